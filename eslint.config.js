@@ -5,15 +5,18 @@ import tseslint from 'typescript-eslint'
 
 // A folder of tools/ imports only from those before it.
 const LAYERS = [
+  'base',
   'define',
   'process',
   'github',
   'catalog',
+  'state',
   'policy',
   'generate',
   'run',
   'review',
   'adopt',
+  'api',
   'surfaces',
 ]
 
@@ -26,7 +29,8 @@ const importDirection = {
       if (own === -1 || typeof source?.value !== 'string') return
       if (!source.value.startsWith('.')) {
         const message = 'define/ has no I/O and no dependencies.'
-        if (own === 0 && importKind !== 'type') context.report({ node: source, message })
+        if (LAYERS[own] === 'define' && importKind !== 'type')
+          context.report({ node: source, message })
         return
       }
       const other = layerOf(resolve(dirname(context.filename), source.value))

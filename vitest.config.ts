@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config'
 
-const MOCK_MODULES = ['test/policy/audit/append.test.ts']
+const MOCK_MODULES = ['test/state/audit/append.test.ts']
 const NEED_A_REGISTRY = ['test/e2e/install.test.ts']
 
 export default defineConfig({

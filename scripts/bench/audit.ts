@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { appendRecord } from '../../tools/policy/audit/append.js'
-import { AUDIT_FILE, type AuditRecord } from '../../tools/policy/audit/record.js'
+import { appendRecord } from '../../tools/state/audit/append.js'
+import { AUDIT_FILE, type AuditRecord } from '../../tools/state/audit/record.js'
 import { command, compare, type Suite } from './measure.js'
 import { OPS, scratch, script } from './scratch.js'
 

@@ -2,7 +2,7 @@
 // `npm run stress -- --seed 7 --rounds 50 gen hook` repeats or narrows a run.
 import { randomInt } from 'node:crypto'
 import { parseArgs } from 'node:util'
-import { messageOf } from '../../tools/define/failure.js'
+import { messageOf } from '../../tools/base/errors.js'
 import { crowd } from './crowd.js'
 import { fullDisk, readOnly } from './disk.js'
 import { killGen, killHook, killRun, killService } from './kills.js'

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { hash } from 'node:crypto'
 import { mkdirSync, symlinkSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import type { AuditRecord } from '../../tools/policy/audit/record.js'
+import type { AuditRecord } from '../../tools/state/audit/record.js'
 import { OPS, scratch } from '../bench/scratch.js'
 import { mustRun, STRESS_ENV } from './started.js'
 

@@ -1,7 +1,7 @@
+import { quote } from '../base/text.js'
 import { findScripts } from '../catalog/find-scripts.js'
 import { ID_PATTERN, idFromTyped } from '../catalog/names.js'
 import { GENERATED_FOLDER, OPS_FOLDER } from '../catalog/paths.js'
-import { quote } from '../catalog/problem.js'
 import { Failure } from '../define/failure.js'
 import { applyChanges } from '../generate/write.js'
 import { findStarter } from './starters.js'

@@ -1,6 +1,6 @@
+import { didYouMean } from '../base/suggest.js'
+import { quote } from '../base/text.js'
 import { idFromTyped } from '../catalog/names.js'
-import { quote } from '../catalog/problem.js'
-import { didYouMean } from '../catalog/suggest.js'
 import { Failure } from '../define/failure.js'
 
 /** Each is a script in templates/starters/. */

@@ -1,3 +1,4 @@
+import { withoutUndefined } from '../base/json.js'
 import type {
   ActionFields,
   Confirm,
@@ -10,7 +11,7 @@ import type { Caller } from '../define/caller.js'
 import type { Config } from '../define/config.js'
 import type { GitHook } from '../define/git-hook.js'
 import type { InputDefinition, InputType, InputValue } from '../define/inputs.js'
-import type { JsonSchema } from '../define/json.js'
+import type { JsonSchema } from '../define/json-schema.js'
 import { flagName, idFromTyped, titleFromId, toolNameFromId } from './names.js'
 import { LAUNCHER } from './paths.js'
 import { toStep, type Steps } from './step.js'
@@ -171,9 +172,4 @@ export function toArg(name: string, definition: InputDefinition): Arg {
 
 export function gitHooksOf({ on }: Action): GitHook[] {
   return [on?.gitHook ?? []].flat()
-}
-
-export function withoutUndefined<Fields extends object>(fields: Fields): Fields {
-  const entries = Object.entries(fields).filter(([, value]) => value !== undefined)
-  return Object.fromEntries(entries) as Fields
 }

@@ -1,6 +1,6 @@
 import { relative } from 'node:path'
+import { isRecord } from '../base/json.js'
 import type { Config } from '../define/config.js'
-import { isRecord } from '../define/json.js'
 import type { Described, Loaded } from '../process/protocol.js'
 import { toAction, type Definition } from './action.js'
 import type { ScriptFile } from './find-scripts.js'

@@ -1,7 +1,7 @@
-import { withinDeadline } from '../process/deadline.js'
+import { withinDeadline } from '../base/deadline.js'
+import { didYouMean } from '../base/suggest.js'
+import { quote, quoteAll } from '../base/text.js'
 import type { Arg } from './action.js'
-import { quote, quoteAll } from './problem.js'
-import { didYouMean } from './suggest.js'
 import { hintOf, schemaErrors, type Schema } from './validator.js'
 
 const PATTERN_MS = 1000

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
+import { compareText } from '../base/text.js'
 import { Failure } from '../define/failure.js'
-import { compareText } from './names.js'
 import type { Problem } from './problem.js'
 
 /** One line for each problem, `file:line:column message`, in the order of the files. */

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { isFolder } from '../base/files.js'
 import { Failure } from '../define/failure.js'
-import { isFolder } from '../process/files.js'
 import { OPS_FOLDER } from './paths.js'
 
 /** The nearest folder with `.ops/`, looking no further up than the top of a git repository. */

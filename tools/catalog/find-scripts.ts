@@ -1,9 +1,10 @@
 import { readdirSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
+import { statOf } from '../base/files.js'
+import { compareText } from '../base/text.js'
 import { Failure } from '../define/failure.js'
 import { LIMITS } from '../define/limits.js'
-import { statOf } from '../process/files.js'
-import { compareText, idFromPath } from './names.js'
+import { idFromPath } from './names.js'
 import { OPS_FOLDER } from './paths.js'
 
 export interface ScriptFile {

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { codeOf, Failure } from '../define/failure.js'
-import { isRecord } from '../define/json.js'
+import { codeOf } from '../base/errors.js'
+import { isRecord } from '../base/json.js'
+import { Failure } from '../define/failure.js'
 import type { Action, Catalog } from './action.js'
 import { ACTIONS_FILE } from './paths.js'
 

@@ -1,5 +1,5 @@
+import type { Json } from '../base/json.js'
 import type { PullRequestFilter, PushFilter } from '../define/github-workflow.js'
-import type { Json } from '../define/json.js'
 import type { Action, Arg } from './action.js'
 
 export const MOST_DISPATCH_INPUTS = 25

@@ -1,6 +1,7 @@
+import { withoutUndefined } from '../base/json.js'
 import type { Effect } from '../define/action.js'
 import { CALLERS } from '../define/caller.js'
-import { withoutUndefined, type Action } from './action.js'
+import type { Action } from './action.js'
 import type { FieldPath } from './problem.js'
 
 /** Weakest first. */

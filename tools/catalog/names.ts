@@ -30,8 +30,3 @@ export function flagName(inputName: string): string {
 export function variableName(inputName: string): string {
   return `INPUT_${flagName(inputName).replaceAll('-', '_').toUpperCase()}`
 }
-
-/** Orders by code unit, which is the same in every locale. */
-export function compareText(left: string, right: string): number {
-  return left < right ? -1 : left > right ? 1 : 0
-}

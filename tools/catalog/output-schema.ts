@@ -1,7 +1,7 @@
 import { Ajv, type Options, type ValidateFunction } from 'ajv'
 import addFormats from 'ajv-formats'
 import { Ajv2020 } from 'ajv/dist/2020.js'
-import type { JsonSchema } from '../define/json.js'
+import type { JsonSchema } from '../define/json-schema.js'
 
 // Strict about keywords, so that a misspelt one is an error and not a check that never runs.
 const OPTIONS: Options = {

@@ -21,13 +21,3 @@ export interface Problem extends Finding {
 export function isError(finding: Finding): boolean {
   return !finding.warning
 }
-
-/** Users' text inside a message: quoted, on one line, and short. */
-export function quote(value: unknown): string {
-  const text = JSON.stringify(value) ?? String(value)
-  return text.length > 80 ? `${text.slice(0, 76)}...` : text
-}
-
-export function quoteAll(values: readonly unknown[]): string {
-  return values.map(quote).join(', ')
-}

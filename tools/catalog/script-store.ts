@@ -1,11 +1,10 @@
 import { join } from 'node:path'
+import { statOf } from '../base/files.js'
+import { hashFile, hashOf } from '../base/hash.js'
 import { Failure } from '../define/failure.js'
 import { LIMITS } from '../define/limits.js'
-import { statOf } from '../process/files.js'
-import { hashFile, hashOf } from '../process/hash.js'
 import type { Described, Snapshot, Sources } from '../process/protocol.js'
 import type { Environment } from '../process/tree.js'
-import { CacheFiles } from './cache-files.js'
 import type { ScriptFile } from './find-scripts.js'
 import type { Problem } from './problem.js'
 import type { Script } from './script.js'
@@ -18,20 +17,28 @@ export interface SourcePin {
   covers(loaded: Described): boolean
 }
 
+/** Keeps loaded scripts for a later process. A value reads back only with the key that wrote it. */
+export interface ScriptCache {
+  read(name: string, key?: string): unknown
+  write(name: string, value: unknown, key?: string): void
+}
+
 /** Loads scripts, and remembers each for as long as its sources stay the same. */
 export class ScriptStore {
-  private readonly files: CacheFiles | undefined
+  private readonly cache: ScriptCache | undefined
+  private readonly pin: SourcePin | undefined
   private readonly known: Map<string, Script>
   private readonly snapshots = new WeakMap<Script, Snapshot | null>()
 
   constructor(
     readonly root: string,
     private readonly env: Environment,
-    private readonly pin?: SourcePin,
+    keeping: { cache: ScriptCache } | { pin: SourcePin },
   ) {
-    // Whoever can edit a script can edit the cache, and that would go past the pin.
-    this.files = pin ? undefined : new CacheFiles(root)
-    const cached = (this.files?.read(INDEX) ?? []) as Script[]
+    // Never both: whoever can edit a script can edit the cache too, and so get past the pin.
+    if ('pin' in keeping) this.pin = keeping.pin
+    else this.cache = keeping.cache
+    const cached = (this.cache?.read(INDEX) ?? []) as Script[]
     this.known = new Map(cached.map((script) => [script.source, script]))
   }
 
@@ -55,7 +62,7 @@ export class ScriptStore {
   async snapshotOf(script: Script): Promise<Snapshot | null> {
     const stored = this.snapshots.has(script)
       ? this.snapshots.get(script)
-      : (this.files?.read(snapshotName(script), sourceHash(script)) as Snapshot | null | undefined)
+      : (this.cache?.read(snapshotName(script), sourceHash(script)) as Snapshot | null | undefined)
     if (stored !== undefined) {
       this.snapshots.set(script, stored)
       return stored
@@ -90,7 +97,7 @@ export class ScriptStore {
       return script
     })
     const present = [...this.known.values()].filter(({ source }) => exists(this.root, source))
-    this.files?.write(INDEX, present)
+    this.cache?.write(INDEX, present)
     const refused = files.flatMap((file, index) => {
       const fault = faults[index]
       return fault ? { ...file, problems: [fault] } : []
@@ -103,7 +110,7 @@ export class ScriptStore {
     if (!script.sources || script.sources.volatile) return void this.known.delete(script.source)
     this.known.set(script.source, script)
     if (script.action && !script.action.exec) {
-      this.files?.write(snapshotName(script), snapshot, sourceHash(script))
+      this.cache?.write(snapshotName(script), snapshot, sourceHash(script))
     }
   }
 

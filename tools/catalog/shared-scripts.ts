@@ -1,12 +1,13 @@
 // The scripts that `extends` in the config brings in.
 import { dirname, isAbsolute, join, relative } from 'node:path'
+import { isFolder } from '../base/files.js'
+import { readManifest } from '../base/manifest.js'
+import { quote } from '../base/text.js'
 import type { Config } from '../define/config.js'
 import { LIMITS } from '../define/limits.js'
-import { isFolder } from '../process/files.js'
 import { findScripts, tooManyScripts, type ScriptFile } from './find-scripts.js'
-import { readManifest } from './manifest.js'
 import { CONFIG_FILE, OPS_FOLDER } from './paths.js'
-import { quote, type Problem } from './problem.js'
+import type { Problem } from './problem.js'
 
 export interface Shared {
   /** Those that nothing overrides. None if there is a problem: a lost folder may override any. */

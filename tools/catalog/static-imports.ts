@@ -4,7 +4,7 @@ import { dirname, isAbsolute, resolve } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import type { Node } from '@babel/types'
 import { resolve as resolveImport } from 'import-meta-resolve'
-import { isFile } from '../process/files.js'
+import { isFile } from '../base/files.js'
 import { isUserFile } from '../process/stack.js'
 import { parseScript } from './locate.js'
 

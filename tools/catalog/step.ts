@@ -1,5 +1,5 @@
+import { isRecord } from '../base/json.js'
 import type { InputValues } from '../define/inputs.js'
-import { isRecord } from '../define/json.js'
 import { idFromTyped } from './names.js'
 
 /** Stands for a function, which stays in the script and runs only in a worker. */

@@ -1,10 +1,10 @@
+import { didYouMean } from '../base/suggest.js'
+import { quote } from '../base/text.js'
 import type { Toolset } from '../define/config.js'
 import { Failure } from '../define/failure.js'
 import type { Action, Catalog } from './action.js'
 import { idFromTyped } from './names.js'
 import { CONFIG_FILE } from './paths.js'
-import { quote } from './problem.js'
-import { didYouMean } from './suggest.js'
 
 export function findToolset({ config: { toolsets = {} } }: Catalog, name: string): Toolset {
   if (Object.hasOwn(toolsets, name)) return toolsets[name]!

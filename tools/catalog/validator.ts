@@ -1,5 +1,5 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv'
-import { isRecord } from '../define/json.js'
+import { isRecord } from '../base/json.js'
 
 /** Our own schemas may carry a `hint`: what a value must be, in words. */
 export interface Schema {

@@ -5,7 +5,7 @@ import type { Context, InferSecrets } from './context.js'
 import type { GitHook } from './git-hook.js'
 import type { GitHubJob, GitHubTriggers } from './github-workflow.js'
 import type { InferInputs, InputDefinitions, InputScalar } from './inputs.js'
-import type { FromSchema, JsonSchema } from './json.js'
+import type { FromSchema, JsonSchema } from './json-schema.js'
 import { mark } from './mark.js'
 
 export type Effect = 'read' | 'write' | 'destructive'

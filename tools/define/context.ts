@@ -2,7 +2,7 @@ import type { Shell } from 'zx/core'
 import type { ActionId, InputsArgument } from './actions.js'
 import type { HookContext } from './git-hook.js'
 import type { GitHub } from './github.js'
-import type { Flatten } from './json.js'
+import type { Flatten } from './json-schema.js'
 
 export interface Progress {
   message?: string

@@ -20,11 +20,12 @@ export class Failure extends Error {
   }
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
+export const CANCELLED: ResultError = {
+  code: 'CANCELLED',
+  message: 'The run was cancelled. What it had done by then is not undone.',
+  retryable: false,
 }
 
-/** The `ENOENT`-style code of a system error. */
-export function codeOf(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | null | undefined)?.code
+export function cancelled(): Failure {
+  return new Failure(CANCELLED.code, CANCELLED.message)
 }

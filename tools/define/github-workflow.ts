@@ -1,4 +1,4 @@
-import type { Json } from './json.js'
+import type { Json } from '../base/json.js'
 
 /** Lists of GitHub's patterns, where a leading `!` excludes. */
 export interface PushFilter {

@@ -1,4 +1,4 @@
-import type { Flatten } from './json.js'
+import type { Flatten } from './json-schema.js'
 
 type InputOf<Type, Value> = {
   type: Type

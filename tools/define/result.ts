@@ -1,4 +1,4 @@
-import type { Json } from './json.js'
+import type { Json } from '../base/json.js'
 
 /** Every error code, with the exit code that the `ops` command gives for it. */
 export const EXIT_CODES = {

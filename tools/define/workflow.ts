@@ -2,7 +2,7 @@ import type { ActionFields } from './action.js'
 import type { ActionId, InputsOf } from './actions.js'
 import type { HookContext } from './git-hook.js'
 import type { InferInputs, InputDefinitions } from './inputs.js'
-import type { JsonSchema } from './json.js'
+import type { JsonSchema } from './json-schema.js'
 import { mark } from './mark.js'
 
 export type StepStatus = 'succeeded' | 'failed' | 'skipped' | 'cancelled'

@@ -1,5 +1,5 @@
+import { compareText } from '../base/text.js'
 import type { Action } from '../catalog/action.js'
-import { compareText } from '../catalog/names.js'
 
 export interface Category {
   name: string

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync, statSync, type Dirent } from 'node:fs'
 import { join, posix } from 'node:path'
-import { compareText } from '../catalog/names.js'
-import { codeOf, Failure, messageOf } from '../define/failure.js'
+import { codeOf, messageOf } from '../base/errors.js'
+import { compareText } from '../base/text.js'
+import { Failure } from '../define/failure.js'
 
 export interface ExistingFile {
   bytes: Buffer

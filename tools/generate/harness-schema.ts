@@ -1,4 +1,4 @@
-import type { Json } from '../define/json.js'
+import type { Json } from '../base/json.js'
 
 /** The part of JSON Schema that DeepSeek Harness accepts. It throws on any other keyword. */
 export interface HarnessSchema {

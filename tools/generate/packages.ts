@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { readManifest } from '../catalog/manifest.js'
+import { readManifest } from '../base/manifest.js'
 import { OPS_FOLDER } from '../catalog/paths.js'
 
 export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'yarn-classic' | 'bun'

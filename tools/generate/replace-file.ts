@@ -2,7 +2,7 @@
 // leaves its draft among the files that the user commits.
 import * as fs from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { codeOf } from '../define/failure.js'
+import { codeOf } from '../base/errors.js'
 
 export interface Content {
   bytes: Buffer | string

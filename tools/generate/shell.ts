@@ -1,5 +1,5 @@
 // The one place that writes users' text into a shell command.
-import { visible } from '../define/visible.js'
+import { visible } from '../base/visible.js'
 
 /** One word for bash or zsh, on one line and with nothing hidden in it. */
 export function shellWord(text: string): string {

@@ -1,7 +1,7 @@
+import { isRecord } from '../base/json.js'
 import type { Action, Arg } from '../catalog/action.js'
 import { GENERATED_FOLDER } from '../catalog/paths.js'
 import type { InputType } from '../define/inputs.js'
-import { isRecord } from '../define/json.js'
 import type { HarnessSchema } from './harness-schema.js'
 import { describeLimits } from './input-limits.js'
 import { describeApproval } from './policy-facts.js'

@@ -1,7 +1,8 @@
 import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
-import { stateFolder } from '../catalog/state.js'
-import { codeOf, Failure, messageOf } from '../define/failure.js'
+import { codeOf, messageOf } from '../base/errors.js'
+import { Failure } from '../define/failure.js'
+import { stateFolder } from '../state/folder.js'
 import type { Change } from './plan.js'
 import { followLinks, replaceFile } from './replace-file.js'
 

@@ -1,4 +1,4 @@
-import { escapeUnits } from '../define/visible.js'
+import { escapeUnits } from '../base/visible.js'
 
 /** Any text as one double-quoted YAML scalar: JSON's form, and what YAML cannot hold raw. */
 export function yamlString(text: string): string {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
-import { Failure, messageOf } from '../define/failure.js'
+import { messageOf } from '../base/errors.js'
+import { Failure } from '../define/failure.js'
 import type { GitHub } from '../define/github.js'
 import type { Environment } from '../process/tree.js'
 import { statusOf } from './status.js'

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Failure, messageOf } from '../define/failure.js'
+import { messageOf } from '../base/errors.js'
+import { Failure } from '../define/failure.js'
 import type { GitHub } from '../define/github.js'
 import { statusOf } from './status.js'
 

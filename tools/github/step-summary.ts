@@ -1,5 +1,6 @@
 import { appendFileSync } from 'node:fs'
-import { Failure, messageOf } from '../define/failure.js'
+import { messageOf } from '../base/errors.js'
+import { Failure } from '../define/failure.js'
 import type { Environment } from '../process/tree.js'
 
 /** GitHub drops a step's summary that is over 1 MiB. */

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path'
+import type { Json } from '../base/json.js'
+import { visible } from '../base/visible.js'
 import type { Action } from '../catalog/action.js'
 import type { Effect } from '../define/action.js'
 import type { InputScalar, InputValues } from '../define/inputs.js'
-import type { Json } from '../define/json.js'
-import { visible } from '../define/visible.js'
 
 const LONGEST_VALUE = 4000
 

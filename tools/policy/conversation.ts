@@ -1,8 +1,9 @@
 import { appendFileSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { STATE_FILE_MODE, stateFolder } from '../catalog/state.js'
-import { Failure, messageOf } from '../define/failure.js'
-import { hashOf } from '../process/hash.js'
+import { messageOf } from '../base/errors.js'
+import { hashOf } from '../base/hash.js'
+import { Failure } from '../define/failure.js'
+import { STATE_FILE_MODE, stateFolder } from '../state/folder.js'
 
 /** How a call ended, as far as the loop guards care. */
 export interface Ended {

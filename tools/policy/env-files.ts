@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { codeOf, Failure, messageOf } from '../define/failure.js'
+import { codeOf, messageOf } from '../base/errors.js'
+import { Failure } from '../define/failure.js'
 import type { Environment } from '../process/tree.js'
 
 /** Adds dotenv files to an environment. A later file wins, and a variable that is set wins over all. */

@@ -1,6 +1,6 @@
+import { isRecord } from '../base/json.js'
 import { CALLERS, type Caller } from '../define/caller.js'
 import { Failure } from '../define/failure.js'
-import { isRecord } from '../define/json.js'
 import type { Environment } from '../process/tree.js'
 
 /** Tells an ops that a script starts which run it is part of. */

@@ -1,11 +1,11 @@
 import { readFileSync, realpathSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { createTwoFilesPatch } from 'diff'
+import { hashOf } from '../base/hash.js'
 import { findScripts } from '../catalog/find-scripts.js'
 import { generatedActionsIfAny } from '../catalog/generated-catalog.js'
 import { CONFIG_FILE } from '../catalog/paths.js'
 import { localFilesFor, specifiersIn } from '../catalog/static-imports.js'
-import { hashOf } from '../process/hash.js'
 import type { Described } from '../process/protocol.js'
 import { isUserFile } from '../process/stack.js'
 

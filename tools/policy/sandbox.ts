@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, realpathSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { Failure, messageOf } from '../define/failure.js'
+import { messageOf } from '../base/errors.js'
+import { Failure } from '../define/failure.js'
 import { findProgram } from '../process/find-program.js'
 
 /** All paths are absolute. */

@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs'
+import { hashOf } from '../base/hash.js'
 import { git } from '../process/git.js'
-import { hashOf } from '../process/hash.js'
-import { headCommit } from './audit/head-commit.js'
+import { headCommit } from '../process/head-commit.js'
 import { withoutSecrets } from './secrets.js'
 
 // Not `git status`, which runs the filters that a repository's config names.
@@ -27,7 +27,7 @@ async function listEntries(root: string): Promise<string[]> {
     const listed = await git(LIST, { cwd: root, env: withoutSecrets(process.env) })
     return listed.split('\0').filter(Boolean)
   } catch {
-    const { findFiles } = await import('../catalog/find-files.js')
+    const { findFiles } = await import('./find-files.js')
     return (await findFiles(root, ['**'])).sort()
   }
 }

@@ -1,8 +1,8 @@
 // What ops and its child processes say to each other. All of it is plain JSON.
+import type { Json } from '../base/json.js'
 import type { Progress } from '../define/context.js'
 import type { HookContext } from '../define/git-hook.js'
 import type { InputValues } from '../define/inputs.js'
-import type { Json } from '../define/json.js'
 import type { DefinitionKind } from '../define/mark.js'
 import type { Result, ResultError } from '../define/result.js'
 import type { StepContext } from '../define/workflow.js'

@@ -1,7 +1,7 @@
+import { quote } from '../base/text.js'
 import type { Catalog } from '../catalog/action.js'
 import { parseGeneratedCatalog } from '../catalog/generated-catalog.js'
 import { ACTIONS_FILE } from '../catalog/paths.js'
-import { quote } from '../catalog/problem.js'
 import { Failure } from '../define/failure.js'
 import { askGit } from '../process/git.js'
 import type { Environment } from '../process/tree.js'

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { isRecord, recordOf } from '../define/json.js'
+import { isRecord, recordOf } from '../base/json.js'
 import type { FieldChange } from './report.js'
 import { type Rule } from './rules/rule.js'
 

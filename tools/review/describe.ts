@@ -1,5 +1,5 @@
 import { diffWordsWithSpace } from 'diff'
-import { escapeUnits, visible } from '../define/visible.js'
+import { escapeUnits, visible } from '../base/visible.js'
 import type { ActionChange, FieldChange, Report } from './report.js'
 
 const PROSE = /(^|\.)(description|instructions)$/

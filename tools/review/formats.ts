@@ -1,4 +1,4 @@
-import { escapeUnits } from '../define/visible.js'
+import { escapeUnits } from '../base/visible.js'
 import { code, text } from '../generate/markdown.js'
 import { describeSections, describeTotals, type Style } from './describe.js'
 import type { Report } from './report.js'

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
+import { textIfThere } from '../base/files.js'
 import { candidatesFor, localFilesFor, specifiersIn } from '../catalog/static-imports.js'
-import { textIfThere } from '../process/files.js'
 import { readBlobs } from './git.js'
 
 const MODULE = /\.[cm]?[jt]sx?$/

@@ -1,6 +1,6 @@
+import { visible } from '../base/visible.js'
 import type { Notification } from '../define/config.js'
 import type { Result } from '../define/result.js'
-import { visible } from '../define/visible.js'
 import type { Run, Trace } from './trace.js'
 
 const WAIT_MS = 5000

@@ -1,8 +1,14 @@
 import { findRoot } from '../catalog/find-root.js'
-import { ScriptStore } from '../catalog/script-store.js'
+import { ScriptStore, type SourcePin } from '../catalog/script-store.js'
 import { withoutSecrets } from '../policy/secrets.js'
+import { CacheFiles } from '../state/cache-files.js'
 
 /** The scripts of the repository that holds `folder`. They are imported without any secret. */
-export function openStoreAt(folder: string): ScriptStore {
-  return new ScriptStore(findRoot(folder), withoutSecrets(process.env))
+export function openStoreAt(folder: string, pin?: SourcePin): ScriptStore {
+  const root = findRoot(folder)
+  return new ScriptStore(
+    root,
+    withoutSecrets(process.env),
+    pin ? { pin } : { cache: new CacheFiles(root) },
+  )
 }

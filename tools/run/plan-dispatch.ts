@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { isRecord } from '../base/json.js'
 import type { Action } from '../catalog/action.js'
 import { definitionFailure } from '../catalog/diagnostics.js'
 import {
@@ -11,7 +12,6 @@ import { loadAction } from '../catalog/load-catalog.js'
 import type { ScriptStore } from '../catalog/script-store.js'
 import { Failure } from '../define/failure.js'
 import type { InputValues } from '../define/inputs.js'
-import { isRecord } from '../define/json.js'
 import type { Dispatch } from '../github/dispatch.js'
 import { describeCallers, refusalOf } from '../policy/gate.js'
 import { git } from '../process/git.js'

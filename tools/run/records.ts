@@ -1,13 +1,14 @@
 // What a run leaves behind: its audit records and its Result.
-import { Failure, messageOf } from '../define/failure.js'
-import type { Json } from '../define/json.js'
+import { messageOf } from '../base/errors.js'
+import type { Json } from '../base/json.js'
+import { Failure } from '../define/failure.js'
 import { LIMITS } from '../define/limits.js'
 import type { Result } from '../define/result.js'
-import { appendRecord } from '../policy/audit/append.js'
-import type { AuditRecord } from '../policy/audit/record.js'
 import type { Redactor } from '../policy/redaction/redactor.js'
+import { appendRecord } from '../state/audit/append.js'
+import type { AuditRecord } from '../state/audit/record.js'
+import type { LogSummary } from '../state/run-log.js'
 import type { Outcome } from './body/read-data.js'
-import type { LogSummary } from './output/run-log.js'
 import type { Run } from './trace.js'
 
 const LONGEST_ID = 200

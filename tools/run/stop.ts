@@ -1,4 +1,4 @@
-import { Failure } from '../define/failure.js'
+import { CANCELLED } from '../define/failure.js'
 import type { ResultError } from '../define/result.js'
 import type { Tree } from '../process/tree.js'
 
@@ -14,16 +14,6 @@ export class Interrupt {
     /** Aborts when the person insists, which ends the grace period. */
     readonly force?: AbortSignal,
   ) {}
-}
-
-export const CANCELLED: ResultError = {
-  code: 'CANCELLED',
-  message: 'The run was cancelled. What it had done by then is not undone.',
-  retryable: false,
-}
-
-export function cancelled(): Failure {
-  return new Failure(CANCELLED.code, CANCELLED.message)
 }
 
 export function timedOut(id: string, ms: number): ResultError {

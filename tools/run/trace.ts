@@ -6,11 +6,11 @@ import type { Result } from '../define/result.js'
 import type { Approver } from '../policy/approval.js'
 import type { Redactor } from '../policy/redaction/redactor.js'
 import type { Grant } from '../policy/secrets.js'
+import type { FinishedStep } from '../state/journal.js'
 import type { Call } from './call.js'
 import type { EventListener } from './events.js'
 import type { CallServices } from './services/call-services.js'
 import type { Staging } from './staged/staging.js'
-import type { FinishedStep } from './workflow/journal.js'
 
 /** What a run's audit records say of it, refused or not. */
 export interface Identity {

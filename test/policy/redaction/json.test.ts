@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import type { Json } from '../../../tools/define/json.js'
+import type { Json } from '../../../tools/base/json.js'
 import { Redactor } from '../../../tools/policy/redaction/redactor.js'
 
 const redactor = new Redactor(['kilo-1234', 'lima-5678', '00481516', '12'], {

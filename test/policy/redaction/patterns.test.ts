@@ -1,7 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto'
 import { beforeEach, expect, test, vi } from 'vitest'
+import { withinDeadline } from '../../../tools/base/deadline.js'
 import { Redactor } from '../../../tools/policy/redaction/redactor.js'
-import { withinDeadline } from '../../../tools/process/deadline.js'
 import { everyCut, open, through } from './through.js'
 
 beforeEach(() => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { readFilter } from '../../../tools/surfaces/cli/commands/audit/read-filter.js'
-import { at, createHistory, FAILED } from '../../policy/audit/history.js'
+import { at, createHistory, FAILED } from '../../state/audit/history.js'
 import { action } from '../../support/project.js'
 
 const cellsOf = (text) =>

@@ -1,7 +1,7 @@
-import { availableActions } from '../../catalog/availability.js'
 import { loadCatalog } from '../../catalog/load-catalog.js'
 import type { ScriptStore } from '../../catalog/script-store.js'
 import { Failure } from '../../define/failure.js'
+import { availableActions } from '../../policy/availability.js'
 import { basicRedactor, grantAll } from '../../run/admission/grants.js'
 import { checkGeneratedFiles, checkScripts } from './files.js'
 import type { Check, Finding, Repository } from './finding.js'

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
+import { isInside } from '../../base/resolve-path.js'
 import { git } from '../../process/git.js'
-import { isInside } from '../../run/admission/resolve-path.js'
 import { statsOf } from '../../run/staged/files.js'
 
 export interface HooksFolder {

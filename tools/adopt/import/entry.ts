@@ -1,5 +1,5 @@
+import { messageOf } from '../../base/errors.js'
 import type { Definition } from '../../catalog/action.js'
-import { messageOf } from '../../define/failure.js'
 
 export type Fields = Record<string, unknown>
 

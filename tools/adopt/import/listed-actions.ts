@@ -1,8 +1,8 @@
 // A hand-written actions.json.
+import { isRecord, listOf } from '../../base/json.js'
+import { didYouMean } from '../../base/suggest.js'
 import type { Definition } from '../../catalog/action.js'
 import { ACTION_FIELDS } from '../../catalog/schema/action.js'
-import { didYouMean } from '../../catalog/suggest.js'
-import { isRecord, listOf } from '../../define/json.js'
 import { editorVariable } from './editor-variables.js'
 import {
   describeCommand,

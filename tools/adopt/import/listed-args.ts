@@ -1,7 +1,7 @@
 // The `args` of an action in a hand-written actions.json, as inputs.
+import { isRecord, listOf } from '../../base/json.js'
 import type { Arg } from '../../catalog/action.js'
 import type { InputDefinition } from '../../define/inputs.js'
-import { isRecord, listOf } from '../../define/json.js'
 import { fromText } from '../../run/admission/from-text.js'
 import { pick, scalarText, Skip, textOf, type Fields } from './entry.js'
 import type { Scope } from './scope.js'

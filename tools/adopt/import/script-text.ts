@@ -1,6 +1,6 @@
 // The one place that writes a source's text into TypeScript.
-import { isRecord } from '../../define/json.js'
-import { visible } from '../../define/visible.js'
+import { isRecord } from '../../base/json.js'
+import { visible } from '../../base/visible.js'
 
 const WIDTH = 100
 

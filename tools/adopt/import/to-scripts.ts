@@ -1,4 +1,5 @@
-import { withoutUndefined, type Definition } from '../../catalog/action.js'
+import { withoutUndefined } from '../../base/json.js'
+import type { Definition } from '../../catalog/action.js'
 import { checkScript } from '../../catalog/check-script.js'
 import { isError } from '../../catalog/problem.js'
 import { LIMITS } from '../../define/limits.js'

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { join, relative } from 'node:path'
-import { readManifest } from '../../catalog/manifest.js'
+import { readManifest } from '../../base/manifest.js'
 import { OPS_FOLDER } from '../../catalog/paths.js'
 import { findPackages } from '../../generate/packages.js'
 import { distFile } from '../../process/installation.js'

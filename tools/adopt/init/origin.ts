@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
-import { readManifest } from '../../catalog/manifest.js'
-import { isRecord } from '../../define/json.js'
+import { isRecord } from '../../base/json.js'
+import { readManifest } from '../../base/manifest.js'
 
 /** A tarball or a folder on this machine, or what a package manager can fetch. */
 export type Origin = { path: string } | { spec: string }

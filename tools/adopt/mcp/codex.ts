@@ -1,5 +1,5 @@
 import { getStaticTOMLValue, ParseError, parseTOML, type AST } from 'toml-eslint-parser'
-import { isRecord } from '../../define/json.js'
+import { isRecord } from '../../base/json.js'
 import { CannotEdit, lineEndingOf } from '../edit-file.js'
 import { fromAnyFolder, requireOurs, SERVER_NAME } from './server-entry.js'
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
+import { isRecord } from '../../base/json.js'
 import type { Action } from '../../catalog/action.js'
-import { isRecord } from '../../define/json.js'
 import { CannotEdit, editFile } from '../edit-file.js'
 import { appendJsonc, readJsonc, removeJsonc, setJsonc } from '../jsonc.js'
 import { actionOfTask, taskFor, TASKS_FILE } from './task.js'

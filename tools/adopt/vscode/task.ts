@@ -1,7 +1,7 @@
+import { isRecord } from '../../base/json.js'
 import type { Action } from '../../catalog/action.js'
 import { flagName } from '../../catalog/names.js'
 import { LAUNCHER } from '../../catalog/paths.js'
-import { isRecord } from '../../define/json.js'
 
 export const TASKS_FILE = '.vscode/tasks.json'
 

@@ -1,6 +1,7 @@
+import { didYouMean } from '../../base/suggest.js'
+import { quote } from '../../base/text.js'
 import { variableName } from '../names.js'
-import { quote, type Finding } from '../problem.js'
-import { didYouMean } from '../suggest.js'
+import type { Finding } from '../problem.js'
 import type { ScriptRule } from './rule.js'
 
 export const hasOneBody: ScriptRule = ({ written }) => {

@@ -1,8 +1,9 @@
+import { didYouMean } from '../../base/suggest.js'
+import { quote } from '../../base/text.js'
 import type { Action } from '../action.js'
 import { idFromTyped, toolNameFromId } from '../names.js'
 import { CONFIG_FILE } from '../paths.js'
-import { quote, type Problem } from '../problem.js'
-import { didYouMean } from '../suggest.js'
+import type { Problem } from '../problem.js'
 import { workflowsCanProvide } from './github-graph.js'
 import type { CatalogRule } from './rule.js'
 

@@ -1,6 +1,6 @@
+import { messageOf } from '../../base/errors.js'
+import { compilePattern } from '../../base/pattern.js'
 import type { Config } from '../../define/config.js'
-import { messageOf } from '../../define/failure.js'
-import { compilePattern } from '../../define/pattern.js'
 import type { Finding } from '../problem.js'
 
 export function patternsCompile({ redact }: Config): Finding[] {

@@ -1,8 +1,9 @@
+import { didYouMean } from '../../base/suggest.js'
+import { quote } from '../../base/text.js'
 import { gitHooksOf, type Action } from '../action.js'
 import type { Graph } from '../graph.js'
-import { quote, type Problem } from '../problem.js'
+import type { Problem } from '../problem.js'
 import { COMPUTED, type Step } from '../step.js'
-import { didYouMean } from '../suggest.js'
 import type { ScriptRule } from './rule.js'
 
 /** Each of these would refuse every commit. */

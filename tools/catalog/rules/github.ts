@@ -1,4 +1,5 @@
-import type { Json } from '../../define/json.js'
+import type { Json } from '../../base/json.js'
+import { quote } from '../../base/text.js'
 import type { Arg } from '../action.js'
 import { valueFaults } from '../check-value.js'
 import { cronFault } from '../cron.js'
@@ -8,7 +9,7 @@ import {
   matrixAxes,
   MOST_DISPATCH_INPUTS,
 } from '../github-triggers.js'
-import { quote, type Finding } from '../problem.js'
+import type { Finding } from '../problem.js'
 import type { ScriptRule } from './rule.js'
 
 export const schedulesAreCron: ScriptRule = ({ action }) =>

@@ -1,7 +1,8 @@
+import { didYouMean } from '../../base/suggest.js'
+import { quote } from '../../base/text.js'
 import type { Action } from '../action.js'
 import { linksOf, type Graph, type Link } from '../graph.js'
-import { quote, type Problem } from '../problem.js'
-import { didYouMean } from '../suggest.js'
+import type { Problem } from '../problem.js'
 
 /** What is wrong with the links between actions. `ids` includes scripts that did not load. */
 export function graphProblems(graph: Graph, ids: readonly string[]): Problem[] {

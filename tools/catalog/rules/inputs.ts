@@ -1,9 +1,10 @@
 import { isAbsolute, normalize } from 'node:path'
-import { messageOf } from '../../define/failure.js'
+import { messageOf } from '../../base/errors.js'
+import { quote } from '../../base/text.js'
 import type { Arg } from '../action.js'
 import { valueFaults } from '../check-value.js'
 import { flagName } from '../names.js'
-import { quote, type Finding } from '../problem.js'
+import type { Finding } from '../problem.js'
 import type { ScriptRule } from './rule.js'
 
 export const OWN_FLAGS = ['yes', 'json', 'plan', 'inputs', 'remote', 'resume', 'help']

@@ -1,4 +1,4 @@
-import { messageOf } from '../../define/failure.js'
+import { messageOf } from '../../base/errors.js'
 import { compileOutputSchema } from '../output-schema.js'
 import type { ScriptRule } from './rule.js'
 

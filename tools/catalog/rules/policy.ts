@@ -1,6 +1,7 @@
+import { didYouMean } from '../../base/suggest.js'
+import { quote } from '../../base/text.js'
 import { valueFaults } from '../check-value.js'
-import { quote, type Finding } from '../problem.js'
-import { didYouMean } from '../suggest.js'
+import type { Finding } from '../problem.js'
 import type { ScriptRule } from './rule.js'
 
 /** A condition that no call can meet would switch the approval off in silence. */

@@ -1,5 +1,5 @@
-import { messageOf } from '../../define/failure.js'
-import { compilePattern } from '../../define/pattern.js'
+import { messageOf } from '../../base/errors.js'
+import { compilePattern } from '../../base/pattern.js'
 import type { Finding } from '../problem.js'
 import type { ScriptRule } from './rule.js'
 

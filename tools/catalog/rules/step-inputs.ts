@@ -1,8 +1,9 @@
+import { didYouMean } from '../../base/suggest.js'
+import { quote } from '../../base/text.js'
 import type { Action } from '../action.js'
 import { valueFaults } from '../check-value.js'
-import { quote, type Finding, type Problem } from '../problem.js'
+import type { Finding, Problem } from '../problem.js'
 import { COMPUTED, type Step } from '../step.js'
-import { didYouMean } from '../suggest.js'
 
 /** Each `with` against the inputs of its action. A run finds the same, but only on getting there. */
 export function stepInputProblems(actions: readonly Action[]): Problem[] {

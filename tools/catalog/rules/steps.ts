@@ -1,6 +1,7 @@
-import { quote, type Finding } from '../problem.js'
+import { didYouMean } from '../../base/suggest.js'
+import { quote } from '../../base/text.js'
+import type { Finding } from '../problem.js'
 import { ancestorsOf } from '../step.js'
-import { didYouMean } from '../suggest.js'
 import type { ScriptRule } from './rule.js'
 
 export const stepsFormAGraph: ScriptRule = ({ action: { steps = {} }, written }) =>

@@ -1,7 +1,8 @@
 import type { ErrorObject } from 'ajv'
-import { isRecord, recordOf } from '../../define/json.js'
-import { quote, type FieldPath, type Finding } from '../problem.js'
-import { didYouMean } from '../suggest.js'
+import { isRecord, recordOf } from '../../base/json.js'
+import { didYouMean } from '../../base/suggest.js'
+import { quote } from '../../base/text.js'
+import type { FieldPath, Finding } from '../problem.js'
 import { hintOf, isFunction, schemaErrors, unlikeJson, type Schema } from '../validator.js'
 
 /** How a definition breaks its schema, in words, with at most one finding for a field. */

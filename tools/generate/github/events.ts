@@ -1,6 +1,6 @@
+import { visible } from '../../base/visible.js'
 import type { Action, Arg } from '../../catalog/action.js'
 import { dispatchArgs, hasRoomForMarker, MARKER_INPUT } from '../../catalog/github-triggers.js'
-import { visible } from '../../define/visible.js'
 
 /** The workflow's `on`. */
 export function eventsOf(action: Action): object {

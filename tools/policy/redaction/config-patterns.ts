@@ -1,5 +1,5 @@
-import { compilePattern } from '../../define/pattern.js'
-import { withinDeadline } from '../../process/deadline.js'
+import { withinDeadline } from '../../base/deadline.js'
+import { compilePattern } from '../../base/pattern.js'
 import { byteOffsets, decodeLine } from './decode-line.js'
 import type { Bytes, Span } from './spans.js'
 

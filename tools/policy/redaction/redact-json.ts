@@ -1,4 +1,4 @@
-import type { Json } from '../../define/json.js'
+import type { Json } from '../../base/json.js'
 import { kindOfKey, type KeyKind } from './secret-keys.js'
 import { MASK } from './spans.js'
 

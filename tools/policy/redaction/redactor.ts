@@ -1,5 +1,5 @@
+import type { Json } from '../../base/json.js'
 import type { RedactConfig } from '../../define/config.js'
-import type { Json } from '../../define/json.js'
 import { addPrivateKeys } from './private-keys.js'
 import { redactJson, stringsIn } from './redact-json.js'
 import { RedactingStream } from './redacting-stream.js'

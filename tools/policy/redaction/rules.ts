@@ -1,5 +1,5 @@
+import { visible } from '../../base/visible.js'
 import type { RedactConfig } from '../../define/config.js'
-import { visible } from '../../define/visible.js'
 import { ConfigPatterns } from './config-patterns.js'
 import { KnownValues } from './known-values.js'
 import { addPairs } from './pairs.js'

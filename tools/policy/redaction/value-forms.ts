@@ -1,4 +1,4 @@
-import { escapeUnits } from '../../define/visible.js'
+import { escapeUnits } from '../../base/visible.js'
 import { toBytes, type Bytes } from './spans.js'
 
 const MIN_VALUE_LENGTH = 6

@@ -3,7 +3,7 @@
 import type { LoadFnOutput, ResolveFnOutput, ResolveHookContext } from 'node:module'
 import { fileURLToPath } from 'node:url'
 import type { MessagePort } from 'node:worker_threads'
-import { hashFile } from '../hash.js'
+import { hashFile } from '../../base/hash.js'
 import { API_URL } from '../installation.js'
 import { isUserFile } from '../stack.js'
 

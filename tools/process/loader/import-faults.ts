@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { codeOf, messageOf } from '../../define/failure.js'
+import { codeOf, messageOf } from '../../base/errors.js'
 import type { ImportFault, Position } from '../protocol.js'
 import { userPosition } from '../stack.js'
 

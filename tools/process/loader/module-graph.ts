@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url'
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads'
-import { hashFile } from '../hash.js'
+import { hashFile } from '../../base/hash.js'
 import type { Snapshot, Sources } from '../protocol.js'
 import { isUserUrl, type HookReport } from './hooks.js'
 import type { Observed } from './observe.js'

@@ -1,7 +1,7 @@
 import childProcess from 'node:child_process'
 import fs from 'node:fs'
 import { syncBuiltinESMExports } from 'node:module'
-import { hashOf } from '../hash.js'
+import { hashOf } from '../../base/hash.js'
 import type { Sources } from '../protocol.js'
 import { userPosition } from '../stack.js'
 

@@ -1,4 +1,4 @@
-import type { Json } from '../../define/json.js'
+import type { Json } from '../../base/json.js'
 
 /**
  * A definition as JSON. What JSON would drop or change in silence (a function, a RegExp, NaN)

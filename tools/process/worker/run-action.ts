@@ -1,4 +1,4 @@
-import type { Json } from '../../define/json.js'
+import type { Json } from '../../base/json.js'
 import { OpsError } from '../../define/ops-error.js'
 import type { ErrorCode, ResultError } from '../../define/result.js'
 import type { Channel } from '../channel.js'

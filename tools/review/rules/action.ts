@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
+import { listOf, recordOf } from '../../base/json.js'
 import { EFFECTS } from '../../catalog/graph.js'
 import { CALLERS } from '../../define/caller.js'
-import { listOf, recordOf } from '../../define/json.js'
 import {
   breaking,
   changed,

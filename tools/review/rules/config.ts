@@ -1,4 +1,4 @@
-import { listOf, recordOf } from '../../define/json.js'
+import { listOf, recordOf } from '../../base/json.js'
 import {
   breaking,
   changed,

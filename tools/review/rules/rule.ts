@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { listOf } from '../../define/json.js'
+import { listOf } from '../../base/json.js'
 import { isNamed } from '../../policy/secrets.js'
 
 /** Asked only about values that differ. The base may come from another version, so none is typed. */

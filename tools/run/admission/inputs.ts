@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs'
 import { relative } from 'node:path'
+import { codeOf, messageOf } from '../../base/errors.js'
+import { isRecord } from '../../base/json.js'
+import { isInside, resolvePath } from '../../base/resolve-path.js'
+import { didYouMean } from '../../base/suggest.js'
+import { quote } from '../../base/text.js'
 import type { Action, Arg } from '../../catalog/action.js'
-import { quote } from '../../catalog/problem.js'
-import { didYouMean } from '../../catalog/suggest.js'
-import { codeOf, Failure, messageOf } from '../../define/failure.js'
+import { Failure } from '../../define/failure.js'
 import type { InputValue, InputValues } from '../../define/inputs.js'
-import { isRecord } from '../../define/json.js'
 import { LIMITS } from '../../define/limits.js'
-import { isInside, resolvePath } from './resolve-path.js'
 
 const MOST_PROBLEMS = 20
 

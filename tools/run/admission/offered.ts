@@ -1,9 +1,9 @@
 import type { Action } from '../../catalog/action.js'
-import { availableActions } from '../../catalog/availability.js'
 import { readGeneratedCatalog } from '../../catalog/generated-catalog.js'
 import { loadCatalog } from '../../catalog/load-catalog.js'
 import type { ScriptStore } from '../../catalog/script-store.js'
 import type { Caller } from '../../define/caller.js'
+import { availableActions } from '../../policy/availability.js'
 import { refusalOf } from '../../policy/gate.js'
 
 /** The actions to show a caller. An agent's come from the generated spec, which runs no code. */

@@ -2,12 +2,11 @@
 import type { Action } from '../../catalog/action.js'
 import { alwaysAsks, type Graph } from '../../catalog/graph.js'
 import { COMPUTED } from '../../catalog/step.js'
-import { Failure } from '../../define/failure.js'
+import { cancelled, Failure } from '../../define/failure.js'
 import type { InputValues } from '../../define/inputs.js'
 import { commandFor } from '../../generate/example-command.js'
 import { approvalText, questionFor } from '../../policy/approval.js'
 import { refusalOf } from '../../policy/gate.js'
-import { cancelled } from '../stop.js'
 import type { Run, Trace } from '../trace.js'
 
 const LONGEST_COMMAND = 4000

@@ -1,8 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { STATE_FOLDER } from '../../catalog/paths.js'
-import { STATE_FILE_MODE, stateFolder } from '../../catalog/state.js'
 import type { Result } from '../../define/result.js'
+import { STATE_FILE_MODE, STATE_FOLDER, stateFolder } from '../../state/folder.js'
 
 // Under 32 KB however it is counted, with room for a client's own wrapping.
 const MOST_BYTES = 31_000

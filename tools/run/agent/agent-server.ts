@@ -1,22 +1,22 @@
 import { unwatchFile, watchFile } from 'node:fs'
 import { join } from 'node:path'
+import type { Json } from '../../base/json.js'
 import { findRoot } from '../../catalog/find-root.js'
 import { readGeneratedCatalog } from '../../catalog/generated-catalog.js'
 import { Graph } from '../../catalog/graph.js'
 import { ACTIONS_FILE } from '../../catalog/paths.js'
-import { ScriptStore } from '../../catalog/script-store.js'
+import type { ScriptStore } from '../../catalog/script-store.js'
 import { findToolset, toolsetActions } from '../../catalog/toolsets.js'
-import type { Json } from '../../define/json.js'
 import type { Result } from '../../define/result.js'
 import { type DescribedTool } from '../../generate/tool-formats.js'
 import { toolSpec } from '../../generate/tool-spec.js'
 import { Conversation } from '../../policy/conversation.js'
 import { Pin } from '../../policy/pin.js'
-import { withoutSecrets } from '../../policy/secrets.js'
 import { allowedActions } from '../admission/offered.js'
 import { SpareWorker } from '../body/spare-worker.js'
 import type { Call } from '../call.js'
 import { invoke, newRun } from '../invoke.js'
+import { openStoreAt } from '../open-store.js'
 import { failedOutcome, resultOf, succeeded } from '../records.js'
 import { RUN_SERVICES, runServicesTool } from '../services/agent-tool.js'
 import { staysUp } from '../services/stays-up.js'
@@ -53,7 +53,7 @@ export class AgentServer {
   ) {
     this.root = findRoot(folder)
     const pin = trustWorktree ? undefined : new Pin(this.root)
-    this.store = new ScriptStore(this.root, withoutSecrets(process.env), pin)
+    this.store = openStoreAt(this.root, pin)
     this.server = { pin, toolset, worker: new SpareWorker(this.root) }
     this.server.worker.refill()
   }

@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import { hashOf } from '../../base/hash.js'
 import { Failure } from '../../define/failure.js'
 import type { InputValues } from '../../define/inputs.js'
 import type { Result } from '../../define/result.js'
 import type { Conversation } from '../../policy/conversation.js'
 import { workTreeFingerprint } from '../../policy/work-tree.js'
-import { hashOf } from '../../process/hash.js'
+import { takeLock } from '../../state/lock.js'
 import type { Question } from '../admission/questions.js'
-import { takeLock } from '../around/lock.js'
 import type { Run, Trace } from '../trace.js'
 
 const MOST_REPEATS = 2

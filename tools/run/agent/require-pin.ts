@@ -1,11 +1,10 @@
+import { visible } from '../../base/visible.js'
 import type { Action, Catalog } from '../../catalog/action.js'
 import { Graph } from '../../catalog/graph.js'
-import { Failure } from '../../define/failure.js'
-import { visible } from '../../define/visible.js'
+import { cancelled, Failure } from '../../define/failure.js'
 import type { Approver } from '../../policy/approval.js'
 import type { Pin } from '../../policy/pin.js'
 import { grantAll } from '../admission/grants.js'
-import { cancelled } from '../stop.js'
 import type { Run } from '../trace.js'
 
 /** Has a person approve what has changed in a tool's sources, before any of it is loaded. */

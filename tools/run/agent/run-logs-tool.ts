@@ -1,11 +1,11 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Json } from '../../base/json.js'
+import { quote } from '../../base/text.js'
 import { toAction } from '../../catalog/action.js'
-import { quote } from '../../catalog/problem.js'
 import { Failure } from '../../define/failure.js'
-import type { Json } from '../../define/json.js'
+import { logFileOf } from '../../state/run-log.js'
 import { checkInputs } from '../admission/inputs.js'
-import { logFileOf } from '../output/run-log.js'
 import { dataFileOf } from './agent-result.js'
 
 const PAGE_BYTES = 24_000

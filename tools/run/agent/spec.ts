@@ -1,12 +1,12 @@
 // An agent gets only what both the generated spec and the script allow.
 import { isDeepStrictEqual } from 'node:util'
+import { didYouMean } from '../../base/suggest.js'
+import { quote } from '../../base/text.js'
 import type { Action, Catalog } from '../../catalog/action.js'
 import { readGeneratedJson } from '../../catalog/generated-catalog.js'
 import type { LoadedAction } from '../../catalog/load-catalog.js'
 import { idFromTyped } from '../../catalog/names.js'
 import { CONFIG_FILE } from '../../catalog/paths.js'
-import { quote } from '../../catalog/problem.js'
-import { didYouMean } from '../../catalog/suggest.js'
 import { Failure } from '../../define/failure.js'
 import { TOOLS_FOLDER, type ToolSpec } from '../../generate/tool-spec.js'
 

@@ -1,8 +1,8 @@
-import { hashOf } from '../../process/hash.js'
+import { hashOf } from '../../base/hash.js'
+import { takeLock } from '../../state/lock.js'
 import type { Outcome } from '../body/read-data.js'
 import type { Flow } from '../workflow/run-step.js'
 import type { Body } from './around-body.js'
-import { takeLock } from './lock.js'
 
 export async function alone({ trace, run, output }: Flow, body: Body): Promise<Outcome> {
   const { root } = trace.store

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Effect } from '../../define/action.js'
+import { CANCELLED } from '../../define/failure.js'
+import { stepsToKeep } from '../../state/journal.js'
 import type { Outcome } from '../body/read-data.js'
-import { CANCELLED } from '../stop.js'
-import { stepsToKeep } from '../workflow/journal.js'
 import type { Flow } from '../workflow/run-step.js'
 import type { Body } from './around-body.js'
 

@@ -1,11 +1,11 @@
 import { realpathSync } from 'node:fs'
 import { delimiter, join, resolve } from 'node:path'
+import { isFolder } from '../../base/files.js'
+import { quote } from '../../base/text.js'
 import type { Action } from '../../catalog/action.js'
 import { OPS_FOLDER } from '../../catalog/paths.js'
-import { quote } from '../../catalog/problem.js'
 import type { Config } from '../../define/config.js'
 import { Failure } from '../../define/failure.js'
-import { isFolder } from '../../process/files.js'
 import type { Environment } from '../../process/tree.js'
 
 /** Where an action runs, and with which variables. */

@@ -1,8 +1,8 @@
+import { withinDeadline } from '../../base/deadline.js'
+import type { Json } from '../../base/json.js'
 import type { Action } from '../../catalog/action.js'
 import { Failure } from '../../define/failure.js'
-import type { Json } from '../../define/json.js'
 import type { ResultError } from '../../define/result.js'
-import { withinDeadline } from '../../process/deadline.js'
 import type { Ending, Printed } from '../../process/protocol.js'
 
 const SCHEMA_MS = 10_000

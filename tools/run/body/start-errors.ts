@@ -1,4 +1,5 @@
-import { codeOf, Failure } from '../../define/failure.js'
+import { codeOf } from '../../base/errors.js'
+import { Failure } from '../../define/failure.js'
 import type { ResultError } from '../../define/result.js'
 import { Tree, type TreeOptions } from '../../process/tree.js'
 

@@ -1,10 +1,10 @@
+import type { Json } from '../../base/json.js'
+import { quote } from '../../base/text.js'
 import { toAction } from '../../catalog/action.js'
-import { quote } from '../../catalog/problem.js'
 import { Failure } from '../../define/failure.js'
-import type { Json } from '../../define/json.js'
+import { logFileOf } from '../../state/run-log.js'
 import { checkInputs } from '../admission/inputs.js'
 import { readPage } from '../agent/run-logs-tool.js'
-import { logFileOf } from '../output/run-log.js'
 import { findServices, stopServices, type RunningService } from './control.js'
 
 // JSON spends up to six bytes on one, and a Result stays under 32 KB.

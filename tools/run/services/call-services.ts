@@ -1,7 +1,7 @@
 import type { Result, ResultError } from '../../define/result.js'
+import { POLL_MS, readService, removeService, type ServiceRecord } from '../../state/services.js'
 import { failed } from '../body/start-errors.js'
 import type { Run } from '../trace.js'
-import { POLL_MS, readService, removeService, type ServiceRecord } from './registry.js'
 
 interface Started {
   stop: AbortController

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { hashOf } from '../../base/hash.js'
 import { birthOf } from '../../process/alive.js'
-import { hashOf } from '../../process/hash.js'
-import { takeLock } from '../around/lock.js'
-import { logFileOf } from '../output/run-log.js'
+import { takeLock } from '../../state/lock.js'
+import { logFileOf } from '../../state/run-log.js'
+import { listServices, POLL_MS, writeService, type ServiceRecord } from '../../state/services.js'
 import type { Flow } from '../workflow/run-step.js'
-import { listServices, POLL_MS, writeService, type ServiceRecord } from './registry.js'
 
 /**
  * The record of the service with these inputs: a new one for this run, or that of another run once

@@ -1,7 +1,7 @@
 // Listing and stopping services, for every surface.
 import { setTimeout as sleep } from 'node:timers/promises'
+import { quote } from '../../base/text.js'
 import { idFromTyped } from '../../catalog/names.js'
-import { quote } from '../../catalog/problem.js'
 import { Failure } from '../../define/failure.js'
 import {
   askToStop,
@@ -9,7 +9,7 @@ import {
   readService,
   removeService,
   type ServiceRecord,
-} from './registry.js'
+} from '../../state/services.js'
 
 const PATIENCE_MS = 60_000
 

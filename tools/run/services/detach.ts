@@ -1,11 +1,10 @@
 import { spawn } from 'node:child_process'
-import { Failure } from '../../define/failure.js'
+import { cancelled, Failure } from '../../define/failure.js'
 import type { InputValues } from '../../define/inputs.js'
 import type { Result } from '../../define/result.js'
 import type { ApprovalRequest } from '../../policy/approval.js'
 import { withoutSecrets } from '../../policy/secrets.js'
 import { distFile } from '../../process/installation.js'
-import { cancelled } from '../stop.js'
 import type { Run, Trace } from '../trace.js'
 import { pack, type FromSupervisor, type ToSupervisor } from './handover.js'
 

@@ -1,6 +1,6 @@
+import { isRecord } from '../../base/json.js'
 import type { Graph } from '../../catalog/graph.js'
 import { Failure } from '../../define/failure.js'
-import { isRecord } from '../../define/json.js'
 import type { Trace } from '../trace.js'
 
 /**

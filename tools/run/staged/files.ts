@@ -1,7 +1,7 @@
 import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
-import { codeOf } from '../../define/failure.js'
-import { hashFile } from '../../process/hash.js'
+import { codeOf } from '../../base/errors.js'
+import { hashFile } from '../../base/hash.js'
 
 export const ABSENT = 'absent'
 

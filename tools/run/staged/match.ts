@@ -1,5 +1,5 @@
 import picomatch from 'picomatch'
-import { quote } from '../../catalog/problem.js'
+import { quote } from '../../base/text.js'
 import type { Step } from '../../catalog/step.js'
 import { Failure } from '../../define/failure.js'
 import { isUtf8Name, type Change } from './repository.js'

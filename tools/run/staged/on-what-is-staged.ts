@@ -1,7 +1,7 @@
+import { messageOf } from '../../base/errors.js'
+import { visible } from '../../base/visible.js'
 import type { Action } from '../../catalog/action.js'
-import { messageOf } from '../../define/failure.js'
 import type { Result } from '../../define/result.js'
-import { visible } from '../../define/visible.js'
 import { failed } from '../body/start-errors.js'
 import type { Run, Trace } from '../trace.js'
 

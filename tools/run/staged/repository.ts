@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { quote } from '../../catalog/problem.js'
+import { quote } from '../../base/text.js'
 import { Failure } from '../../define/failure.js'
 import { withoutSecrets } from '../../policy/secrets.js'
 import { git, type GitOptions } from '../../process/git.js'

@@ -1,6 +1,8 @@
+import { messageOf } from '../../base/errors.js'
+import { Turns } from '../../base/turns.js'
 import type { Step } from '../../catalog/step.js'
-import { Failure, messageOf } from '../../define/failure.js'
-import { headCommit } from '../../policy/audit/head-commit.js'
+import { Failure } from '../../define/failure.js'
+import { headCommit } from '../../process/head-commit.js'
 import type { Trace } from '../trace.js'
 import { Backup, howToRecover, reportLeftBackups, type Note } from './backup.js'
 import { someOf } from './files.js'
@@ -8,7 +10,6 @@ import { Fixes } from './fixes.js'
 import { HiddenWork } from './hidden-work.js'
 import { matchStaged } from './match.js'
 import { Repository, type Change } from './repository.js'
-import { Turns } from './turns.js'
 
 /** The index and the work tree during one call. Neither is touched until something is to run. */
 export class Staging {

@@ -1,7 +1,7 @@
+import type { Json } from '../../base/json.js'
 import { COMPUTED, type Step } from '../../catalog/step.js'
 import { Failure } from '../../define/failure.js'
 import type { InputValues } from '../../define/inputs.js'
-import type { Json } from '../../define/json.js'
 import type { ResultError } from '../../define/result.js'
 import type { StepResult } from '../../define/workflow.js'
 import { runBody } from '../body/run-body.js'

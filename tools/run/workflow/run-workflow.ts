@@ -1,14 +1,15 @@
 import { setMaxListeners } from 'node:events'
+import type { Json } from '../../base/json.js'
 import { ancestorsOf, inRunOrder, type Step, type Steps } from '../../catalog/step.js'
-import type { Json } from '../../define/json.js'
+import { CANCELLED } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
 import { EXIT_CODES, type ResultError } from '../../define/result.js'
 import type { StepResult } from '../../define/workflow.js'
+import { Journal } from '../../state/journal.js'
 import { readOutcome, type Outcome } from '../body/read-data.js'
 import { failedOutcome } from '../records.js'
 import { staysUp } from '../services/stays-up.js'
-import { CANCELLED, timedOut } from '../stop.js'
-import { Journal } from './journal.js'
+import { timedOut } from '../stop.js'
 import { runStep, type Flow, type StepEnd } from './run-step.js'
 
 /** Starts each step as soon as those that it needs have ended. */

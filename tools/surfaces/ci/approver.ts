@@ -1,5 +1,6 @@
+import { messageOf } from '../../base/errors.js'
 import type { Action } from '../../catalog/action.js'
-import { Failure, messageOf } from '../../define/failure.js'
+import { Failure } from '../../define/failure.js'
 import { APPROVAL_TOKEN_VARIABLE } from '../../generate/github/job.js'
 import type { Approver } from '../../policy/approval.js'
 

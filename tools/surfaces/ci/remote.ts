@@ -1,6 +1,7 @@
 import { once } from 'node:events'
+import { messageOf } from '../../base/errors.js'
 import type { ScriptStore } from '../../catalog/script-store.js'
-import { Failure, messageOf } from '../../define/failure.js'
+import { Failure } from '../../define/failure.js'
 import type { GitHub } from '../../define/github.js'
 import { EXIT_CODES, type ErrorCode, type Result } from '../../define/result.js'
 import { connectToGitHub } from '../../github/client.js'

@@ -1,5 +1,5 @@
 import { appendFileSync } from 'node:fs'
-import { messageOf } from '../../define/failure.js'
+import { messageOf } from '../../base/errors.js'
 import type { Result } from '../../define/result.js'
 import { code, fence } from '../../generate/markdown.js'
 import { workflowCommand } from '../../github/workflow-commands.js'

@@ -1,5 +1,5 @@
 import yargs, { type Argv } from 'yargs'
-import { didYouMean } from '../../catalog/suggest.js'
+import { didYouMean } from '../../base/suggest.js'
 import { canAsk } from './ask/can-ask.js'
 import { findCommand, nameOf, takesInputs, type Command } from './command.js'
 import { COMMANDS } from './commands.js'

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util'
-import { codeOf } from '../../define/failure.js'
-import { visible } from '../../define/visible.js'
+import { codeOf } from '../../base/errors.js'
+import { visible } from '../../base/visible.js'
 
 export type Style = Parameters<typeof styleText>[0]
 

@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs'
-import { codeOf, Failure, messageOf } from '../../define/failure.js'
+import { codeOf, messageOf } from '../../base/errors.js'
+import { Failure } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
 import { inputsTooLarge } from '../../run/admission/inputs.js'
 import { UsageError } from './usage-error.js'

@@ -1,4 +1,4 @@
-import { visible } from '../../define/visible.js'
+import { visible } from '../../base/visible.js'
 import { paint } from './output.js'
 
 const CELL_LENGTH = 60

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gitHooksOf, type Action } from '../../catalog/action.js'
-import { availableActions } from '../../catalog/availability.js'
 import { definitionFailure, describeProblems } from '../../catalog/diagnostics.js'
 import { generatedActionsIfAny } from '../../catalog/generated-catalog.js'
 import { loadAllScripts } from '../../catalog/load-catalog.js'
@@ -10,6 +9,7 @@ import type { ScriptStore } from '../../catalog/script-store.js'
 import type { Script } from '../../catalog/script.js'
 import { Failure } from '../../define/failure.js'
 import type { GitHook } from '../../define/git-hook.js'
+import { availableActions } from '../../policy/availability.js'
 import { complain } from '../cli/output.js'
 
 const OTHER_IMPORT = /\b(from|import|require)[\s(]*['"`](?!(ops-as-code|zx|node:[\w/]+)['"`])/

@@ -1,5 +1,5 @@
 import type { ElicitRequestFormParams, ServerContext } from '@modelcontextprotocol/server'
-import { isRecord } from '../../define/json.js'
+import { isRecord } from '../../base/json.js'
 import type { Answer, ApprovalRequest, Approver } from '../../policy/approval.js'
 
 /** How long a question waits for a person. */

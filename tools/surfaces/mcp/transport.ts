@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { JSONRPCMessage } from '@modelcontextprotocol/server'
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio'
-import { isRecord } from '../../define/json.js'
+import { isRecord } from '../../base/json.js'
 
 const WRAPPED = randomUUID()
 

@@ -1,8 +1,8 @@
 // What the panel's client and its two hosts say to each other. Types only: the browser imports it.
+import type { Json } from '../../base/json.js'
 import type { Action } from '../../catalog/action.js'
 import type { Caller } from '../../define/caller.js'
 import type { Progress } from '../../define/context.js'
-import type { Json } from '../../define/json.js'
 import type { Result } from '../../define/result.js'
 import type { Button } from '../../generate/emitters/panel.js'
 import type { StepEvent } from '../../run/events.js'

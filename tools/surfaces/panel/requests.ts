@@ -1,7 +1,7 @@
-import { quote } from '../../catalog/problem.js'
-import { RUN_ID_PATTERN } from '../../catalog/run-id.js'
+import { quote } from '../../base/text.js'
 import { schemaErrors, type Schema } from '../../catalog/validator.js'
 import { Failure } from '../../define/failure.js'
+import { RUN_ID_PATTERN } from '../../state/run-id.js'
 import type { PanelApi } from './protocol.js'
 
 type Method = keyof PanelApi

@@ -1,4 +1,4 @@
-import { quote } from '../../catalog/problem.js'
+import { quote } from '../../base/text.js'
 import { Failure } from '../../define/failure.js'
 import { findServices, stopServices, type RunningService } from '../../run/services/control.js'
 import type { ServiceView } from './protocol.js'

@@ -1,6 +1,6 @@
+import type { Json } from '../../base/json.js'
 import { idFromTyped } from '../../catalog/names.js'
 import type { GitHub } from '../../define/github.js'
-import type { Json } from '../../define/json.js'
 import { endingOfReturn, endingOfThrow, isOpsError } from '../../process/worker/ending.js'
 import { CallError } from '../../process/worker/run-action.js'
 import { allowingProcesses } from './no-processes.js'

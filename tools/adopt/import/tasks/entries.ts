@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { isRecord, listOf, recordOf } from '../../../define/json.js'
+import { isRecord, listOf, recordOf } from '../../../base/json.js'
 import { actionOfTask } from '../../vscode/task.js'
 import { editorVariable } from '../editor-variables.js'
 import {

@@ -1,4 +1,4 @@
-import { isRecord, listOf } from '../../../define/json.js'
+import { isRecord, listOf } from '../../../base/json.js'
 import { scalarText, Skip, textOf } from '../entry.js'
 import type { Scope } from '../scope.js'
 import type { Value } from '../shell-line.js'

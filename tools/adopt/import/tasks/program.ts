@@ -1,6 +1,6 @@
 // How VS Code starts a task.
 import { posix } from 'node:path'
-import { isRecord, listOf } from '../../../define/json.js'
+import { isRecord, listOf } from '../../../base/json.js'
 import { scalarText, Skip } from '../entry.js'
 import type { Program } from '../invocation.js'
 import { joinWords, marked, quoted, valuesOf, type Template } from '../shell-line.js'

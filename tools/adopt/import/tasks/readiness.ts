@@ -1,5 +1,5 @@
+import { isRecord, listOf, recordOf } from '../../../base/json.js'
 import type { Readiness } from '../../../define/action.js'
-import { isRecord, listOf, recordOf } from '../../../define/json.js'
 import { textOf } from '../entry.js'
 
 const KNOWN_MATCHERS = new Map([['$tsc-watch', 'Watching for file changes']])

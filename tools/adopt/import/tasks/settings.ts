@@ -1,5 +1,5 @@
 // What a task inherits from the top of its file, and overrides for one system.
-import { listOf, recordOf } from '../../../define/json.js'
+import { listOf, recordOf } from '../../../base/json.js'
 import type { Task } from './program.js'
 
 export function taskOn(system: 'linux' | 'osx', task: Task, file: Task): Task {

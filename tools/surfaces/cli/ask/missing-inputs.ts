@@ -1,7 +1,7 @@
+import { isRecord } from '../../../base/json.js'
 import type { Action, Arg } from '../../../catalog/action.js'
 import { Failure } from '../../../define/failure.js'
 import type { InputValue } from '../../../define/inputs.js'
-import { isRecord } from '../../../define/json.js'
 import { checkInputs, type GivenInputs } from '../../../run/admission/inputs.js'
 import { canAsk } from './can-ask.js'
 

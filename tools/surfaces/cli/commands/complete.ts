@@ -1,7 +1,7 @@
+import { visible } from '../../../base/visible.js'
 import { findRoot } from '../../../catalog/find-root.js'
 import { readGeneratedCatalog } from '../../../catalog/generated-catalog.js'
 import { Failure } from '../../../define/failure.js'
-import { visible } from '../../../define/visible.js'
 import { candidates } from '../completion/candidates.js'
 import { escapeWithin, readLine } from '../completion/shell-line.js'
 import type { Candidate, Repository } from '../completion/values.js'

@@ -1,4 +1,4 @@
-import { quote } from '../../../catalog/problem.js'
+import { quote } from '../../../base/text.js'
 import { SCRIPTS } from '../completion/scripts.js'
 import { print } from '../output.js'
 import { UsageError } from '../usage-error.js'

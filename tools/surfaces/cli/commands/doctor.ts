@@ -1,7 +1,7 @@
 import { diagnose, type Diagnosis } from '../../../adopt/doctor/doctor.js'
 import type { Finding } from '../../../adopt/doctor/finding.js'
+import { visible } from '../../../base/visible.js'
 import { EXIT_CODES } from '../../../define/result.js'
-import { visible } from '../../../define/visible.js'
 import { openStore } from '../open-store.js'
 import { count, paint, print, printJson, type Style } from '../output.js'
 

@@ -58,7 +58,7 @@ async function warnIfBelowTop(root: string): Promise<void> {
 }
 
 async function genOnEachChange(store: ScriptStore): Promise<number> {
-  const { watchCatalog } = await import('../../../catalog/watch.js')
+  const { watchCatalog } = await import('../../../api/watch-catalog.js')
   await watchCatalog(store, async (loading) => {
     try {
       await generate(store.root, await loading, false)

@@ -1,6 +1,6 @@
 import { CLIENTS } from '../../../adopt/mcp/clients.js'
 import { installMcp } from '../../../adopt/mcp/install.js'
-import { didYouMean } from '../../../catalog/suggest.js'
+import { didYouMean } from '../../../base/suggest.js'
 import { openStore } from '../open-store.js'
 import { complain, print } from '../output.js'
 import { UsageError } from '../usage-error.js'

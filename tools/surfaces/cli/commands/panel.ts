@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { quote } from '../../../catalog/problem.js'
+import { quote } from '../../../base/text.js'
 import { findServices } from '../../../run/services/control.js'
 import { servePanel } from '../../panel/http/serve.js'
 import { interruptSignal } from '../interrupts.js'

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
-import { codeOf, Failure } from '../../../define/failure.js'
+import { codeOf } from '../../../base/errors.js'
+import { Failure } from '../../../define/failure.js'
 import { replaceFile } from '../../../generate/replace-file.js'
 import type { RowFile } from './row-list.js'
 

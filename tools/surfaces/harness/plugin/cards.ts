@@ -1,6 +1,6 @@
 // Harness draws these again whenever it replays a conversation, so they use only their arguments.
+import { visible } from '../../../base/visible.js'
 import { EXIT_CODES, type Result } from '../../../define/result.js'
-import { visible } from '../../../define/visible.js'
 import { type DescribedTool } from '../../../generate/tool-formats.js'
 import type { TerminalCard, TextBlock } from './host.js'
 

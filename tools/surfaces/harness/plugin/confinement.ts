@@ -1,4 +1,5 @@
-import { Failure, messageOf } from '../../../define/failure.js'
+import { messageOf } from '../../../base/errors.js'
+import { Failure } from '../../../define/failure.js'
 import { distFile } from '../../../process/installation.js'
 import type { Agent, Host } from './host.js'
 

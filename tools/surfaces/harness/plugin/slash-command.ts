@@ -1,6 +1,6 @@
+import { messageOf } from '../../../base/errors.js'
 import type { Action } from '../../../catalog/action.js'
 import { readGeneratedCatalog } from '../../../catalog/generated-catalog.js'
-import { messageOf } from '../../../define/failure.js'
 import { allowedActions } from '../../../run/admission/offered.js'
 import type { AgentServer } from '../../../run/agent/agent-server.js'
 import { oneLine } from '../../cli/output.js'

@@ -1,4 +1,4 @@
-import { messageOf } from '../../../define/failure.js'
+import { messageOf } from '../../../base/errors.js'
 import { type DescribedTool } from '../../../generate/tool-formats.js'
 import type { AgentServer } from '../../../run/agent/agent-server.js'
 import { askDuringTurn } from './approvers.js'

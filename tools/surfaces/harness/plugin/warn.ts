@@ -1,5 +1,5 @@
-import { messageOf } from '../../../define/failure.js'
-import { visible } from '../../../define/visible.js'
+import { messageOf } from '../../../base/errors.js'
+import { visible } from '../../../base/visible.js'
 
 /** On stderr: stdout holds the answer of a headless dsh, and its logger prints nowhere. */
 export function warn(problem: unknown): void {

@@ -1,5 +1,6 @@
-import { Failure, messageOf } from '../../../define/failure.js'
-import { isRecord } from '../../../define/json.js'
+import { messageOf } from '../../../base/errors.js'
+import { isRecord } from '../../../base/json.js'
+import { Failure } from '../../../define/failure.js'
 import type { AgentServer } from '../../../run/agent/agent-server.js'
 import { isInWorkspace, requireWorkspace } from '../plugin/call.js'
 import type { Host, Web } from '../plugin/host.js'

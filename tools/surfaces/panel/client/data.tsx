@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useMemo, useState } from 'preact/hooks'
-import { isRecord } from '../../../define/json.js'
+import { isRecord } from '../../../base/json.js'
 import { asText, count, shorten } from './format.js'
 import { Log } from './log.js'
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { isRecord } from '../../../define/json.js'
+import { isRecord } from '../../../base/json.js'
 import type { Button } from '../../../generate/emitters/panel.js'
 import { asText } from './format.js'
 import { useAnswer } from './hooks.js'

@@ -1,4 +1,4 @@
-import { messageOf } from '../../../define/failure.js'
+import { messageOf } from '../../../base/errors.js'
 import type { RunView } from '../protocol.js'
 import { type State, type Store } from './store.js'
 

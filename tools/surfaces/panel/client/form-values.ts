@@ -1,4 +1,4 @@
-import { isRecord } from '../../../define/json.js'
+import { isRecord } from '../../../base/json.js'
 import type { Field } from '../../../generate/emitters/panel.js'
 import type { FormValues } from '../protocol.js'
 import { asText } from './format.js'

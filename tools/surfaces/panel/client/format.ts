@@ -1,5 +1,5 @@
-import { isRecord } from '../../../define/json.js'
-import { visible } from '../../../define/visible.js'
+import { isRecord } from '../../../base/json.js'
+import { visible } from '../../../base/visible.js'
 
 export function formatDuration(milliseconds: number): string {
   if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`

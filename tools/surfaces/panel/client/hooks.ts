@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks'
-import { messageOf } from '../../../define/failure.js'
+import { messageOf } from '../../../base/errors.js'
 
 export interface Answer<Value> {
   value?: Value

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact'
 import { useEffect, useRef, useState } from 'preact/hooks'
-import { isRecord, type Json } from '../../../define/json.js'
+import { isRecord, type Json } from '../../../base/json.js'
 import type { RunView } from '../protocol.js'
 import { plainText } from './ansi.js'
 import { Data } from './data.js'

@@ -1,6 +1,6 @@
 import { createContext } from 'preact'
 import { useContext, useLayoutEffect, useReducer, useRef } from 'preact/hooks'
-import { messageOf } from '../../../define/failure.js'
+import { messageOf } from '../../../base/errors.js'
 import type { FormValues, PanelCatalog, RunView, ServiceView, Transport } from '../protocol.js'
 
 export interface State {

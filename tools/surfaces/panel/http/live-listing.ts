@@ -1,8 +1,8 @@
+import { watchCatalog } from '../../../api/watch-catalog.js'
 import { describeProblems } from '../../../catalog/diagnostics.js'
 import type { LoadedCatalog } from '../../../catalog/load-catalog.js'
 import { isError, type Problem } from '../../../catalog/problem.js'
 import type { ScriptStore } from '../../../catalog/script-store.js'
-import { watchCatalog } from '../../../catalog/watch.js'
 import { basicRedactor } from '../../../run/admission/grants.js'
 import { unreadable, type Listing } from '../panel.js'
 

@@ -1,5 +1,5 @@
 import { pipeline } from 'node:stream/promises'
-import { codeOf } from '../../../../define/failure.js'
+import { codeOf } from '../../../../base/errors.js'
 
 /** Prints no faster than the reader reads, and stops when the reader has gone. */
 export async function printStream(source: Iterable<string> | AsyncIterable<Buffer>): Promise<void> {

@@ -1,7 +1,7 @@
+import { quote } from '../../../../base/text.js'
 import { idFromTyped } from '../../../../catalog/names.js'
-import { quote } from '../../../../catalog/problem.js'
 import { CALLERS, type Caller } from '../../../../define/caller.js'
-import type { RunFilter, RunStatus } from '../../../../policy/audit/runs.js'
+import type { RunFilter, RunStatus } from '../../../../state/audit/runs.js'
 import { UsageError } from '../../usage-error.js'
 
 export interface FilterFlags {

@@ -1,5 +1,5 @@
-import { quote } from '../../../../catalog/problem.js'
-import { findRun, type Run } from '../../../../policy/audit/runs.js'
+import { quote } from '../../../../base/text.js'
+import { findRun, type Run } from '../../../../state/audit/runs.js'
 import { UsageError } from '../../usage-error.js'
 
 export function requireRun(root: string, typed: string): Run {

@@ -1,4 +1,4 @@
-import type { Run } from '../../../../policy/audit/runs.js'
+import type { Run } from '../../../../state/audit/runs.js'
 import { duration } from '../../output.js'
 import { cell, columns, localTime, table } from '../../table.js'
 

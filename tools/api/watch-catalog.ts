@@ -1,0 +1,55 @@
+import { once } from 'node:events'
+import { basename, join, relative } from 'node:path'
+import { watch } from 'chokidar'
+import { loadCatalog, type LoadedCatalog } from '../catalog/load-catalog.js'
+import { OPS_FOLDER } from '../catalog/paths.js'
+import type { ScriptStore } from '../catalog/script-store.js'
+
+// An editor saves in several steps, and a checkout changes many files.
+const SETTLE_MS = 100
+const NOT_SOURCES = /^\.ops\/(generated|ops(\.\d+)?|README\.md(\.\d+)?)(\/|$)/
+const NOT_ENTERED = new Set(['.state', '.git', 'node_modules'])
+
+/**
+ * Loads the catalog now, and again after each change to a script or to what one imports.
+ * Calls of `onLoad` never overlap. Resolves, after the first, to the way to stop.
+ */
+export async function watchCatalog(
+  store: ScriptStore,
+  onLoad: (loading: Promise<LoadedCatalog>) => Promise<void>,
+): Promise<() => Promise<void>> {
+  const { root } = store
+  const watcher = watch(join(root, OPS_FOLDER), {
+    ignoreInitial: true,
+    ignored: (path) => NOT_SOURCES.test(relative(root, path)) || NOT_ENTERED.has(basename(path)),
+  })
+  const watched = new Set<string>()
+
+  const loadAndFollowImports = async (): Promise<LoadedCatalog> => {
+    const catalog = await loadCatalog(store)
+    const files = [
+      ...catalog.scripts.flatMap(({ sources }) => Object.keys(sources?.files ?? {})),
+      ...catalog.problems.map(({ file }) => join(root, file)),
+      ...catalog.sharedFolders.map((folder) => join(root, folder)),
+    ]
+    for (const file of files) {
+      if (!watched.has(file) && !file.startsWith(join(root, OPS_FOLDER, '/'))) watcher.add(file)
+      watched.add(file)
+    }
+    return catalog
+  }
+
+  let queue = once(watcher, 'ready').then(() => onLoad(loadAndFollowImports()))
+  let timer: NodeJS.Timeout | undefined
+  watcher.on('all', () => {
+    clearTimeout(timer)
+    timer = setTimeout(() => {
+      queue = queue.then(() => onLoad(loadAndFollowImports()))
+    }, SETTLE_MS)
+  })
+  await queue
+  return () => {
+    clearTimeout(timer)
+    return watcher.close()
+  }
+}

@@ -1,0 +1,101 @@
+import { closeSync, fstatSync, openSync, writeSync } from 'node:fs'
+import { userInfo } from 'node:os'
+import { join } from 'node:path'
+import { codeOf, messageOf } from '../../base/errors.js'
+import { Failure } from '../../define/failure.js'
+import { headCommit } from '../../process/head-commit.js'
+import { STATE_FILE_MODE, STATE_FOLDER, stateFolder } from '../folder.js'
+import { readRange } from './lines.js'
+import { AUDIT_FILE, NEWLINE, type AuditFields, type AuditRecord } from './record.js'
+
+const SETTLE_MS = 10
+
+class ShortWrite extends Error {}
+
+/** Adds one record to the audit log, or throws `UNAVAILABLE`. */
+export function appendRecord(root: string, fields: AuditFields): void {
+  const line = Buffer.from(`${JSON.stringify(toRecord(root, fields))}\n`)
+  try {
+    stateFolder(root)
+    const file = openSync(join(root, AUDIT_FILE), 'a+', STATE_FILE_MODE)
+    try {
+      if (!fstatSync(file).isFile()) throw new Error('it is not a regular file')
+      // There is no lock, which a killed writer would leave behind: the system keeps appends whole.
+      while (!appendLine(file, line));
+    } finally {
+      closeSync(file)
+    }
+  } catch (error) {
+    throw unwritable(error)
+  }
+}
+
+function toRecord(root: string, fields: AuditFields): AuditRecord {
+  const commit = headCommit(root)
+  return {
+    v: 1,
+    time: new Date().toISOString(),
+    event: fields.event,
+    runId: fields.runId,
+    traceId: fields.traceId,
+    parentRunId: fields.parentRunId,
+    step: fields.step,
+    sessionId: fields.sessionId,
+    actionId: fields.actionId,
+    caller: fields.caller,
+    user: userName(),
+    inputs: fields.inputs,
+    commit,
+    sourceHash: fields.sourceHash,
+    approvedBy: fields.approvedBy,
+    confined: fields.confined,
+    ok: fields.ok,
+    errorCode: fields.errorCode,
+    durationMs: fields.durationMs,
+    pid: process.pid,
+  }
+}
+
+/** False if another writer tore a line between our look and our write, and ours was joined to it. */
+function appendLine(file: number, line: Buffer): boolean {
+  const { size, isTorn } = settledEnd(file)
+  const bytes = isTorn ? Buffer.concat([Buffer.of(NEWLINE), line]) : line
+  if (writeSync(file, bytes) < bytes.length) throw new ShortWrite('only part of a record fitted')
+
+  const sizeAfter = fstatSync(file).size
+  if (isTorn || sizeAfter <= size + line.length) return true
+  const added = readRange(file, size, sizeAfter)
+  const position = added.indexOf(line)
+  return position <= 0 || added[position - 1] === NEWLINE
+}
+
+/** A line that is still being written looks torn too, but then the file grows. */
+function settledEnd(file: number): { size: number; isTorn: boolean } {
+  for (let sizeBefore = 0; ;) {
+    const { size } = fstatSync(file)
+    const isTorn = size > 0 && readRange(file, size - 1, size)[0] !== NEWLINE
+    if (!isTorn || size === sizeBefore) return { size, isTorn }
+    sizeBefore = size
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, SETTLE_MS)
+  }
+}
+
+function userName(): string {
+  try {
+    return userInfo().username
+  } catch {
+    return `uid ${process.getuid?.()}` // Containers often run as a user with no passwd entry.
+  }
+}
+
+function unwritable(error: unknown): Failure {
+  const isFull =
+    error instanceof ShortWrite || ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error) ?? '')
+  const fix = isFull
+    ? `Free some disk space, for example by emptying ${STATE_FOLDER}/logs/.`
+    : `Make ${STATE_FOLDER}/ a folder, and the log a file, that this user can read and write.`
+  return new Failure(
+    'UNAVAILABLE',
+    `The audit log ${AUDIT_FILE} cannot be written (${messageOf(error)}), and every run needs a record. ${fix}`,
+  )
+}

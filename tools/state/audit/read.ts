@@ -1,0 +1,57 @@
+import { closeSync, openSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { codeOf, messageOf } from '../../base/errors.js'
+import { isRecord } from '../../base/json.js'
+import { Failure } from '../../define/failure.js'
+import { linesBackwards, linesForwards } from './lines.js'
+import { AUDIT_FILE, type AuditRecord } from './record.js'
+
+const IDENTIFYING_FIELDS = ['time', 'event', 'runId', 'actionId']
+
+/** Reads from the end of the file, so the first records cost the same in a log of any size. */
+export function recordsNewestFirst(root: string): Generator<AuditRecord> {
+  return records(root, linesBackwards)
+}
+
+export function recordsOldestFirst(root: string): Generator<AuditRecord> {
+  return records(root, linesForwards)
+}
+
+function* records(root: string, linesOf: typeof linesForwards): Generator<AuditRecord> {
+  const file = openLog(join(root, AUDIT_FILE))
+  if (file === undefined) return
+  try {
+    for (const line of linesOf(file)) {
+      const record = parseRecord(line.trim())
+      if (record) yield record
+    }
+  } finally {
+    closeSync(file)
+  }
+}
+
+function openLog(path: string): number | undefined {
+  try {
+    if (!statSync(path).isFile()) throw new Error('it is not a regular file')
+    return openSync(path, 'r')
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return undefined
+    throw new Failure(
+      'UNAVAILABLE',
+      `The audit log ${AUDIT_FILE} cannot be read (${messageOf(error)}). ` +
+        'It must be a file, and only the user who wrote it may read it.',
+    )
+  }
+}
+
+/** Undefined for a damaged line. Fields that a later version added are kept. */
+function parseRecord(line: string): AuditRecord | undefined {
+  try {
+    const value: unknown = JSON.parse(line)
+    const isWhole =
+      isRecord(value) && IDENTIFYING_FIELDS.every((name) => typeof value[name] === 'string')
+    return isWhole ? (value as unknown as AuditRecord) : undefined
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,39 @@
+import type { Json } from '../../base/json.js'
+import type { Caller } from '../../define/caller.js'
+import { STATE_FOLDER } from '../folder.js'
+
+/** Relative to the repository root. */
+export const AUDIT_FILE = `${STATE_FOLDER}/audit.jsonl`
+
+export const NEWLINE = 0x0a
+
+/** One line of the audit log. Every field is present, and null where it does not apply. */
+export interface AuditRecord {
+  v: 1
+  /** ISO 8601, in UTC. */
+  time: string
+  event: 'start' | 'end' | 'refused'
+  runId: string
+  /** Shared by a run and all that it starts. */
+  traceId: string
+  parentRunId: string | null
+  step: string | null
+  sessionId: string | null
+  actionId: string
+  caller: Caller
+  user: string
+  /** Already redacted. */
+  inputs: Json
+  commit: string | null
+  sourceHash: string | null
+  approvedBy: string | null
+  confined: boolean
+  ok: boolean | null
+  errorCode: string | null
+  durationMs: number | null
+  /** Of the writer. It tells a run that never ended from one that is still going. */
+  pid: number
+}
+
+/** What the caller of `appendRecord` supplies. */
+export type AuditFields = Omit<AuditRecord, 'v' | 'time' | 'user' | 'commit' | 'pid'>

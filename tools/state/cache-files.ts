@@ -1,0 +1,43 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { hashOf } from '../base/hash.js'
+import { STATE_FILE_MODE, STATE_FOLDER, stateFolder } from './folder.js'
+
+/** A hash of this package's source, filled in by the build. */
+declare const BUILD_ID: string
+
+const FOLDER = 'cache'
+const CHECKSUM_LENGTH = 64
+
+/**
+ * Files that can always be made again. Each starts with a checksum, so one that is damaged, half
+ * written, or from another build, Node or folder reads as missing.
+ */
+export class CacheFiles {
+  constructor(private readonly root: string) {}
+
+  read(name: string, key = ''): unknown {
+    try {
+      const bytes = readFileSync(join(this.root, STATE_FOLDER, FOLDER, name))
+      const body = bytes.subarray(CHECKSUM_LENGTH)
+      const isWhole = bytes.toString('latin1', 0, CHECKSUM_LENGTH) === this.checksum(body, key)
+      return isWhole ? JSON.parse(body.toString()) : undefined
+    } catch {
+      return undefined
+    }
+  }
+
+  write(name: string, value: unknown, key = ''): void {
+    const body = `\n${JSON.stringify(value)}\n`
+    try {
+      const path = join(stateFolder(this.root, FOLDER), name)
+      writeFileSync(path, this.checksum(body, key) + body, { mode: STATE_FILE_MODE })
+    } catch {
+      // A read-only checkout or a full disk only makes the next call slower.
+    }
+  }
+
+  private checksum(body: string | Buffer, key: string): string {
+    return hashOf([BUILD_ID, process.version, this.root, key, hashOf(body)].join('\0'))
+  }
+}

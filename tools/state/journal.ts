@@ -1,0 +1,87 @@
+// What a workflow has done so far, for --resume. One JSON value a line: a header, then each step.
+import { appendFileSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { hashOf } from '../base/hash.js'
+import type { Json } from '../base/json.js'
+import { quote } from '../base/text.js'
+import { Failure } from '../define/failure.js'
+import type { InputValues } from '../define/inputs.js'
+import { STATE_FILE_MODE, STATE_FOLDER, stateFolder } from './folder.js'
+import { RUN_ID_PATTERN } from './run-id.js'
+
+const FOLDER = 'runs'
+
+interface Header {
+  v: 1
+  actionId: string
+  inputsHash: string
+}
+
+export interface FinishedStep {
+  step: string
+  uses: string
+  /** Redacted. */
+  data: Json
+}
+
+type Line = Header | FinishedStep | { succeeded: true }
+
+export class Journal {
+  constructor(
+    private readonly root: string,
+    private readonly runId: string,
+    actionId: string,
+    inputs: InputValues,
+  ) {
+    this.add({ v: 1, actionId, inputsHash: hashInputs(inputs) })
+  }
+
+  add(line: Line): void {
+    try {
+      const file = join(stateFolder(this.root, FOLDER), `${this.runId}.jsonl`)
+      appendFileSync(file, `${JSON.stringify(line)}\n`, { mode: STATE_FILE_MODE })
+    } catch {
+      // A step that is not noted is run again by --resume. That is no reason to stop now.
+    }
+  }
+}
+
+/** The steps that succeeded in an earlier run of the same workflow with the same inputs. */
+export function stepsToKeep(
+  root: string,
+  runId: string,
+  actionId: string,
+  inputs: InputValues,
+): Map<string, FinishedStep> {
+  const refuse = (reason: string): Failure =>
+    new Failure('INVALID_INPUT', `Cannot resume ${quote(runId)}: ${reason}`)
+  const [header, ...lines] = RUN_ID_PATTERN.test(runId) ? readLines(root, runId) : []
+  if (!header || !('v' in header)) {
+    throw refuse('it is no run of a workflow, or has been pruned. ".ops/ops audit" shows the ids.')
+  }
+  if (header.actionId !== actionId) throw refuse(`it is a run of ${header.actionId}.`)
+  if (header.inputsHash !== hashInputs(inputs)) {
+    throw refuse(
+      `the inputs differ. Give the same ones (".ops/ops audit ${runId}" shows them), or drop --resume.`,
+    )
+  }
+  if (lines.some((line) => 'succeeded' in line)) {
+    throw refuse('it succeeded. To run it again, drop --resume.')
+  }
+  return new Map(lines.flatMap((line) => ('step' in line ? [[line.step, line]] : [])))
+}
+
+function readLines(root: string, runId: string): Line[] {
+  const lines: Line[] = []
+  try {
+    const text = readFileSync(join(root, STATE_FOLDER, FOLDER, `${runId}.jsonl`), 'utf8')
+    for (const line of text.split('\n')) lines.push(JSON.parse(line) as Line)
+  } catch {
+    // The end of the file, or a line that a kill has torn.
+  }
+  return lines
+}
+
+function hashInputs(inputs: InputValues): string {
+  return hashOf(JSON.stringify(inputs, Object.keys(inputs).sort()))
+}

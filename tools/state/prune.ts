@@ -1,0 +1,64 @@
+import { lstatSync, readdirSync, statSync, unlinkSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { STATE_FILE_MODE, STATE_FOLDER } from './folder.js'
+import { RUN_ID_PATTERN } from './run-id.js'
+
+const HOUR_MS = 3_600_000
+/** Each folder, and what the names of our files in it are, up to the first dot. */
+const FOLDERS = new Map([
+  ['logs', RUN_ID_PATTERN],
+  ['data', RUN_ID_PATTERN],
+  ['runs', RUN_ID_PATTERN],
+  ['sessions', /^[0-9a-f]{32}$/],
+])
+
+export const KEPT = { days: 30, gigabytes: 1 } as const
+
+interface RunFile {
+  path: string
+  size: number
+  ageMs: number
+}
+
+/** Removes what old runs left, at most once an hour. It never throws, and never touches a record. */
+export function pruneRunFiles(root: string): void {
+  const state = join(root, STATE_FOLDER)
+  const stamp = join(state, 'pruned')
+  attempt(() => {
+    const sweptAt = statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0
+    // A stamp far in the future, from a wrong clock, must not put off every sweep.
+    if (Math.abs(Date.now() - sweptAt) < HOUR_MS) return
+    // A full disk refuses the stamp, and needs the sweep most.
+    attempt(() => writeFileSync(stamp, '', { mode: STATE_FILE_MODE }))
+    sweep([...FOLDERS].flatMap(([folder, ours]) => runFilesIn(join(state, folder), ours)))
+  })
+}
+
+function sweep(files: RunFile[]): void {
+  let total = files.reduce((sum, { size }) => sum + size, 0)
+  for (const { path, size, ageMs } of files.sort((a, b) => b.ageMs - a.ageMs)) {
+    const isDue = ageMs > KEPT.days * 24 * HOUR_MS || total > KEPT.gigabytes * 1024 ** 3
+    if (!isDue || ageMs < HOUR_MS) return
+    attempt(() => unlinkSync(path))
+    total -= size
+  }
+}
+
+function runFilesIn(folder: string, ours: RegExp): RunFile[] {
+  const names = attempt(() => readdirSync(folder)) ?? []
+  return names.flatMap((name) => {
+    if (!ours.test(name.replace(/\..*/s, ''))) return []
+    const path = join(folder, name)
+    const stats = attempt(() => lstatSync(path))
+    return stats?.isFile() ? { path, size: stats.size, ageMs: Date.now() - stats.mtimeMs } : []
+  })
+}
+
+/** Another process may be sweeping too, and no run should fail over housekeeping. */
+function attempt<Value>(work: () => Value): Value | undefined {
+  try {
+    return work()
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,89 @@
+// The services that run in this repository: one file each, written by the process that holds it.
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { messageOf } from '../base/errors.js'
+import type { Caller } from '../define/caller.js'
+import { Failure } from '../define/failure.js'
+import { birthOf } from '../process/alive.js'
+import { STATE_FILE_MODE, STATE_FOLDER, stateFolder } from './folder.js'
+import { RUN_ID_PATTERN } from './run-id.js'
+
+const FOLDER = 'services'
+export const POLL_MS = 100
+
+export interface ServiceRecord {
+  id: string
+  runId: string
+  status: 'starting' | 'ready' | 'stopping'
+  startedAt: string
+  caller: Caller
+  sessionId: string | null
+  /** The action whose call started it, if that was not its own. */
+  partOf: string | null
+  logFile: string
+  /** Tells runs with different inputs apart. */
+  key: string
+  /** Of the ops process that holds it. */
+  pid: number
+  birth: string
+}
+
+/** Oldest first. The records of processes that have died are removed on the way. */
+export function listServices(root: string): ServiceRecord[] {
+  const folder = join(root, STATE_FOLDER, FOLDER)
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => name.endsWith('.json'))
+    .flatMap((name) => readService(root, name.slice(0, -'.json'.length)) ?? [])
+    .sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt))
+}
+
+/** Undefined unless it still runs. */
+export function readService(root: string, runId: string): ServiceRecord | undefined {
+  if (!RUN_ID_PATTERN.test(runId)) return undefined
+  try {
+    const record = JSON.parse(readFileSync(fileOf(root, runId, 'json'), 'utf8')) as ServiceRecord
+    if (!record.birth || birthOf(record.pid) !== record.birth) {
+      return void removeService(root, runId)
+    }
+    return { ...record, runId, status: isStopWanted(root, runId) ? 'stopping' : record.status }
+  } catch {
+    return undefined
+  }
+}
+
+export function writeService(root: string, record: ServiceRecord): void {
+  write(root, record.runId, 'new', JSON.stringify(record), 'json')
+}
+
+/** Asks through a file, so no process is ever signalled on the word of a record. */
+export function askToStop(root: string, runId: string): void {
+  write(root, runId, 'stop', '')
+}
+
+/** Also when its record has been removed, since no one could find it or stop it any more. */
+export function isStopWanted(root: string, runId: string): boolean {
+  return existsSync(fileOf(root, runId, 'stop')) || !existsSync(fileOf(root, runId, 'json'))
+}
+
+export function removeService(root: string, runId: string): void {
+  try {
+    for (const kind of ['json', 'stop']) rmSync(fileOf(root, runId, kind), { force: true })
+  } catch {
+    // The record is void anyway once its process has ended.
+  }
+}
+
+function write(root: string, runId: string, kind: string, text: string, renameTo?: string): void {
+  try {
+    stateFolder(root, FOLDER)
+    writeFileSync(fileOf(root, runId, kind), text, { mode: STATE_FILE_MODE })
+    if (renameTo) renameSync(fileOf(root, runId, kind), fileOf(root, runId, renameTo))
+  } catch (error) {
+    const reason = `Cannot write to ${STATE_FOLDER}/${FOLDER}/: ${messageOf(error)}.`
+    throw new Failure('UNAVAILABLE', `${reason} Make it a folder that this user can write.`)
+  }
+}
+
+function fileOf(root: string, runId: string, kind: string): string {
+  return join(root, STATE_FOLDER, FOLDER, `${runId}.${kind}`)
+}
