@@ -1,14 +1,13 @@
 // Bundles the package into dist/. Start-up time is the reason: Node spends longer finding and
 // reading the many files of yargs or ajv than ops spends on a whole run.
-import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { build, type BuildOptions, type Plugin } from 'esbuild'
+import { writeDeclarations } from './declarations.js'
 import { buildHarnessClient } from './harness-client.js'
 import { licenceNotices } from './licence-notices.js'
-import { copyOctokitTypes } from './octokit-types.js'
 import { leaveOutLazyImports, precompile, PRECOMPILED } from './start-up-bundle.js'
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string }
@@ -60,6 +59,7 @@ const layOutHelpLazily: Plugin = {
 
 const fromYargs = createRequire(import.meta.resolve('yargs'))
 rmSync('dist', { recursive: true, force: true })
+const declarations = writeDeclarations()
 const lazyParts: Record<string, string> = {}
 const startUp = await Promise.all([
   build({
@@ -130,9 +130,7 @@ writeFileSync(
   licenceNotices([...startUp, ...results].map(({ metafile }) => metafile)),
 )
 
-const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc')
-execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.json'], { stdio: 'inherit' })
-copyOctokitTypes('dist/types')
+await declarations
 
 /** Caches made by one build mean nothing to another. */
 function sourceHash(): string {

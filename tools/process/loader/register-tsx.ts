@@ -3,6 +3,7 @@ import type { MessagePort } from 'node:worker_threads'
 import { DIST_URL } from '../installation.js'
 import * as hooks from './hooks.js'
 import * as scriptFormat from './script-format.js'
+import { hasSoundSyncHooks } from './sync-hooks.js'
 
 type RegisterHooks = (hooks: object) => void
 
@@ -12,8 +13,11 @@ export async function registerTsx(port?: MessagePort): Promise<void> {
   process.env.TSX_DISABLE_CACHE = '1'
   // In both ways, the last hook to be registered runs first.
   const { registerHooks } = nodeModule as { registerHooks?: RegisterHooks }
-  if (registerHooks) await inThisThread(registerHooks, port)
-  else inHooksThread(port)
+  if (registerHooks && hasSoundSyncHooks(process.versions.node)) {
+    await inThisThread(registerHooks, port)
+  } else {
+    inHooksThread(port)
+  }
   delete process.env.TSX_DISABLE_CACHE
 }
 
@@ -25,7 +29,7 @@ async function inThisThread(registerHooks: RegisterHooks, port?: MessagePort): P
   registerHooks({ resolve: hooks.resolve, load: hooks.load })
 }
 
-/** For Node 20. tsx's own `register` would load all of tsx in this thread too, for nothing. */
+/** For an earlier Node. tsx's own `register` would load all of tsx in this thread too, for nothing. */
 function inHooksThread(port?: MessagePort): void {
   process.setSourceMapsEnabled(true)
   nodeModule.register('./script-format.js', DIST_URL)
