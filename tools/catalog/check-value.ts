@@ -2,7 +2,9 @@ import { withinDeadline } from '../base/deadline.js'
 import { didYouMean } from '../base/suggest.js'
 import { quote, quoteAll } from '../base/text.js'
 import type { Arg } from './action.js'
-import { hintOf, schemaErrors, type Schema } from './validator.js'
+import { traitsOf } from './input-types.js'
+import type { Schema } from './schema/parts.js'
+import { hintOf, schemaErrors } from './validator.js'
 
 const PATTERN_MS = 1000
 const MOST_FAULTS = 5
@@ -26,38 +28,9 @@ export function valueFaults(arg: Arg, value: unknown): string[] {
 }
 
 function scalarSchema(arg: Arg): Schema {
-  switch (arg.type) {
-    case 'boolean':
-      return { type: 'boolean', hint: 'true or false' }
-    case 'choice':
-      return { enum: arg.options, hint: `one of ${quoteAll(arg.options ?? [])}` }
-    case 'integer':
-      return { type: 'integer', hint: 'a whole number', allOf: [SAFE_INTEGER, ...bounds(arg)] }
-    case 'number':
-      return { type: 'number', hint: 'a number', allOf: [{}, ...bounds(arg)] }
-    case 'path':
-      return { type: 'string', minLength: 1, hint: 'a path', allOf: [NO_NUL] }
-    case 'text':
-      return { type: 'string', hint: 'text', allOf: [NO_NUL, ...textLimits(arg)] }
-    case 'string':
-      return {
-        type: 'string',
-        hint: 'text',
-        allOf: [NO_NUL, ONE_LINE, NO_DASH, ...textLimits(arg)],
-      }
-  }
-}
-
-const NO_NUL = { pattern: '^[^\\0]*$', hint: 'free of NUL characters' }
-const ONE_LINE = { pattern: '^[^\\r\\n]*$', hint: 'one line' }
-const NO_DASH = {
-  pattern: '^(?!-)',
-  hint: 'text that does not start with "-" (a command would read it as an option)',
-}
-const SAFE_INTEGER = {
-  minimum: Number.MIN_SAFE_INTEGER,
-  maximum: Number.MAX_SAFE_INTEGER,
-  hint: 'a whole number small enough to hold exactly',
+  if (arg.options) return { enum: arg.options, hint: `one of ${quoteAll(arg.options)}` }
+  const { json, noun, checks } = traitsOf(arg)
+  return { type: json, hint: noun, allOf: [...checks, ...bounds(arg), ...textLimits(arg)] }
 }
 
 function bounds({ minimum, maximum }: Arg): Schema[] {

@@ -1,11 +1,6 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv'
 import { isRecord } from '../base/json.js'
-
-/** Our own schemas may carry a `hint`: what a value must be, in words. */
-export interface Schema {
-  hint?: string
-  [keyword: string]: unknown
-}
+import type { Schema } from './schema/parts.js'
 
 // Only schemas that we write go through here, so they skip the slow meta-schema.
 const ajv = new Ajv({

@@ -1,7 +1,7 @@
 import { isRecord } from '../base/json.js'
 import type { Action, Arg } from '../catalog/action.js'
+import { traitsOf } from '../catalog/input-types.js'
 import { GENERATED_FOLDER } from '../catalog/paths.js'
-import type { InputType } from '../define/inputs.js'
 import type { HarnessSchema } from './harness-schema.js'
 import { describeLimits } from './input-limits.js'
 import { describeApproval } from './policy-facts.js'
@@ -14,16 +14,6 @@ export interface ToolSpec {
   description: string
   parameters: HarnessSchema
   output: HarnessSchema
-}
-
-const JSON_TYPES: Record<InputType, HarnessSchema['type']> = {
-  string: 'string',
-  text: 'string',
-  choice: 'string',
-  path: 'string',
-  integer: 'integer',
-  number: 'number',
-  boolean: 'boolean',
 }
 
 export function toolSpec(action: Action): ToolSpec {
@@ -64,7 +54,7 @@ function describeTool(action: Action): string {
 }
 
 function parameterSchema(arg: Arg): HarnessSchema {
-  const value: HarnessSchema = { type: JSON_TYPES[arg.type] }
+  const value: HarnessSchema = { type: traitsOf(arg).json }
   if (arg.options) value.enum = arg.options
 
   const schema: HarnessSchema = arg.list ? { type: 'array', items: value } : value

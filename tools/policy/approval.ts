@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import type { Json } from '../base/json.js'
 import { visible } from '../base/visible.js'
 import type { Action } from '../catalog/action.js'
+import { traitsOf } from '../catalog/input-types.js'
 import type { Effect } from '../define/action.js'
 import type { InputScalar, InputValues } from '../define/inputs.js'
 
@@ -33,7 +34,7 @@ export function questionFor(
   const { question, when = {} } = typeof confirm === 'object' ? confirm : { question: confirm }
   const applies = Object.entries(when).every(([name, values]) => {
     // A path has many spellings: prod, prod/ and ./prod.
-    const isPath = args.some((arg) => arg.name === name && arg.type === 'path')
+    const isPath = args.some((arg) => arg.name === name && traitsOf(arg).isPath)
     const plain = (value: InputScalar): InputScalar =>
       isPath ? resolve('/', String(value)) : value
     return [inputs[name] ?? []].flat().some((value) => values.map(plain).includes(plain(value)))

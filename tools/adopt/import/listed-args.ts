@@ -1,6 +1,5 @@
 // The `args` of an action in a hand-written actions.json, as inputs.
 import { isRecord, listOf } from '../../base/json.js'
-import type { Arg } from '../../catalog/action.js'
 import type { InputDefinition } from '../../define/inputs.js'
 import { fromText } from '../../run/admission/from-text.js'
 import { pick, scalarText, Skip, textOf, type Fields } from './entry.js'
@@ -47,7 +46,7 @@ function toInput(name: string, arg: Fields): InputDefinition {
         ? 'string'
         : (TYPE_SYNONYMS.get(given) ?? given)
   if (type === 'string' && defaults.some((value) => /^-|[\r\n]/.test(value))) type = 'text'
-  const typed = defaults.map((value) => fromText({ type } as Arg, value))
+  const typed = defaults.map((value) => fromText({ type }, value))
   return {
     type,
     description: textOf(arg.description) ?? `The value of ${name}`,

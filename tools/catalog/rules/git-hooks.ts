@@ -2,6 +2,7 @@ import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
 import { gitHooksOf, type Action } from '../action.js'
 import type { Graph } from '../graph.js'
+import { traitsOf } from '../input-types.js'
 import type { Problem } from '../problem.js'
 import { COMPUTED, type Step } from '../step.js'
 import type { ScriptRule } from './rule.js'
@@ -42,7 +43,7 @@ function stagedFault(step: Step, name: string, { id, args }: Action): string | u
     const names = args.map((each) => each.name)
     return `is not an input of ${id}.${didYouMean(name, names) || ' Declare it there.'}`
   }
-  if (!arg.list || !['path', 'string', 'text'].includes(arg.type)) {
+  if (!arg.list || !traitsOf(arg).takesFreeText) {
     return `cannot take the staged files. In ${id}, give it type: 'path' and list: true.`
   }
   if (step.with !== COMPUTED && step.with?.[name] !== undefined) {

@@ -3,6 +3,7 @@ import { messageOf } from '../../base/errors.js'
 import { quote } from '../../base/text.js'
 import type { Arg } from '../action.js'
 import { valueFaults } from '../check-value.js'
+import { isSwitch, traitsOf } from '../input-types.js'
 import { flagName } from '../names.js'
 import type { Finding } from '../problem.js'
 import type { ScriptRule } from './rule.js'
@@ -11,7 +12,8 @@ export const OWN_FLAGS = ['yes', 'json', 'plan', 'inputs', 'remote', 'resume', '
 
 export const inputNamesAreLegal: ScriptRule = ({ action }) => {
   const owners = new Map<string, string>()
-  return action.args.flatMap(({ name, type }): Finding[] => {
+  return action.args.flatMap((arg): Finding[] => {
+    const { name } = arg
     const finding = (reason: string): Finding[] => [
       { path: ['inputs', name], message: `the input name ${quote(name)} ${reason}` },
     ]
@@ -19,7 +21,7 @@ export const inputNamesAreLegal: ScriptRule = ({ action }) => {
       return finding('is not camelCase. Use at most 64 letters and digits, as in "dryRun".')
     }
     if (OWN_FLAGS.includes(name)) return finding(`is taken by ops's own --${name}. Choose another.`)
-    const flags = [flagName(name), ...(type === 'boolean' ? [`no-${flagName(name)}`] : [])]
+    const flags = [flagName(name), ...(isSwitch(arg) ? [`no-${flagName(name)}`] : [])]
     const taken = flags.find((flag) => owners.has(flag))
     if (taken) return finding(`shares the flag --${taken} with "${owners.get(taken)}". Rename one.`)
     for (const flag of flags) owners.set(flag, name)
@@ -38,7 +40,7 @@ export const restIsOneList: ScriptRule = ({ action }) =>
 
 export const editorFillsText: ScriptRule = ({ action }) =>
   action.args
-    .filter(({ editor, type }) => editor && !['string', 'text', 'path'].includes(type))
+    .filter((arg) => arg.editor && !traitsOf(arg).takesFreeText)
     .map(({ name, type }) => ({
       path: ['inputs', name, 'editor'],
       message: `an editor cannot fill an input of type ${type}. Use path, string or text.`,
@@ -51,7 +53,7 @@ export const limitsAndDefaultsAgree: ScriptRule = ({ action, definition }) =>
     if (limitFindings.length > 0 || written?.default === undefined) return limitFindings
 
     const faults = valueFaults(arg, written.default)
-    if (faults.length === 0 && arg.type === 'path' && [arg.default].flat().some(leavesRoot)) {
+    if (faults.length === 0 && traitsOf(arg).isPath && [arg.default].flat().some(leavesRoot)) {
       faults.push(`must be a relative path inside the repository, but got ${quote(arg.default)}.`)
     }
     const findings: Finding[] = faults.map((fault) => ({

@@ -1,7 +1,6 @@
 import { CALLERS } from '../../define/caller.js'
 import { GIT_HOOKS } from '../../define/git-hook.js'
 import type { InputType } from '../../define/inputs.js'
-import type { Schema } from '../validator.js'
 import { GITHUB_JOB, GITHUB_TRIGGERS } from './github.js'
 import {
   ANY_TEXT,
@@ -18,6 +17,7 @@ import {
   oneOf,
   POSITIVE,
   TEXT,
+  type Schema,
 } from './parts.js'
 
 const TEXT_LIMITS = { pattern: TEXT, maxLength: POSITIVE }

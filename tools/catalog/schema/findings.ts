@@ -3,7 +3,8 @@ import { isRecord, recordOf } from '../../base/json.js'
 import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
 import type { FieldPath, Finding } from '../problem.js'
-import { hintOf, isFunction, schemaErrors, unlikeJson, type Schema } from '../validator.js'
+import { hintOf, isFunction, schemaErrors, unlikeJson } from '../validator.js'
+import type { Schema } from './parts.js'
 
 /** How a definition breaks its schema, in words, with at most one finding for a field. */
 export function schemaFindings(schema: Schema, definition: unknown): Finding[] {

@@ -1,6 +1,5 @@
 import { PERMISSION_SCOPES, PULL_REQUEST_TYPES } from '../../define/github-workflow.js'
-import type { Schema } from '../validator.js'
-import { either, fields, FLAG, listOf, mapOf, oneOf, TEXT } from './parts.js'
+import { either, fields, FLAG, listOf, mapOf, oneOf, TEXT, type Schema } from './parts.js'
 
 const LIST = listOf(TEXT, 'a list of texts', 1)
 const ONE_OR_MORE = either(LIST, TEXT, 'a text or a list of texts')

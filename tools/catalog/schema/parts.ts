@@ -1,5 +1,10 @@
 // The pieces that the schemas of definitions are made from.
-import type { Schema } from '../validator.js'
+
+export interface Schema {
+  /** Completes "must be ..." in the message for a value that breaks the schema. */
+  hint?: string
+  [keyword: string]: unknown
+}
 
 export const FLAG: Schema = { type: 'boolean', hint: 'true or false' }
 export const NUMBER: Schema = { type: 'number', hint: 'a number' }

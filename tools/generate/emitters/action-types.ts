@@ -1,17 +1,7 @@
 import type { Action, Arg } from '../../catalog/action.js'
+import { traitsOf } from '../../catalog/input-types.js'
 import { GENERATED_FOLDER } from '../../catalog/paths.js'
-import type { InputType } from '../../define/inputs.js'
 import { NOTICE, type Emitter } from '../generated-file.js'
-
-const TYPES: Record<InputType, string> = {
-  string: 'string',
-  text: 'string',
-  choice: 'string',
-  path: 'string',
-  integer: 'number',
-  number: 'number',
-  boolean: 'boolean',
-}
 
 export const emitActionTypes: Emitter = ({ actions }) => {
   const lines = [
@@ -35,8 +25,10 @@ function input(arg: Arg): string[] {
   return [docComment(arg.description), `${arg.name}${arg.required ? '' : '?'}: ${typeOf(arg)}`]
 }
 
-function typeOf({ type, options, list }: Arg): string {
-  const value = options?.map(literal).join(' | ') ?? TYPES[type]
+function typeOf(arg: Arg): string {
+  const { options, list } = arg
+  const { json } = traitsOf(arg)
+  const value = options?.map(literal).join(' | ') ?? (json === 'integer' ? 'number' : json)
   if (!list) return value
   return options ? `readonly (${value})[]` : `readonly ${value}[]`
 }

@@ -1,7 +1,7 @@
 import type { Action, Arg } from '../../catalog/action.js'
+import { traitsOf, type Control } from '../../catalog/input-types.js'
 import { flagName, titleFromId } from '../../catalog/names.js'
 import { GENERATED_FOLDER } from '../../catalog/paths.js'
-import type { InputType } from '../../define/inputs.js'
 import { groupByCategory } from '../categories.js'
 import { jsonFile, type Emitter } from '../generated-file.js'
 import { allowedCallers, describeApproval } from '../policy-facts.js'
@@ -18,17 +18,7 @@ export interface Button extends Pick<
 
 export interface Field extends Arg {
   label: string
-  control: 'text' | 'textarea' | 'number' | 'checkbox' | 'select'
-}
-
-const CONTROLS: Record<InputType, Field['control']> = {
-  string: 'text',
-  text: 'textarea',
-  integer: 'number',
-  number: 'number',
-  boolean: 'checkbox',
-  choice: 'select',
-  path: 'text',
+  control: Control
 }
 
 export const emitPanel: Emitter = ({ actions }) => {
@@ -60,5 +50,5 @@ function toButton(action: Action): Button {
 }
 
 function toField({ name, ...input }: Arg): Field {
-  return { name, label: titleFromId(flagName(name)), control: CONTROLS[input.type], ...input }
+  return { name, label: titleFromId(flagName(name)), control: traitsOf(input).control, ...input }
 }

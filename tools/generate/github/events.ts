@@ -1,6 +1,7 @@
 import { visible } from '../../base/visible.js'
 import type { Action, Arg } from '../../catalog/action.js'
 import { dispatchArgs, hasRoomForMarker, MARKER_INPUT } from '../../catalog/github-triggers.js'
+import { traitsOf } from '../../catalog/input-types.js'
 
 /** The workflow's `on`. */
 export function eventsOf(action: Action): object {
@@ -32,7 +33,7 @@ function dispatchInputs(action: Action): object {
 }
 
 function dispatchInput(arg: Arg): object {
-  const type = typeOf(arg)
+  const type = formTypeOf(arg)
   const value = arg.list && arg.default !== null ? JSON.stringify(arg.default) : arg.default
   const notes = [arg.list && 'a JSON list', type !== 'choice' && arg.options?.join(', ')]
     .filter(Boolean)
@@ -47,11 +48,12 @@ function dispatchInput(arg: Arg): object {
   }
 }
 
-function typeOf(arg: Arg): string {
-  const { type, list, options } = arg
+/** GitHub's own type for the field of its dispatch form. */
+function formTypeOf(arg: Arg): string {
+  const { list, options } = arg
+  const { json } = traitsOf(arg)
   if (list) return 'string'
-  if (type === 'integer' || type === 'number') return 'number'
-  if (type === 'boolean') return type
+  if (json !== 'string') return json === 'integer' ? 'number' : json
   // A menu always has an option selected, so it cannot say "not given".
   const alwaysHasValue = arg.required || arg.default !== null
   return alwaysHasValue && options?.every(survivesTheForm) ? 'choice' : 'string'

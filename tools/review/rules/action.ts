@@ -1,6 +1,7 @@
 import { posix } from 'node:path'
 import { listOf, recordOf } from '../../base/json.js'
 import { EFFECTS } from '../../catalog/graph.js'
+import { traitsOf } from '../../catalog/input-types.js'
 import { CALLERS } from '../../define/caller.js'
 import {
   breaking,
@@ -56,11 +57,7 @@ const morePermission: Test = (before, after) =>
     ([scope, level]) => LEVELS.indexOf(level) > LEVELS.indexOf(recordOf(before)[scope]),
   )
 
-const takesMore: Test = (before, after) =>
-  after === 'text' ||
-  (after === 'string' && before !== 'text') ||
-  (after === 'number' && before === 'integer') ||
-  (before === 'choice' && after !== 'boolean')
+const takesMore: Test = (before, after) => traitsOf({ type: String(after) }).takesMoreThan(before)
 const addsRequired: Test = (before, after) => !before && recordOf(after).required === true
 const losesOption: Test = (before, after) => after !== undefined && lost(before, after)
 const gainsOption: Test = (before, after) => before !== undefined && gained(before, after)

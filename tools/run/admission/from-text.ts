@@ -1,4 +1,4 @@
-import type { Arg } from '../../catalog/action.js'
+import { traitsOf } from '../../catalog/input-types.js'
 import type { InputScalar } from '../../define/inputs.js'
 
 const BOOLEANS = new Map([
@@ -11,9 +11,10 @@ export function readBoolean(text: string): boolean | undefined {
 }
 
 /** A flag's or a form's text as the input's type. What does not convert stays, and is refused. */
-export function fromText({ type }: Arg, text: string): InputScalar {
-  if (type === 'boolean') return readBoolean(text) ?? text
-  if (type !== 'integer' && type !== 'number') return text
+export function fromText(input: { type: string }, text: string): InputScalar {
+  const { json } = traitsOf(input)
+  if (json === 'boolean') return readBoolean(text) ?? text
+  if (json === 'string') return text
   const isDecimal = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text)
   return isDecimal && Number.isFinite(Number(text)) ? Number(text) : text
 }

@@ -6,6 +6,7 @@ import { isInside, resolvePath } from '../../base/resolve-path.js'
 import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
 import type { Action, Arg } from '../../catalog/action.js'
+import { traitsOf } from '../../catalog/input-types.js'
 import { Failure } from '../../define/failure.js'
 import type { InputValue, InputValues } from '../../define/inputs.js'
 import { LIMITS } from '../../define/limits.js'
@@ -62,7 +63,7 @@ export async function checkInputs(
       value === arg.default
         ? []
         : (await import('../../catalog/check-value.js')).valueFaults(arg, value)
-    const isPath = arg.type === 'path' && faults.length === 0
+    const isPath = traitsOf(arg).isPath && faults.length === 0
     inputs[arg.name] = isPath ? mapPaths(value, (path) => fromRoot(root, arg, path, faults)) : value
     for (const fault of faults) report(arg, fault)
   }
@@ -80,8 +81,8 @@ export function inputsFrom(
   inputs: InputValues,
 ): InputValues {
   const received = { ...inputs }
-  for (const { name, type } of action.args) {
-    if (type !== 'path' || !Object.hasOwn(inputs, name)) continue
+  for (const { name } of action.args.filter((arg) => traitsOf(arg).isPath)) {
+    if (!Object.hasOwn(inputs, name)) continue
     received[name] = mapPaths(inputs[name]!, (path) => {
       const fromCwd = relative(cwd, `${root}/${path}`) || '.'
       // Commands read a first - as an option, and some read + or @ as an instruction.

@@ -1,11 +1,12 @@
 import type { Arg } from '../../catalog/action.js'
+import { isSwitch } from '../../catalog/input-types.js'
 import { flagName } from '../../catalog/names.js'
 import { oneLine } from './output.js'
 
 /** Rows of flag and meaning, for `ops show` and `ops run --help`. */
 export function argRows(args: readonly Arg[]): [string, string][] {
   return args.map((arg) => {
-    const value = arg.type === 'boolean' ? '' : `=<${arg.options?.join('|') ?? arg.type}>`
+    const value = isSwitch(arg) ? '' : `=<${arg.options?.join('|') ?? arg.type}>`
     const facts = [
       arg.required && 'required',
       arg.default !== null && `default ${JSON.stringify(arg.default)}`,

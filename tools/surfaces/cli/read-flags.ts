@@ -2,6 +2,7 @@ import { isAbsolute } from 'node:path'
 import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
 import type { Action, Arg } from '../../catalog/action.js'
+import { isSwitch, traitsOf } from '../../catalog/input-types.js'
 import { flagName } from '../../catalog/names.js'
 import type { InputScalar, InputValues } from '../../define/inputs.js'
 import { fromText, readBoolean } from '../../run/admission/from-text.js'
@@ -39,7 +40,7 @@ export function readFlags(
     const negated = flag.startsWith('no-') ? argOf(flag.slice(3)) : undefined
     if (arg && attached !== undefined) {
       if (attached !== '') give(arg, attached)
-    } else if (arg?.type === 'boolean') {
+    } else if (arg && isSwitch(arg)) {
       give(arg, 'true')
       if (next !== undefined && readBoolean(next) !== undefined) {
         problems.push(`Write --${flag}=${words[++index]}, with the equals sign.`)
@@ -51,7 +52,7 @@ export function readFlags(
           `--${flag} needs a value. For one that starts with -, write --${flag}=-value.`,
         )
       } else if (words[++index] !== '') give(arg, next)
-    } else if (negated?.type === 'boolean' && attached === undefined) {
+    } else if (negated && isSwitch(negated) && attached === undefined) {
       give(negated, 'false')
     } else {
       problems.push(unknownWord(action, word, flag))
@@ -68,7 +69,8 @@ export function readFlags(
 /** What a person typed in the folder `cwd`, as the input's type. */
 export function fromTyped(arg: Arg, text: string, cwd: string): InputScalar {
   // Not path.resolve, which would fold `link/..` away before the link is followed.
-  return fromText(arg, arg.type === 'path' && text && !isAbsolute(text) ? `${cwd}${text}` : text)
+  const isRelativePath = traitsOf(arg).isPath && text !== '' && !isAbsolute(text)
+  return fromText(arg, isRelativePath ? `${cwd}${text}` : text)
 }
 
 function unknownWord({ id, args }: Action, word: string, flag: string): string {

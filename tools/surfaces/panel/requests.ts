@@ -1,5 +1,6 @@
 import { quote } from '../../base/text.js'
-import { schemaErrors, type Schema } from '../../catalog/validator.js'
+import type { Schema } from '../../catalog/schema/parts.js'
+import { schemaErrors } from '../../catalog/validator.js'
 import { Failure } from '../../define/failure.js'
 import { RUN_ID_PATTERN } from '../../state/run-id.js'
 import type { PanelApi } from './protocol.js'

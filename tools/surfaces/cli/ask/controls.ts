@@ -1,6 +1,7 @@
 import { autocomplete, confirm, multiline, multiselect, select, text } from '@clack/prompts'
 import { visible } from '../../../base/visible.js'
 import type { Arg } from '../../../catalog/action.js'
+import { isSwitch, traitsOf } from '../../../catalog/input-types.js'
 import { flagName } from '../../../catalog/names.js'
 import { Failure } from '../../../define/failure.js'
 import type { InputScalar, InputValue } from '../../../define/inputs.js'
@@ -20,7 +21,7 @@ export async function askFor(arg: Arg, asking: Asking): Promise<InputValue> {
     return answerTo(select({ ...common, options }))
   }
   if (arg.list) return askForList(arg, message, asking)
-  if (arg.type === 'boolean') return answerTo(confirm({ ...common, initialValue: false }))
+  if (isSwitch(arg)) return answerTo(confirm({ ...common, initialValue: false }))
   return fromTyped(arg, await askForText(arg, message, asking, { mayBeEmpty: false }), asking.cwd)
 }
 
@@ -46,12 +47,12 @@ function askForText(
     return mayBeEmpty ? undefined : 'It is required.'
   }
   const common = { ...ON_STDERR, signal: asking.signal, message, validate }
-  if (arg.type === 'text') {
+  if (traitsOf(arg).control === 'textarea') {
     // Without the button an empty line submits, and the rest of a pasted text goes to the shell.
     const withHint = `${message} (Tab, then Enter, submits)`
     return answerTo(multiline({ ...common, message: withHint, showSubmit: true }))
   }
-  if (arg.type !== 'path') return answerTo(text(common))
+  if (!traitsOf(arg).isPath) return answerTo(text(common))
   return answerTo(
     autocomplete<string>({
       ...common,

@@ -1,4 +1,5 @@
 import type { Action } from '../../../catalog/action.js'
+import { isSwitch } from '../../../catalog/input-types.js'
 import { flagName, idFromTyped } from '../../../catalog/names.js'
 import { findCommand, nameOf, takesInputs, type Command } from '../command.js'
 import { COMMANDS } from '../commands.js'
@@ -91,9 +92,9 @@ function flagsOfCommand(command: Command): Flag[] {
 
 function flagsOfAction(action: Action | undefined): Flag[] {
   return (action?.args ?? []).flatMap((arg) => {
-    const { name, type, description } = arg
-    const flag = { word: `--${flagName(name)}`, description, takesValue: type !== 'boolean' }
-    const canBeOff = type === 'boolean' && arg.default !== false
+    const { name, description } = arg
+    const flag = { word: `--${flagName(name)}`, description, takesValue: !isSwitch(arg) }
+    const canBeOff = isSwitch(arg) && arg.default !== false
     return [
       { ...flag, values: valuesOfInput(arg) },
       ...(canBeOff ? [{ ...flag, word: `--no-${flagName(name)}` }] : []),

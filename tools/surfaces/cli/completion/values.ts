@@ -1,4 +1,5 @@
 import type { Action, Arg, Catalog } from '../../../catalog/action.js'
+import { isSwitch, traitsOf } from '../../../catalog/input-types.js'
 import { idFromTyped } from '../../../catalog/names.js'
 import { CALLERS } from '../../../define/caller.js'
 import { GIT_HOOKS } from '../../../define/git-hook.js'
@@ -64,7 +65,7 @@ export const VALUES: Record<string, Values> = {
     Object.entries(config.toolsets ?? {}).map(([word, { description }]) => ({ word, description })),
 }
 
-export function valuesOfInput({ type, options = [] }: Arg): Values {
-  if (type === 'path') return files
-  return oneOf(type === 'boolean' ? ['true', 'false'] : options)
+export function valuesOfInput(arg: Arg): Values {
+  if (traitsOf(arg).isPath) return files
+  return oneOf(isSwitch(arg) ? ['true', 'false'] : (arg.options ?? []))
 }

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
 import { useId } from 'preact/hooks'
+import { traitsOf } from '../../../catalog/input-types.js'
 import type { Field } from '../../../generate/emitters/panel.js'
 import type { FormValue } from './form-values.js'
 import { asText } from './format.js'
@@ -90,7 +91,7 @@ function SingleControl({ field, value, onChange, wiring }: Props & { wiring: Wir
           type="number"
           min={field.minimum}
           max={field.maximum}
-          step={field.type === 'integer' ? 1 : 'any'}
+          step={traitsOf(field).json === 'integer' ? 1 : 'any'}
           placeholder={placeholder}
         />
       )
@@ -127,7 +128,7 @@ function ListControl({ field, value, onChange, wiring }: Props & { wiring: Wirin
       </select>
     )
   }
-  if (field.type !== 'text') {
+  if (field.control !== 'textarea') {
     return (
       <textarea
         {...wiring}
@@ -157,10 +158,11 @@ function ListControl({ field, value, onChange, wiring }: Props & { wiring: Wirin
   )
 }
 
-function limitsOf({ list, options, type, minimum, maximum, maxLength }: Field): string[] {
+function limitsOf(field: Field): string[] {
+  const { list, options, control, minimum, maximum, maxLength } = field
   return [
-    list && (options ? 'any number of them' : type !== 'text' && 'one on each line'),
-    type === 'path' && 'from the repository root',
+    list && (options ? 'any number of them' : control !== 'textarea' && 'one on each line'),
+    traitsOf(field).isPath && 'from the repository root',
     minimum !== undefined && `at least ${minimum}`,
     maximum !== undefined && `at most ${maximum}`,
     maxLength !== undefined && `at most ${maxLength} characters`,

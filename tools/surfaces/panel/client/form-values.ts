@@ -41,7 +41,7 @@ export function toSubmit(fields: Field[], edits: FormValues): FormValues {
     if (Object.hasOwn(edits, field.name)) {
       return [[field.name, Array.isArray(value) ? value.filter(Boolean) : value]]
     }
-    const isUntickedAnswer = field.required && field.type === 'boolean' && !field.list
+    const isUntickedAnswer = field.required && field.control === 'checkbox' && !field.list
     return isUntickedAnswer ? [[field.name, false]] : []
   })
   return Object.fromEntries(entries)
