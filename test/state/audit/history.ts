@@ -46,7 +46,7 @@ export function createHistory(files = {}) {
     writerArgs(code) {
       const outfile = project.path('append.mjs')
       if (!project.exists('append.mjs')) {
-        const entryPoints = [join(repository, 'tools/policy/audit/append.ts')]
+        const entryPoints = [join(repository, 'tools/state/audit/append.ts')]
         buildSync({ entryPoints, outfile, bundle: true, platform: 'node', format: 'esm' })
       }
       const preamble = `import { appendRecord } from ${JSON.stringify(outfile)}
