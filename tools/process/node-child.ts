@@ -1,3 +1,4 @@
+import { compileCacheFolder } from './compile-cache/main.js'
 import { distFile } from './installation.js'
 import type { Exit, Tree } from './tree.js'
 
@@ -5,7 +6,8 @@ const NODE_FLAGS = ['--experimental-vm-modules', '--disable-warning=Experimental
 
 /** The command line of one of the two programs in which user code runs. */
 export function nodeArgv(program: 'loader' | 'worker'): string[] {
-  return [process.execPath, ...NODE_FLAGS, distFile(`${program}.js`)]
+  const start = [distFile('compile-cache.cjs'), program, compileCacheFolder() ?? '']
+  return [process.execPath, ...NODE_FLAGS, ...start]
 }
 
 export function sendTo(tree: Tree, message: object): void {

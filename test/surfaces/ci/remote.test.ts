@@ -1,15 +1,7 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { fileHolding, modulesLoadedBy } from '../../support/bundle.js'
 import { serve } from '../../support/http.js'
-import {
-  action,
-  createProject,
-  generatedProject,
-  opsBin,
-  repository,
-  waitFor,
-} from '../../support/project.js'
+import { action, createProject, generatedProject, opsBin, waitFor } from '../../support/project.js'
 
 const ACTIONS = '/repos/team/app/actions'
 const DISPATCHES = `${ACTIONS}/workflows/ops-it.yml/dispatches`
@@ -152,9 +144,11 @@ test('sends nothing that would be refused there, and nothing for an agent', asyn
   expect(requests).toEqual([])
 })
 
-test('the bundle that a plain run starts from holds no client, emitter or job code', () => {
-  const bundle = readFileSync(join(repository, 'dist/ops-cli.cjs'), 'utf8')
-  const sources = bundle.match(/^\/\/ \S+\.[cm]?[jt]s$/gm)
-  expect(sources).toContain('// tools/run/invoke.ts')
+test('the files that a plain run starts from hold no client, emitter or job code', () => {
+  const sources = modulesLoadedBy([
+    'ops-cli.cjs',
+    fileHolding('tools/surfaces/cli/commands/run.ts'),
+  ])
+  expect(sources).toContain('tools/run/invoke.ts')
   expect(sources.filter((path) => /octokit|\/(yaml|github|ci)\/|dispatch/.test(path))).toEqual([])
 })

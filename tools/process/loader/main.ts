@@ -16,20 +16,24 @@ const graph = new ModuleGraph()
 const home = process.cwd()
 const exit = process.exit.bind(process)
 
-await registerTsx(graph.port)
-installObservers()
-process.exit = (): never => {
-  throw new ExitOnImport()
-}
-// What a script's timers do later says nothing about the script that is being imported by then.
-process.on('uncaughtException', () => {})
+void main()
 
-const { files } = await request
-// The channel stays referenced, so an import that waits for nothing is a hang like any other.
-process.on('disconnect', () => exit(1))
-await channel.send({ type: 'ready' })
-for (const file of files) await channel.send({ type: 'loaded', loaded: await describe(file) })
-exit(0)
+async function main(): Promise<void> {
+  await registerTsx(graph.port)
+  installObservers()
+  process.exit = (): never => {
+    throw new ExitOnImport()
+  }
+  // What a script's timers do later says nothing about the script that is being imported by then.
+  process.on('uncaughtException', () => {})
+
+  const { files } = await request
+  // The channel stays referenced, so an import that waits for nothing is a hang like any other.
+  process.on('disconnect', () => exit(1))
+  await channel.send({ type: 'ready' })
+  for (const file of files) await channel.send({ type: 'loaded', loaded: await describe(file) })
+  exit(0)
+}
 
 async function describe(file: string): Promise<Loaded> {
   const observed: Observed = { variables: {}, volatile: false }

@@ -2,6 +2,7 @@ import childProcess from 'node:child_process'
 import fs from 'node:fs'
 import { syncBuiltinESMExports } from 'node:module'
 import { hashOf } from '../../base/hash.js'
+import { DIST_URL, distFile } from '../installation.js'
 import type { Sources } from '../protocol.js'
 import { userPosition } from '../stack.js'
 
@@ -62,7 +63,7 @@ function isScriptsDoing(): boolean {
 }
 
 function isOurs(frame: string): boolean {
-  return frame.includes(new URL('.', import.meta.url).href)
+  return frame.includes(DIST_URL) || frame.includes(distFile('.'))
 }
 
 /** The frame that called the trap which called this. */

@@ -1,5 +1,5 @@
-import { createRequire } from 'node:module'
 import type { GitHub } from '../../define/github.js'
+import { requireCompiled } from '../compile-cache/main.js'
 import { distFile } from '../installation.js'
 import type { Job } from '../protocol.js'
 
@@ -13,7 +13,7 @@ interface Client {
 export function createGitHub({ root, env }: Job): () => GitHub {
   let github: GitHub | undefined
   return () =>
-    (github ??= (createRequire(import.meta.url)(distFile('github.cjs')) as Client).connectToGitHub(
+    (github ??= (requireCompiled(distFile('github.cjs')) as Client).connectToGitHub(
       root,
       env,
       HINT,

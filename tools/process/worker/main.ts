@@ -10,6 +10,7 @@ import { TREES_VARIABLE } from '../list-processes.js'
 import type { Ending, Job, WorkerMessage } from '../protocol.js'
 import { endingOfReturn, endingOfThrow } from './ending.js'
 import { createGitHub } from './github.js'
+import { importExternal } from './import-external.js'
 import { replay } from './replay.js'
 import { createRunAction } from './run-action.js'
 import { releaseCommands, setUpShell, zx } from './shell.js'
@@ -33,29 +34,33 @@ for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', () => {})
 }
 
-const arriving = new Promise<Job>((resolve) => process.once('message', resolve))
-if (process.argv.splice(2).includes('--ahead')) await warmUp()
-const job = await arriving
-// A script may wait for nothing but its signal, which alone would not keep Node running.
-setInterval(() => {}, 2 ** 30)
-process.on('uncaughtException', (error) => void end(endingOfThrow(error, job.root)))
-process.on('unhandledRejection', (error) => void end(endingOfThrow(error, job.root)))
+void main()
 
-try {
-  enter(job)
-  const script = await importScript(job)
-  const { step, inputs, hook } = job
-  const value = step
-    ? decideStep(script.default.steps[step.name], { inputs, steps: step.steps, hook })
-    : script.default.run(contextFor(job))
-  await end(endingOfReturn(await value, job.root))
-} catch (error) {
-  await end(endingOfThrow(error, job.root))
+async function main(): Promise<void> {
+  const arriving = new Promise<Job>((resolve) => process.once('message', resolve))
+  if (process.argv.splice(2).includes('--ahead')) await warmUp()
+  const job = await arriving
+  // A script may wait for nothing but its signal, which alone would not keep Node running.
+  setInterval(() => {}, 2 ** 30)
+  process.on('uncaughtException', (error) => void end(endingOfThrow(error, job.root)))
+  process.on('unhandledRejection', (error) => void end(endingOfThrow(error, job.root)))
+
+  try {
+    enter(job)
+    const script = await importScript(job)
+    const { step, inputs, hook } = job
+    const value = step
+      ? decideStep(script.default.steps[step.name], { inputs, steps: step.steps, hook })
+      : script.default.run(contextFor(job))
+    await end(endingOfReturn(await value, job.root))
+  } catch (error) {
+    await end(endingOfThrow(error, job.root))
+  }
 }
 
 /** Does once what every run will do, while no one is waiting for it. */
 async function warmUp(): Promise<void> {
-  await import(API_URL)
+  await importExternal(API_URL)
   await zx.$({ shell: '/bin/sh', prefix: '', nothrow: true, quote: String })`:`
 }
 
@@ -82,7 +87,8 @@ async function decideStep(step: StepDefinition | undefined, context: StepContext
   return { with: typeof step?.with === 'function' ? await step.with(context) : step?.with }
 }
 
-function contextFor({ inputs, secrets, root, hook }: Job): Context<InputValues> {
+function contextFor(job: Job): Context<InputValues> {
+  const { inputs, secrets, root, hook } = job
   return {
     inputs,
     secrets,

@@ -3,6 +3,7 @@ import { dirname } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import vm from 'node:vm'
 import type { Snapshot } from '../protocol.js'
+import { importExternal } from './import-external.js'
 
 /** Runs the code that tsx compiled earlier, which spares the start of a loader. */
 export async function replay(snapshot: Snapshot): Promise<object> {
@@ -31,7 +32,7 @@ function compile(url: string, code: string): Promise<vm.Module> {
 }
 
 async function wrapExternal(url: string): Promise<vm.Module> {
-  const namespace = (await import(url)) as Record<string, unknown>
+  const namespace = await importExternal(url)
   const names = Object.keys(namespace)
   return new vm.SyntheticModule(names, function () {
     for (const name of names) this.setExport(name, namespace[name])

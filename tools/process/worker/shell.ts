@@ -4,13 +4,13 @@ import { spawn, spawnSync, type ChildProcess, type SpawnOptions } from 'node:chi
 import { createRequire } from 'node:module'
 import type * as Zx from 'zx/core'
 import { Failure } from '../../define/failure.js'
+import { requireCompiled } from '../compile-cache/main.js'
 import { discard, drain } from '../drain.js'
 import { BASH_IS_MISSING, findProgram } from '../find-program.js'
 import { bindValues, markValue } from './bind-values.js'
 import { OutputStore } from './output-store.js'
 
-// Through require, which takes a third of the time of an import.
-export const zx = createRequire(import.meta.url)('zx/core') as typeof Zx
+export const zx = requireCompiled(createRequire(import.meta.url).resolve('zx/core')) as typeof Zx
 
 type Stores = Record<'stdout' | 'stderr' | 'stdall', OutputStore>
 

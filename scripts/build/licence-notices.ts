@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import type { Metafile } from 'esbuild'
+import { join, resolve } from 'node:path'
 
 /** The licence of every package whose code is in a bundle. */
-export function licenceNotices(metafiles: Metafile[]): string {
-  const inputs = metafiles.flatMap((metafile) => Object.keys(metafile.inputs))
+export function licenceNotices(modules: string[]): string {
+  // A name that starts with a null character is a module that a plugin made up.
+  const inputs = modules.filter((id) => !id.startsWith('\0')).map((id) => resolve(id))
   const folders = inputs.flatMap(
     (input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
   )

@@ -1,0 +1,76 @@
+// Loads the files of dist/, and zx, through a cache of V8 bytecode that is made on this machine.
+// Compiling is a third of a short run, and Node's own cache needs Node 22. This folder is built
+// into a file of its own, which is loaded before all others, so it imports nothing else of ops.
+import { readFileSync } from 'node:fs'
+import Module, { createRequire } from 'node:module'
+import { dirname, join } from 'node:path'
+import { compile } from './compile.js'
+import { makeCacheFolder } from './folder.js'
+
+type ModuleFunction = (...args: [unknown, unknown, Module, string, string]) => void
+
+const nodeRequire = createRequire(import.meta.url)
+let found: { folder: string | undefined } | undefined
+let folderInUse: string | undefined
+
+/** Where this user's cache is. Undefined if no place is safe. */
+export function compileCacheFolder(): string | undefined {
+  found ??= { folder: makeCacheFolder(process.env) }
+  return found.folder
+}
+
+/**
+ * Starts a program of dist/ in this process. A child is told its parent's folder, since an action
+ * chooses the child's variables. An empty one stands for no cache.
+ */
+export function startProgram(name: string, folder = compileCacheFolder()): void {
+  found = { folder: folder || undefined }
+  // Node applies source maps, and measures coverage, only for what it loads itself.
+  const isInspected = process.sourceMapsEnabled || process.env.NODE_V8_COVERAGE
+  folderInUse = isInspected ? undefined : found.folder
+  requireCompiled(join(import.meta.dirname, `${name}.cjs`))
+}
+
+/**
+ * `require` for a CommonJS file, by its real path, and for the `./*.cjs` files that it requires.
+ * They go into Node's own table of modules, so each exists once, however it is reached.
+ */
+export function requireCompiled(file: string): unknown {
+  const loaded = nodeRequire.cache[file]
+  if (loaded) return loaded.exports
+  if (!folderInUse) return nodeRequire(file)
+
+  const script = compile(file, readFileSync(file), folderInUse)
+  // Code from node:vm cannot use import(), so the build makes it call `importModule`.
+  const module = Object.assign(new Module(file), { filename: file, importModule })
+  nodeRequire.cache[file] = module
+  try {
+    const run = script.runInThisContext() as ModuleFunction
+    run.call(module.exports, module.exports, requireFrom(file), module, file, dirname(file))
+  } catch (error) {
+    delete nodeRequire.cache[file]
+    throw error
+  }
+  module.loaded = true
+  return module.exports
+}
+
+function requireFrom(file: string): NodeJS.Require {
+  const original = createRequire(file)
+  const compiled = (specifier: string): unknown =>
+    /^\.\/.*\.cjs$/.test(specifier)
+      ? requireCompiled(join(dirname(file), specifier))
+      : original(specifier)
+  return Object.assign(compiled, original)
+}
+
+function importModule(specifier: string, options?: ImportCallOptions): Promise<unknown> {
+  return import(specifier, options)
+}
+
+// As a program, this file takes the arguments of `startProgram`. What it starts requires this file
+// in turn, and so waits until the exports are in place.
+if (nodeRequire.main?.filename === import.meta.filename) {
+  const [name = '', folder] = process.argv.splice(2, 2)
+  process.nextTick(startProgram, name, folder)
+}
