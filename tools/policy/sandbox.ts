@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, realpathSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { messageOf } from '../base/errors.js'
 import { Failure } from '../define/failure.js'
+import { compileCacheFolder } from '../process/compile-cache/main.js'
 import { findProgram } from '../process/find-program.js'
 
 /** All paths are absolute. */
@@ -53,7 +54,7 @@ function bubblewrapFlags({ write, protect, network }: Confinement): string[] {
     ...ISOLATE,
     ...(network ? [] : ['--unshare-net']),
     ...write.flatMap((path) => ['--bind', path, path]),
-    ...['--ro-bind', protect, protect],
+    ...readOnlyFolders(protect).flatMap((path) => ['--ro-bind', path, path]),
   ]
 }
 
@@ -65,9 +66,15 @@ export function seatbeltProfile({ write, protect, network }: Confinement): strin
     '(allow default)',
     '(deny file-write*)',
     `(allow file-write* ${['/dev', ...write].map(subpath).join(' ')})`,
-    `(deny file-write* ${subpath(protect)})`,
+    ...readOnlyFolders(protect).map((path) => `(deny file-write* ${subpath(path)})`),
     ...(network ? [] : ['(deny network*)']),
   ].join('\n')
+}
+
+/** What is written into the compile cache runs later in ops itself, outside any sandbox. */
+function readOnlyFolders(protect: string): string[] {
+  const compileCache = compileCacheFolder()
+  return compileCache && existsSync(compileCache) ? [compileCache, protect] : [protect]
 }
 
 function existingPath(path: string): string {
