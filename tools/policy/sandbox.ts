@@ -44,37 +44,41 @@ export function requireSandbox(): string {
 export function sandboxPrefix(confinement: Confinement): string[] {
   const program = requireSandbox()
   const real = { ...confinement, write: confinement.write.map(existingPath) }
+  // What is written into the compile cache runs later in ops itself, outside any sandbox.
+  const cache = compileCacheFolder()
+  const caches = cache && existsSync(cache) ? [cache] : []
   return program === SANDBOX_EXEC
-    ? [program, '-p', seatbeltProfile({ ...real, write: [...real.write, realpathSync(tmpdir())] })]
-    : [program, ...bubblewrapFlags(real), '--']
+    ? [
+        program,
+        '-p',
+        seatbeltProfile({ ...real, write: [...real.write, realpathSync(tmpdir())] }, caches),
+      ]
+    : [program, ...bubblewrapFlags(real, caches), '--']
 }
 
-function bubblewrapFlags({ write, protect, network }: Confinement): string[] {
+function bubblewrapFlags({ write, protect, network }: Confinement, caches: string[]): string[] {
   return [
     ...ISOLATE,
     ...(network ? [] : ['--unshare-net']),
     ...write.flatMap((path) => ['--bind', path, path]),
-    ...readOnlyFolders(protect).flatMap((path) => ['--ro-bind', path, path]),
+    ...[...caches, protect].flatMap((path) => ['--ro-bind', path, path]),
   ]
 }
 
 /** In this language a later rule wins. */
-export function seatbeltProfile({ write, protect, network }: Confinement): string {
+export function seatbeltProfile(
+  { write, protect, network }: Confinement,
+  caches: string[] = [],
+): string {
   const subpath = (path: string): string => `(subpath "${path.replace(/["\\]/g, '\\$&')}")`
   return [
     '(version 1)',
     '(allow default)',
     '(deny file-write*)',
     `(allow file-write* ${['/dev', ...write].map(subpath).join(' ')})`,
-    ...readOnlyFolders(protect).map((path) => `(deny file-write* ${subpath(path)})`),
+    ...[...caches, protect].map((path) => `(deny file-write* ${subpath(path)})`),
     ...(network ? [] : ['(deny network*)']),
   ].join('\n')
-}
-
-/** What is written into the compile cache runs later in ops itself, outside any sandbox. */
-function readOnlyFolders(protect: string): string[] {
-  const compileCache = compileCacheFolder()
-  return compileCache && existsSync(compileCache) ? [compileCache, protect] : [protect]
 }
 
 function existingPath(path: string): string {
