@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { bindValues, markValue } from '../../../tools/process/worker/bind-values.js'
+import { findOnPath, testWith } from '../../support/programs.js'
 
 const bash = (template, ...values) =>
   execFileSync(
@@ -57,7 +58,7 @@ test.each([
   )
 })
 
-// If the scanner loses its place in one of these, the values after it are quoted wrongly.
+// If the parser loses its place in one of these, the values after it are quoted wrongly.
 test.each([
   `: 'a\\' '"' '$(' $'\\'' a#'\n' \${#x}`,
   `: # it's "$( \\`,
@@ -127,3 +128,73 @@ test('takes the longest value that Linux does, and refuses one byte more', () =>
   expect(bash('x=@; echo ${#x}', 'a'.repeat(131_071))).toBe('131071\n')
   expect(() => markValue('a'.repeat(131_072))).toThrow('128 KiB')
 })
+
+const AWKWARD = `a  *&\\&'"$(echo run)}`
+
+test.each([
+  ['printf %s "$(case a in a) printf "<%s>" @;; esac)"', '<@>'],
+  ['printf %s "$(case a in a) :;; esac; printf %s \'<@>\')"', '<@>'],
+  ['printf "<%s>" ${x:-@} "${x:-@}" "${x:-"@"}" ${x:-\'@\'}', '<@><@><@><@>'],
+  ['printf "<%s>" "${x:-\'@\'}" "${x:-"it\'s"}" @', "<'@'><it's><@>"],
+  ['printf "<%s>" ${x:-a #b} @', '<a><#b><@>'],
+  ['x=@-@; printf "<%s>" "${x#@}" "${x%@}" "${x/@/.}" "${x#\'@\'}"', '<-@><@-><.-@><-@>'],
+  ['x=1-2; printf "<%s>" "${x/-/@}"; y=${x/-/@}; printf "<%s>" "$y"', '<1@2><1@2>'],
+  ["x=@-; cat <<A\n${x#@} ${y:-'@'} ${x/-/@}\nA", "- '@' @@\n"],
+  ['printf %s "`printf "<%s>" \\"@\\"`"', '<@>'],
+  ['x=`y=\\`printf "<%s>" @ "@"\\`; printf %s "$y" \'@\'`; printf %s "$x"', '<@><@>@'],
+  ['x=`printf "<%s>" $@ \\\\@`; printf %s "$x"', '<$@><\\@>'],
+  ['x=`: # a comment`; printf "<%s>" @', '<@>'],
+  ["cat <<A\n A\n'@'\nA", " A\n'@'\n"],
+  ["cat <<'A B'\nA B\nprintf '<%s>' @", '<@>'],
+  ["cat <<A\na\\\nA\n'@'\nA", "aA\n'@'\n"],
+  ['cat <<A; x=$(\nprintf "<%s>" @\n)\nA\nprintf %s "$x"', '<@>'],
+  ['((printf "<%s>" @); :); printf %s "$((printf "<%s>" @); :)"', '<@><@>'],
+  ['printf "<%s>" $(:)#@ a\\ #@', '<#@><a #@>'],
+  ["printf '<%s>' $'$@'; x=$$@; printf %s \"${x#$$}\"", '<$@>@'],
+  ['declare -A m=([@]=1); m[@]+=2; printf %s "${m[@]}" "${!m[*]}"', '12@'],
+  ['a=(@ [3]=@); a[4]=@; printf %s "${a[*]}"', '@ @ @'],
+  ['echo $(( $(printf %s @ | wc -l) + 1 ))', '1\n'],
+  ['for ((i = 0; i < 1; i++)); do printf "<%s>" @; done', '<@>'],
+  ['[[ @ == @ && x != @ && @ =~ ^@$ ]] && case @ in @) echo same;; esac', 'same\n'],
+])('a value is literal text in: %j', (template, expected) => {
+  expect(bash(template, ...Array(9).fill(AWKWARD))).toBe(expected.replaceAll('@', () => AWKWARD))
+})
+
+test.each([
+  ['a=(x y); echo ${a[@]}', 'y'],
+  ['a=(x y); echo "${a[@]}"', 'y'],
+  ['a=(x y); echo "${a[${b:-@}]}"', 'y'],
+  ['a[@]=y; echo ${a[1]}', 'y'],
+  ['declare a[@]=y; echo ${a[1]}', 'y'],
+  ['a=([@]=y); echo ${a[1]}', 'y'],
+  ['x=abc; echo ${x:@}', 'bc'],
+  ['x=abc; echo "${x:0:@}"', 'a'],
+  ['x=abc; cat <<A\n${x:@}\nA', 'bc'],
+  ['[[ @ -eq 1 ]] && echo y', 'y'],
+  ['[[ ! 2 -lt "@" ]] && echo y', 'y'],
+  ["[[ 1 -ge '@' ]] && echo y", 'y'],
+  ['for ((i = @; i < 2; i++)); do echo $i; done', '1'],
+  ['[[ -v @ ]] || echo y', 'y'],
+  ['echo y >&@', 'y'],
+])('a value that bash would evaluate must be harmless in: %j', (template, expected) => {
+  expect(bash(template, '1')).toBe(`${expected}\n`)
+  expect(() => bash(template, 'a[$(echo run)]')).toThrow(/^A value .* must be/)
+})
+
+test('[[ ]] still compares a padded, negative or empty number', () => {
+  expect(bash('[[ @ -eq 3 && @ -lt @ ]] && echo y', '   3', '-1', '')).toBe('y\n')
+})
+
+test('refuses a value as the delimiter of a here-document', () => {
+  expect(() => bash('cat <<@\nx\nA', 'A')).toThrow('delimiter')
+})
+
+testWith(findOnPath('zsh'), 'Install zsh: apt-get install zsh')(
+  'a value is literal text after syntax that only zsh has',
+  () => {
+    const template = `for x (a) printf '<%s>' "@"; printf '<%s>' \${(U)x} '@' @ "\${x/a/@}"`
+    const args = bindValues(template.replaceAll('@', () => markValue(AWKWARD)))
+    const printed = execFileSync('zsh', ['-f', ...args], { encoding: 'utf8' })
+    expect(printed).toBe('<@><A><@><@><@>'.replaceAll('@', () => AWKWARD))
+  },
+)

@@ -3,13 +3,12 @@ import { basename } from 'node:path'
 import { gitHooksOf, type Action } from '../../catalog/action.js'
 import { Failure } from '../../define/failure.js'
 import { NoSandbox, requireSandbox } from '../../policy/sandbox.js'
+import { nodesIn, parseBash } from '../../process/bash/syntax.js'
 import { findProgram } from '../../process/find-program.js'
 import { git } from '../../process/git.js'
 import { DSH_PACKAGE, findDsh, harnessHome, TESTED_VERSION } from '../find-dsh.js'
 import { neededBy, type Check, type Finding } from './finding.js'
 import { shellCommands } from './shell-commands.js'
-
-const STARTS_GIT = /(^|[\n;&|(])\s*git\s/
 
 export const checkNode: Check = () => {
   const { node } = process.versions
@@ -85,8 +84,13 @@ function usesGit([action, commands]: [Action, string[]]): boolean {
     gitHooksOf(action).length > 0 ||
     Object.values(action.steps ?? {}).some(({ staged }) => staged) ||
     (Array.isArray(action.exec) && action.exec[0] === 'git') ||
-    commands.some((command) => STARTS_GIT.test(command))
+    commands.some(startsGit)
   )
+}
+
+function startsGit(command: string): boolean {
+  const nodes = nodesIn(parseBash(command))
+  return nodes.some((node) => node.type === 'Command' && node.name?.value === 'git')
 }
 
 /** Undefined if there is no such program that works. */

@@ -1,17 +1,19 @@
 // No quoting protects a value that the command itself reads as code, as `sh -c` and `ssh` do.
+import type { SyntaxNode } from 'unbash'
 import { flagName } from '../../catalog/names.js'
+import { MARK, placesIn } from '../../process/bash/places.js'
+import { childrenOf, nodesIn, parseBash, wordsOf } from '../../process/bash/syntax.js'
 import type { Scope } from './scope.js'
-import { MARK, marked, valuesOf, type Template, type Value } from './shell-line.js'
+import { marked, valuesOf, type Template, type Value } from './shell-line.js'
 
 const PLAIN_TEXT = '^[\\w@%+=:,./-]*$'
 
-const TOKEN = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s;&|'"\\])+|\|\||[;&|\n]/gs
-const SEPARATOR = /^(\|\||[;&|\n])$/
-const SHELL = /(^|[/(`])((ba|z|da|k|fi|t?c)?sh|nu)$/
-const INTERPRETER = /(^|[/(`])(su|node|python[\d.]*|perl|ruby|php|psql|mysql)$/
+/** A mark with the number of its value, which can be found again in a word of the syntax tree. */
+const NUMBERED_MARK = new RegExp(`${MARK}(\\d+)${MARK}`, 'g')
+const SHELL = /(^|\/)((ba|z|da|k|fi|t?c)?sh|nu)$/
+const INTERPRETER = /(^|\/)(su|node|python[\d.]*|perl|ruby|php|psql|mysql)$/
 const CODE_FLAG = /^(-[a-z]*[cep][a-z]*|-r|--eval|--command)$/
-const EVALUATES_ALL = /(^|[/\\(`])(eval|let|ssh|[gm]?awk|(pwsh|powershell|cmd)(\.exe)?)["']?$/
-const COMPARES_NUMBERS = /^-(eq|ne|lt|le|gt|ge)$/
+const EVALUATES_ALL = /(^|[/\\])(eval|let|ssh|[gm]?awk|(pwsh|powershell|cmd)(\.exe)?)["']?$/
 
 /** Limits each such input to plain characters. False if there is one that cannot be limited. */
 export function limitEvaluatedInputs(scope: Scope, line: Template): boolean {
@@ -37,19 +39,47 @@ function isPlain(value: string): boolean {
 }
 
 function evaluatedValues(template: Template): Value[] {
-  const values = valuesOf(template)
-  const tokens: string[] = marked(template).match(TOKEN) ?? []
-  const comparesInBash = tokens.includes('[[')
-  return tokens.flatMap((token, index) => {
-    const inToken = values.splice(0, token.split(MARK).length - 1)
-    if (inToken.length === 0) return []
-    const [before, after] = [tokens.slice(0, index), tokens.slice(index + 1)]
-    const command = before.slice(before.findLastIndex((each) => SEPARATOR.test(each)) + 1)
-    // [[ 1 -eq x ]] works out x as arithmetic, in which a[$(...)] runs.
-    const isCompared = [before.at(-1), after[0]].some((each) => COMPARES_NUMBERS.test(each ?? ''))
-    const isCode = takesCodeNext(command) || feedsShell(after) || (comparesInBash && isCompared)
-    return isCode ? inToken : []
-  })
+  const places = placesIn(marked(template))
+  let count = 0
+  const numbered = marked(template).replaceAll(MARK, () => `${MARK}${count++}${MARK}`)
+  const code = nodesIn(parseBash(numbered)).flatMap(codeIn).join(' ')
+  const inCode = new Set([...code.matchAll(NUMBERED_MARK)].map(([, index]) => Number(index)))
+  return valuesOf(template).filter((_, index) => inCode.has(index) || places[index]?.evaluation)
+}
+
+/** The text that a command or a pipeline gives to a program as code. */
+function codeIn(node: SyntaxNode): string[] {
+  if (node.type === 'Pipeline') {
+    // As in `echo x | sh`.
+    const shell = node.commands.findLastIndex((command) => nodesIn(command).some(startsShell))
+    return node.commands.slice(0, Math.max(shell, 0)).flatMap(textIn)
+  }
+  if (node.type !== 'Command') return []
+  const words = wordsOf(node)
+  // Without its backslashes, a Windows path would no longer end in the name of its program.
+  const written = [node.name, ...node.args].map((word) => word?.text ?? '')
+  const takesCode = (end: number): boolean =>
+    [words, written].some((spelling) => takesCodeNext(spelling.slice(0, end)))
+  const args = written.filter((word, index) => word.includes(MARK) && takesCode(index))
+  const readsStdin = takesCode(words.length) || runsStdin(words)
+  const stdin = node.redirects.filter(({ operator }) => operator.startsWith('<'))
+  return [...args, ...(readsStdin ? stdin.flatMap(textIn) : [])]
+}
+
+function startsShell(node: SyntaxNode): boolean {
+  if (node.type !== 'Command') return false
+  const words = wordsOf(node)
+  return SHELL.test(words[0] ?? '') || (words[0] === 'sudo' && runsStdin(words))
+}
+
+/** A shell or an interpreter that is given no file runs what it reads, as in `bash <<EOF`. */
+function runsStdin(words: string[]): boolean {
+  const last = words.findLast((word) => !word.startsWith('-')) ?? ''
+  return SHELL.test(last) || INTERPRETER.test(last)
+}
+
+function textIn(node: SyntaxNode): string[] {
+  return 'text' in node ? [node.text] : childrenOf(node).flatMap(textIn)
 }
 
 /** Whether the word after these is code: `ssh host`, or an interpreter with flags such as `-c`. */
@@ -65,11 +95,4 @@ function takesCodeNext(words: string[]): boolean {
   )
   if (namesFile) return isDatabase && CODE_FLAG.test(flags.at(-1) ?? '')
   return flags.some((flag) => CODE_FLAG.test(flag))
-}
-
-/** As in `echo x | sh`. */
-function feedsShell(after: string[]): boolean {
-  const end = after.findIndex((token) => token !== '|' && SEPARATOR.test(token))
-  const pipeline = end === -1 ? after : after.slice(0, end)
-  return pipeline.some((token, index) => SHELL.test(token) && pipeline[index - 1] === '|')
 }

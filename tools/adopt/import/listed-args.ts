@@ -1,6 +1,8 @@
 // The `args` of an action in a hand-written actions.json, as inputs.
+import type { SyntaxNode } from 'unbash'
 import { isRecord, listOf } from '../../base/json.js'
 import type { InputDefinition } from '../../define/inputs.js'
+import { nodesIn, parseBash, wordsOf } from '../../process/bash/syntax.js'
 import { fromText } from '../../run/admission/from-text.js'
 import { pick, scalarText, Skip, textOf, type Fields } from './entry.js'
 import type { Scope } from './scope.js'
@@ -63,9 +65,23 @@ function toInput(name: string, arg: Fields): InputDefinition {
 /** `${HOME}`, and a variable that the command sets, belong to the shell. */
 export function undeclared(name: string, command: string, scope: Scope): Template | undefined {
   if (!/^[a-z]\w*$/.test(name) || name.startsWith('npm_')) return undefined
-  if (new RegExp(`(^|[\\s;&|(])(${name}=|(for|read)\\s[\\w\\s-]*?\\b${name}\\b)`).test(command)) {
-    return undefined
-  }
+  if (nodesIn(parseBash(command)).flatMap(variablesSetBy).includes(name)) return undefined
   scope.notes.add(`\${${name}} is not among its "args", and is now a required input.`)
   return [scope.input(`arg:${name}`, name, toInput(name, { required: true }))]
+}
+
+function variablesSetBy(node: SyntaxNode): string[] {
+  if (node.type === 'Assignment') return [node.name]
+  if (node.type === 'For' || node.type === 'Select') return [node.name.value]
+  if (node.type === 'ArithmeticBinary' && node.operator === '=') {
+    return node.left.type === 'ArithmeticWord' ? [node.left.value] : []
+  }
+  if (node.type !== 'Command') return []
+  const [program = '', ...args] = wordsOf(node)
+  if (/^(read|mapfile|readarray|getopts|local|declare)$/.test(program)) return args
+  if (program === 'printf' && args[0] === '-v') return args.slice(1, 2)
+  // As in `env name=value`, or in the code of `sh -c`.
+  const inner = /^-\w*c$/.test(args[0] ?? '') ? nodesIn(parseBash(args[1] ?? '')) : []
+  const assigned = args.flatMap((arg) => /^(\w+)=/.exec(arg)?.[1] ?? [])
+  return [...assigned, ...inner.flatMap(variablesSetBy)]
 }

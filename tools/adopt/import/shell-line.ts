@@ -1,8 +1,9 @@
 // Turns a command with placeholders into bash. A value is only ever referred to by its variable,
 // so bash never parses one.
+import type { SyntaxNode } from 'unbash'
 import { shellWord } from '../../generate/shell.js'
-import { keepLastCharacterLiteral } from '../../process/worker/bind-values.js'
-import { shellContexts, type ShellContext } from '../../process/worker/shell-contexts.js'
+import { keepLastCharacterLiteral, MARK, placesIn, type Place } from '../../process/bash/places.js'
+import { nodesIn, parseBash, wordsOf } from '../../process/bash/syntax.js'
 import { Skip } from './entry.js'
 
 /** What a placeholder stands for. */
@@ -21,9 +22,6 @@ export interface Value {
 }
 
 export type Template = (string | Value)[]
-
-/** Stands for a value in a line of bash. No source text holds one. */
-export const MARK = '\0'
 
 export function marked(template: Template): string {
   return template.map((part) => (typeof part === 'string' ? part : MARK)).join('')
@@ -47,17 +45,20 @@ export function quoted(word: Template): Template {
 
 export function toBash(template: Template): string {
   const pieces = marked(template).split(MARK)
-  const contexts = shellContexts(marked(template))
+  const places = placesIn(marked(template))
   const references = valuesOf(template).map((value, index) => {
     const [before = '', after = ''] = pieces.slice(index, index + 2)
-    const context = contexts[index] ?? 'word'
-    if (context === 'single') {
+    const place = places[index] ?? { quoting: 'word', backticks: 0 }
+    if (place.evaluation === 'arithmetic' && !value.isInteger) {
+      throw new Skip('It has a placeholder inside $(( )), where bash would run the value as code.')
+    }
+    if (place.quoting === 'single') {
       // The quotes close before the value and open after it, which must leave no empty ''.
       pieces[index + 1] = after.startsWith("'") ? after.slice(1) : `'${after}`
       const lead = before.endsWith("'") ? before.slice(0, -1) : `${before}'`
       return `${lead}"${shortForm(value)}"`
     }
-    return keepLastCharacterLiteral(before) + reference(value, context, before, after)
+    return keepLastCharacterLiteral(before, place) + reference(value, place, before, after)
   })
   return references.join('') + pieces.at(-1)
 }
@@ -68,13 +69,17 @@ function shortForm({ expansion }: Value): string {
 
 function reference(
   value: Value,
-  context: Exclude<ShellContext, 'single'>,
+  { quoting, evaluation }: Place,
   before: string,
   after: string,
 ): string {
   const { expansion } = value
   const [short, braced] = [shortForm(value), `\${${expansion}}`]
-  switch (context) {
+  if (evaluation === 'arithmetic') return braced
+  switch (quoting) {
+    case 'single':
+    case 'replacement':
+      return `"${short}"`
     case 'word': {
       if (value.splits) return braced
       const isAlone = !/[^\s;&|(]$/.test(before) && !/^[^\s;&|)<>]/.test(after)
@@ -86,9 +91,6 @@ function reference(
       return /^\w/.test(after) ? braced : short
     case 'ansi':
       return `'"${short}"$'`
-    case 'arithmetic':
-      if (value.isInteger) return braced
-      throw new Skip('It has a placeholder inside $(( )), where bash would run the value as code.')
     case 'literal-heredoc':
       throw new Skip('It has a placeholder in a here-document with a quoted delimiter.')
   }
@@ -96,10 +98,26 @@ function reference(
 
 /** ops starts bash with `-eo pipefail`. This undoes that, where it would change the outcome. */
 export function leniency(line: string): string | undefined {
-  const readsCode = /(^|[\s(])(source|eval|\.)\s+[^\s&|;-]/.test(line)
+  const nodes = nodesIn(parseBash(line))
   const options = [
-    ...(readsCode || /[;\n]|(?<![&>])&(?![&>])/.test(line.trim()) ? ['+e'] : []),
-    ...(readsCode || /(?<!\|)\|(?!\|)/.test(line) ? ['+o pipefail'] : []),
+    ...(nodes.some((node) => readsCode(node) || goesOnAfterFailure(node)) ? ['+e'] : []),
+    ...(nodes.some((node) => readsCode(node) || isPipe(node)) ? ['+o pipefail'] : []),
   ]
   return options.length > 0 ? `set ${options.join(' ')}` : undefined
+}
+
+function readsCode(node: SyntaxNode): boolean {
+  if (node.type !== 'Command') return false
+  const words = wordsOf(node).filter((word) => word !== 'command' && word !== 'builtin')
+  return /^(source|eval|\.)$/.test(words[0] ?? '')
+}
+
+function goesOnAfterFailure(node: SyntaxNode): boolean {
+  if (node.type === 'Script' || node.type === 'CompoundList') return node.commands.length > 1
+  if (node.type === 'Statement') return node.background === true
+  return ['For', 'ArithmeticFor', 'While', 'Select', 'Case'].includes(node.type)
+}
+
+function isPipe(node: SyntaxNode): boolean {
+  return node.type === 'Pipeline' && node.commands.length > 1
 }

@@ -1,6 +1,39 @@
 import { Failure } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
-import { shellContexts, type ShellContext } from './shell-contexts.js'
+import {
+  keepLastCharacterLiteral,
+  MARK,
+  placesIn,
+  type Evaluation,
+  type Place,
+  type Quoting,
+} from '../bash/places.js'
+
+/** Digits with the padding that `wc` prints, or nothing, which bash reads as 0. */
+const NUMBER = /^\s*([-+]?(\d+|0x[\da-f]+)\s*)?$/i
+
+/** Where bash evaluates a value, it runs the command in `a[$(command)]`. These values hold none. */
+const SAFE_VALUES: Record<Evaluation, { pattern: RegExp; refusal: string }> = {
+  arithmetic: { pattern: /^-?\d+$/, refusal: 'A value put into $(( )) must be a whole number' },
+  index: {
+    pattern: NUMBER,
+    refusal:
+      'A value put into an array subscript or ${name:offset:length} must be a whole number. ' +
+      'For a text key, write "declare -A name" earlier in the same command',
+  },
+  comparison: {
+    pattern: NUMBER,
+    refusal: 'A value that [[ ]] compares as a number must be a whole number',
+  },
+  variable: {
+    pattern: /^\w*(\[(\d+|@)\])?$/,
+    refusal: 'A value put after [[ -v must be the name of a variable',
+  },
+  descriptor: {
+    pattern: /^[\p{L}\p{N}_@%+=:,./-]*$/u,
+    refusal: 'A value put after >& must be a number or a plain file name. For any file, write &>',
+  },
+}
 
 /** zx's `quote`. No argument can hold a NUL, so NULs mark where a value starts and ends. */
 export function markValue(value: string): string {
@@ -29,25 +62,33 @@ export function bindValues(marked: string): string[] {
   const values = parts.filter((_, index) => index % 2 === 1)
   if (values.length === 0) return ['-c', marked]
 
-  const contexts = shellContexts(pieces.join('\0'))
+  const places = placesIn(pieces.join(MARK))
+  for (const [index, place] of places.entries()) refuseEvaluated(values[index] ?? '', place)
+
   let script = '__ops=("$@"); set --; '
-  for (let first = 0; first < values.length;) {
-    const context = contexts[first] ?? 'word'
+  let first = 0
+  for (const [index, place] of places.entries()) {
+    if (index === first) script += keepLastCharacterLiteral(pieces[index] ?? '', place)
     // A list is one reference, or thousands of files would not fit into the script.
-    let count = 1
-    while (context === 'word' && first + count < values.length && pieces[first + count] === ' ') {
-      count += 1
-    }
-    const before = pieces[first] ?? ''
-    script += context === 'single' ? before : keepLastCharacterLiteral(before)
-    script += reference(context, `\${__ops[@]:${first}:${count}}`, values[first] ?? '')
-    first += count
+    const listGoesOn = pieces[index + 1] === ' ' && [place, places[index + 1]].every(isPlainWord)
+    if (listGoesOn) continue
+    script += reference(place.quoting, `\${__ops[@]:${first}:${index + 1 - first}}`)
+    first = index + 1
   }
   return ['-c', script + pieces.at(-1), 'bash', ...values]
 }
 
-function reference(context: ShellContext, expansion: string, value: string): string {
-  switch (context) {
+function isPlainWord(place: Place | undefined): boolean {
+  return place?.quoting === 'word' && !place.evaluation
+}
+
+function refuseEvaluated(value: string, { evaluation }: Place): void {
+  const safe = evaluation && SAFE_VALUES[evaluation]
+  if (safe && !safe.pattern.test(value)) throw new Error(safe.refusal)
+}
+
+function reference(quoting: Quoting, expansion: string): string {
+  switch (quoting) {
     case 'word':
       return `"${expansion}"`
     case 'double':
@@ -57,21 +98,16 @@ function reference(context: ShellContext, expansion: string, value: string): str
       return `'"${expansion}"'`
     case 'ansi':
       return `'"${expansion}"$'`
+    case 'replacement':
+      // Without quotes, bash 5.2 replaces an & in the value. Before 4.3, bash keeps quotes that
+      // stand directly in a replacement, so these go inside another expansion.
+      return `\${__ops+"${expansion}"}`
     case 'comment':
       return ''
-    case 'arithmetic':
-      // bash evaluates what a variable holds here, commands included.
-      if (/^-?\d+$/.test(value)) return expansion
-      throw new Error('A value put into $(( )) must be a whole number')
     case 'literal-heredoc':
       throw new Error(
-        'A value cannot go into a here-document with a quoted delimiter. ' +
-          'Drop the quotes, or use $({ input })',
+        'A value cannot be the delimiter of a here-document, or go into one with a quoted ' +
+          'delimiter. Drop the quotes, or use $({ input })',
       )
   }
-}
-
-/** A lone `\` or `$` right before a reference would change how bash reads the reference. */
-export function keepLastCharacterLiteral(piece: string): string {
-  return piece.replace(/(?<!\\)((?:\\\\)*)([\\$])$/, '$1\\$2')
 }

@@ -1,6 +1,11 @@
 import { shellWord } from '../../generate/shell.js'
-import { bindValues, keepLastCharacterLiteral } from '../../process/worker/bind-values.js'
-import { shellContexts, type ShellContext } from '../../process/worker/shell-contexts.js'
+import {
+  keepLastCharacterLiteral,
+  MARK,
+  placesIn,
+  type Quoting,
+} from '../../process/bash/places.js'
+import { bindValues } from '../../process/worker/bind-values.js'
 
 /**
  * A marked command as text that means the same to bash. A real run passes values as arguments, so
@@ -10,22 +15,22 @@ export function commandText(marked: string): string {
   bindValues(marked) // Throws for what a real run refuses.
   const parts = marked.split('\0')
   const pieces = parts.filter((_, index) => index % 2 === 0)
-  const contexts = shellContexts(pieces.join('\0'))
+  const places = placesIn(pieces.join(MARK))
   return pieces
     .map((piece, index) => {
       const value = parts[index * 2 + 1]
-      if (value === undefined) return piece
-      const context = contexts[index] ?? 'word'
-      const before = context === 'single' ? piece : keepLastCharacterLiteral(piece)
-      return before + literal(value, context)
+      const place = places[index]
+      if (value === undefined || !place) return piece
+      return keepLastCharacterLiteral(piece, place) + literal(value, place.quoting)
     })
     .join('')
     .trim()
 }
 
-function literal(value: string, context: ShellContext): string {
-  switch (context) {
+function literal(value: string, quoting: Quoting): string {
+  switch (quoting) {
     case 'word':
+    case 'replacement':
       return shellWord(value)
     case 'double':
       return value.replace(/[\\$`"]/g, '\\$&')
@@ -35,8 +40,6 @@ function literal(value: string, context: ShellContext): string {
       return value.replaceAll("'", "'\\''")
     case 'ansi':
       return value.replace(/[\\']/g, '\\$&')
-    case 'arithmetic':
-      return value
     case 'comment':
     case 'literal-heredoc':
       return ''
