@@ -9,12 +9,12 @@ export const PAGES = ['README.md', 'CONTRIBUTING.md'].concat(
   ),
 )
 
-export function tokensOf(page) {
+export function tokensOf(page: string) {
   return new MarkdownIt().parse(readFileSync(join(repository, page), 'utf8'), {})
 }
 
 /** The code blocks of one language. `file` is set where the first line names one. */
-export function examplesIn(page, language) {
+export function examplesIn(page: string, language: string) {
   return tokensOf(page)
     .filter(({ type, info }) => type === 'fence' && info === language)
     .map(({ content }) => ({ code: content, file: /^\/\/ (\.ops\/\S+)\n/.exec(content)?.[1] }))

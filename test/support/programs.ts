@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { test } from 'vitest'
 
-export function findOnPath(program) {
+export function findOnPath(program: string) {
   return (
     spawnSync('sh', ['-c', 'command -v "$0"', program], { encoding: 'utf8' }).stdout.trim() ||
     undefined
@@ -11,7 +11,7 @@ export function findOnPath(program) {
 }
 
 /** One that .ci/install put into test/.programs, or else one on PATH. */
-export function findProgram(program) {
+export function findProgram(program: string) {
   const installed = fileURLToPath(new URL(`../.programs/bin/${program}`, import.meta.url))
   return existsSync(installed) ? installed : findOnPath(program)
 }
@@ -20,7 +20,7 @@ export function findProgram(program) {
  * A `test` for what needs an outside program. Without the program its tests are skipped aloud,
  * except in `.ci/run`, which installs them all.
  */
-export function testWith(isThere, howToInstall) {
+export function testWith(isThere: unknown, howToInstall: string) {
   if (isThere) return test
   if (process.env.OPS_TEST_NO_SKIP) throw new Error(`A program is missing. ${howToInstall}`)
   process.stderr.write(`Skipping tests that need a missing program. ${howToInstall}\n`)

@@ -1,12 +1,16 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { onTestFinished } from 'vitest'
 import { findOnPath, testWith } from './programs.js'
-import { cleanEnv, opsBin, waitFor } from './project.js'
+import { cleanEnv, opsBin, waitFor, type Project } from './project.js'
 
 export const terminalTest = testWith(findOnPath('tmux'), 'Install tmux: apt-get install tmux')
 
 /** Runs a line of bash, where `ops` is the built command, on a real terminal of its own. */
-export function openTerminal(project, line, { env = {}, columns = 120, rows = 50 } = {}) {
+export function openTerminal(
+  project: Project,
+  line: string,
+  { env = {}, columns = 120, rows = 50 } = {},
+) {
   const socket = [
     '-u',
     '-f',
@@ -14,7 +18,7 @@ export function openTerminal(project, line, { env = {}, columns = 120, rows = 50
     '-S',
     project.path(`../tmux-${Math.random().toString(36).slice(2, 8)}`),
   ]
-  const tmux = (...args) =>
+  const tmux = (...args: string[]) =>
     execFileSync('tmux', [...socket, ...args], {
       env: { ...cleanEnv, LANG: 'C.UTF-8', ...env },
       encoding: 'utf8',
@@ -37,14 +41,14 @@ export function openTerminal(project, line, { env = {}, columns = 120, rows = 50
 
   const terminal = {
     screen: () => tmux('capture-pane', '-p', '-J', '-S', '-').trimEnd(),
-    type: (...keys) => tmux('send-keys', ...keys),
-    async shows(text) {
+    type: (...keys: string[]) => tmux('send-keys', ...keys),
+    async shows(text: string) {
       await waitFor(() => terminal.screen().includes(text)).catch(() => {
         throw new Error(`Never saw "${text}" in:\n${terminal.screen()}`)
       })
       return terminal.screen()
     },
-    exitCode: async () => Number(/\[exit (\d+)\]/.exec(await terminal.shows('[exit '))[1]),
+    exitCode: async () => Number(/\[exit (\d+)\]/.exec(await terminal.shows('[exit '))?.[1]),
   }
   return terminal
 }

@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path'
 import ts from 'typescript'
-import { repository } from './project.js'
+import { repository, type Project } from './project.js'
 
 const compilerOptions = {
   strict: true,
@@ -22,10 +22,10 @@ const compilerOptions = {
 }
 
 // Parsing the libraries is most of a check, and they are the same in each.
-const libraries = new Map()
+const libraries = new Map<string, ts.SourceFile | undefined>()
 
 /** Type-checks a project against the built declarations. Maps each file to its errors. */
-export function typeErrors(project) {
+export function typeErrors(project: Project) {
   project.write({ 'octokit.d.ts': 'export class Octokit {}' })
   const config = { compilerOptions, include: ['*.ts', '.ops/**/*.ts'] }
   const parsed = ts.parseJsonConfigFileContent(config, ts.sys, project.root)
@@ -38,7 +38,7 @@ export function typeErrors(project) {
     return libraries.get(path)
   }
   const program = ts.createProgram(parsed.fileNames, parsed.options, host)
-  const errors = {}
+  const errors: Record<string, string[]> = {}
   for (const diagnostic of [...parsed.errors, ...ts.getPreEmitDiagnostics(program)]) {
     const file = diagnostic.file ? relative(project.root, diagnostic.file.fileName) : ''
     ;(errors[file] ??= []).push(ts.formatDiagnostic(diagnostic, host))
