@@ -40,7 +40,10 @@ test.each([
 
 test('a timeout kills what ignores the signal, left its group and lost its parent', async () => {
   const project = createProject({
-    '.ops/it.ts': action("timeout: 1500, command: 'node escape.cjs; sleep 100'"),
+    '.ops/it.ts': action("timeout: 1500, command: 'source escape.sh; sleep 100'"),
+    // ops is held still until the child has escaped, so that a slow start cannot meet the timeout.
+    'escape.sh':
+      'kill -STOP $PPID; node escape.cjs; until [ -s pid ]; do sleep 0.02; done; kill -CONT $PPID',
     'escape.cjs': `const child = require('child_process').spawn('sh', ['-c', 'trap "" TERM; echo $$ >pid; exec sleep 100'], { detached: true, stdio: 'inherit' }); child.unref()`,
   })
   expect(await project.run('it')).toMatchObject({
@@ -53,13 +56,18 @@ test('a timeout kills what ignores the signal, left its group and lost its paren
 
 test('the script hears its signal and can still run commands, and the Result stays CANCELLED', async () => {
   const project = createProject({
-    '.ops/it.ts': action(`async run({ $, signal }) {
+    // The script writes the file itself: a command that wrote it could still be running when the
+    // signal comes, and would fail the script before it tidies up.
+    '.ops/it.ts': action(
+      `async run({ $, signal }) {
       const aborted = new Promise((resolve) => signal.addEventListener('abort', resolve))
-      await $\`echo 1 > pid\`
+      writeFileSync('pid', String(process.pid))
       await aborted
       await $\`echo tidied\`
       return 'fine'
-    }`),
+    }`,
+      "import { writeFileSync } from 'node:fs'",
+    ),
   })
   const { child, done } = await startAndWait(project)
   child.kill('SIGTERM')
