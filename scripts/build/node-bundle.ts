@@ -12,6 +12,7 @@ const ENTRY_POINTS = {
   worker: 'tools/process/worker/main.ts',
   loader: 'tools/process/loader/main.ts',
   github: 'tools/github/client.ts',
+  unbash: 'unbash',
 }
 
 /** These also get `dist/<name>.js`, an ES module with the same exports. */

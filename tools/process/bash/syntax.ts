@@ -1,12 +1,12 @@
-import { createRequire } from 'node:module'
 import type * as Unbash from 'unbash'
+import { requireCompiled } from '../compile-cache/main.js'
 import { distFile } from '../installation.js'
 
 let unbash: typeof Unbash | undefined
 
 /** The parser is a bundle of its own, so that a run which parses no command does not load it. */
 function parser(): typeof Unbash {
-  return (unbash ??= createRequire(import.meta.url)(distFile('unbash.cjs')) as typeof Unbash)
+  return (unbash ??= requireCompiled(distFile('unbash.cjs')) as typeof Unbash)
 }
 
 /** Never throws: text that is not valid bash gives a partial tree with `errors`. */
