@@ -1,7 +1,7 @@
 import { defineAction } from 'ops-as-code'
 
 export default defineAction({
-  // People and models choose by this: say what it does, then what it returns.
+  // People and models choose an action by its description: say what it does, then what it returns.
   description: 'List what a folder holds. Returns the names of its entries.',
   // 'write' if it changes anything; 'destructive' also asks for approval.
   effect: 'read',

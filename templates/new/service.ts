@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net'
 import { defineAction } from 'ops-as-code'
 
 export default defineAction({
-  // People and models choose by this: say what it does, then what it returns.
+  // People and models choose an action by its description: say what it does, then what it returns.
   description: 'Start a small web server on this machine. Returns once it accepts requests.',
   agentTool: false,
   inputs: {
@@ -18,7 +18,7 @@ export default defineAction({
   },
   // Or { port }, { url } or { command }.
   service: { ready: { log: 'Listening on' } },
-  // Bounds the wait until it is ready, not its life.
+  // Limits the wait until the service is ready, not how long it runs.
   timeout: 30_000,
   // For a server of your own, replace "run" with a command that stays in the foreground.
   async run({ inputs, log, signal }) {

@@ -4,7 +4,8 @@ import { dirname, join } from 'node:path'
 import { unescape } from 'node:querystring'
 import { defineAction, OpsError } from 'ops-as-code'
 
-// Chinese is measured in characters and other text in words. Mixed text uses up a share of each.
+// How much is read in a minute: Chinese in characters, other text in words. For mixed text the two
+// times are added.
 const A_MINUTE = { words: 230, characters: 400 }
 const LONGEST_SENTENCE = { words: 35, characters: 60 }
 const LONGEST_PARAGRAPH = { words: 150, characters: 300 }

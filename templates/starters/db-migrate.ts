@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { defineAction, OpsError } from 'ops-as-code'
 
-// The first whose file exists is used. Keep only yours, or add it. It must take the database from
-// DATABASE_URL, or the approval below would guard nothing.
+// The first tool whose file exists is used. Keep only your tool, or add it. It must take the
+// database from DATABASE_URL, or the approval below would guard nothing.
 const TOOLS = [
   { file: 'prisma/schema.prisma', command: ['prisma', 'migrate', 'deploy'] },
   { file: 'drizzle.config.ts', command: ['drizzle-kit', 'migrate'] },
@@ -11,7 +11,8 @@ const TOOLS = [
   { file: 'db/migrations', command: ['dbmate', 'migrate'] },
 ]
 
-// A variable for each, so that a forgotten DATABASE_URL cannot turn a dev run into a production one.
+// Each environment has its own variable, so that a leftover DATABASE_URL cannot turn a dev run into
+// a production one.
 const VARIABLES = {
   dev: 'DEV_DATABASE_URL',
   staging: 'STAGING_DATABASE_URL',

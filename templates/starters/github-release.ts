@@ -30,7 +30,7 @@ export default defineAction({
   async run({ inputs, github }) {
     const { octokit, owner, repo } = github()
 
-    // Given a tag that it lacks, GitHub would create one on the default branch.
+    // The tag is checked first: for a missing tag, GitHub would create one on the default branch.
     try {
       await octokit.git.getRef({ owner, repo, ref: `tags/${inputs.tag}` })
     } catch (error) {
@@ -40,7 +40,7 @@ export default defineAction({
       )
     }
 
-    // Asking by tag would miss a draft.
+    // All releases are listed, because GitHub's lookup by tag misses drafts.
     const all = await octokit.paginate(octokit.repos.listReleases, { owner, repo, per_page: 100 })
     const existing = all.find((release) => release.tag_name === inputs.tag)
     if (existing?.draft && !inputs.draft) {

@@ -48,7 +48,7 @@ export default defineAction({
     const own = new Set([root, ...(await workspaces(root))].map((path) => realpathSync(path)))
     const refused = []
 
-    // A set also visits what is added to it on the way, and each folder once.
+    // A loop over a Set also visits the folders that are added on the way, each of them once.
     const folders = new Set(own)
     for (const folder of folders) {
       const manifest = readManifest(folder)
@@ -87,7 +87,7 @@ async function workspaces(root: string): Promise<string[]> {
   return (await glob(patterns, { ignore: ['**/node_modules/**'] })).map((file) => dirname(file))
 }
 
-/** Looks where Node would. */
+/** Looks for the package in the node_modules folders that Node would search. */
 function findInstalled(name: string, from: string): string | undefined {
   const folder = join(from, 'node_modules', name)
   if (existsSync(join(folder, 'package.json'))) return realpathSync(folder)

@@ -1,6 +1,7 @@
 import { defineAction, OpsError } from 'ops-as-code'
 
-// Never deleted. The first that exists is the base, unless origin names its default branch.
+// These branches are never deleted. The first that exists is the base, unless origin names its
+// default branch.
 const LONG_LIVED = ['main', 'master', 'trunk', 'develop']
 
 export default defineAction({
@@ -65,7 +66,8 @@ export default defineAction({
     })
 
     if (!inputs.preview && branches.length > 0) {
-      // -d would judge by the current branch, not by the base. The log keeps each commit.
+      // -D, because -d checks for a merge into the current branch, not into the base. The log names
+      // each deleted branch's commit.
       await $`git branch -D -- ${branches.map(({ name }) => name)}`
     }
     return { base: base.replace(/^refs\/\w+\//, ''), deleted: !inputs.preview, branches }

@@ -5,7 +5,8 @@ export default defineAction({
     'Tag the current commit with the next version, and push the tag if asked. Returns the tag and its commit.',
   category: 'Release',
   effect: 'write',
-  // A local tag is easily deleted. One that others have fetched is not.
+  // Only a push asks for approval: a local tag is easily deleted, but one that others have fetched
+  // is not.
   confirm: { question: 'Tag this commit, and push the tag to origin?', when: { push: [true] } },
   exclusive: true,
   inputs: {
@@ -50,7 +51,7 @@ export default defineAction({
 
     await $`git tag --annotate --message=${`Release ${tag}`} ${tag}`
     if (inputs.push && !(await $`git push origin ${`refs/tags/${tag}`}`.nothrow()).ok) {
-      // Or the next try would skip a version.
+      // The local tag is removed, or the next try would skip a version.
       await git`git tag --delete ${tag}`
       throw new OpsError(`${tag} could not be pushed, and was removed again. The log says why.`)
     }

@@ -1,7 +1,9 @@
-// Looks at files for which any trouble means the same as not being there.
+// File helpers that treat any error as a missing file.
 import { readFileSync, statSync, type Stats } from 'node:fs'
 
-/** Undefined where a path leads nowhere: also through a file, a loop of links or a closed folder. */
+/**
+ * Undefined if the path is missing, or leads through a file, a loop of links or a closed folder.
+ */
 export function statOf(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false })

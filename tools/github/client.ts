@@ -10,13 +10,15 @@ const API_VERSION = '2022-11-28'
 const MOST_RETRIES = 3
 const LONGEST_WAIT_SECONDS = 120
 
-/** Throws, with the fix, without a token or a repository. `tokenHint` says where a token comes from. */
+/**
+ * Throws if there is no token or no repository. `tokenHint` tells the user how to supply a token.
+ */
 export function connectToGitHub(root: string, env: Environment, tokenHint: string): GitHub {
   const auth = env.GITHUB_TOKEN || env.GH_TOKEN
   if (!auth) throw new Failure('MISSING_SECRET', `GitHub needs a token. ${tokenHint}`)
   const { host, owner, repo } = findRepository(root, env)
   if (!env.GITHUB_API_URL && host !== 'github.com') {
-    // Or the token for one server would be sent to another.
+    // Without GITHUB_API_URL, the token for that host would be sent to github.com.
     throw new Failure(
       'UNAVAILABLE',
       `The repository is on ${host}. Set GITHUB_API_URL to the address of its API.`,
@@ -31,7 +33,7 @@ export function connectToGitHub(root: string, env: Environment, tokenHint: strin
     userAgent: 'ops-as-code',
     log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
     throttle: { onRateLimit: waitAndRetry, onSecondaryRateLimit: waitAndRetry },
-    // 403 and 429 are the throttling plugin's, which knows how long to wait.
+    // 403 and 429 are left to the throttling plugin, which knows how long to wait.
     retry: {
       retries: MOST_RETRIES,
       doNotRetry: [400, 401, 403, 404, 405, 409, 410, 422, 429, 451],
@@ -44,7 +46,10 @@ export function connectToGitHub(root: string, env: Environment, tokenHint: strin
   return { octokit, owner, repo }
 }
 
-/** GitHub asks that `retry-after` be obeyed. The plugin does so only if the message has these words. */
+/**
+ * GitHub asks clients to obey `retry-after`. The throttling plugin does so only if the error's
+ * message says "secondary rate", so this adds those words.
+ */
 function obeyRetryAfter(octokit: Pick<Octokit, 'hook'>): void {
   octokit.hook.error('request', (error) => {
     const asksToWait = 'response' in error && error.response?.headers['retry-after'] !== undefined

@@ -10,10 +10,10 @@ export const MOST_COMMENT_BYTES = 64_000
 
 export interface KeptComment {
   pullRequest: number
-  /** An HTML comment, which starts the body and finds it again. */
+  /** An HTML comment at the start of the body, by which a later run finds this comment. */
   marker: string
   markdown: string
-  /** With nothing to say, an earlier comment is corrected but none is started. */
+  /** Updates an earlier comment, but creates none. For a report with nothing in it. */
   onlyUpdate?: boolean
 }
 
@@ -59,7 +59,10 @@ export async function keepComment(github: GitHub, comment: KeptComment): Promise
   }
 }
 
-/** Anyone can write the marker, and could edit a report that went into their comment. */
+/**
+ * Finds the marked comment of a bot or of the token's user. Anyone can put the marker into a
+ * comment of their own, and could then edit a report that was written there.
+ */
 async function findOwnComment(
   { octokit, owner, repo }: GitHub,
   { pullRequest, marker }: KeptComment,

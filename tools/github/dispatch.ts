@@ -7,7 +7,7 @@ import { statusOf } from './status.js'
 const FIRST_PAUSE_MS = 500
 const LONGEST_PAUSE_MS = 5000
 const LONGEST_DISPATCH_MS = 5 * 60_000
-/** About a minute. */
+/** These looks take about a minute in all. */
 const MOST_LOOKS_FOR_A_NEW_RUN = 15
 
 export interface Dispatch {
@@ -24,7 +24,7 @@ export interface RemoteRun {
   url: string
 }
 
-/** Starts a run, and gives that very run. */
+/** Starts a run of the workflow and returns it, never a run that someone else started. */
 export async function dispatch(github: GitHub, wanted: Dispatch): Promise<RemoteRun> {
   const { octokit, owner, repo } = github
   const { workflow, ref, inputs } = wanted
@@ -47,7 +47,7 @@ export async function dispatch(github: GitHub, wanted: Dispatch): Promise<Remote
     })
   const details = answer.data as { workflow_run_id?: number; html_url: string } | undefined
   if (details?.workflow_run_id) return { id: details.workflow_run_id, url: details.html_url }
-  // By GitHub's clock, since this machine's may be wrong.
+  // The time comes from GitHub's answer, since this machine's clock may be wrong.
   const answeredAt = Date.parse(answer.headers.date ?? '') || Date.now()
   return findByMarker(github, wanted, new Date(answeredAt - LONGEST_DISPATCH_MS))
 }
@@ -73,7 +73,7 @@ export async function follow(
   }
 }
 
-/** The newest run could be someone else's, so only the marker counts. */
+/** Finds the run by the marker in its name, since the newest run could be someone else's. */
 async function findByMarker(
   { octokit, owner, repo }: GitHub,
   { workflow, marker }: Dispatch,

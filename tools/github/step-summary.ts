@@ -6,7 +6,7 @@ import type { Environment } from '../process/tree.js'
 /** GitHub drops a step's summary that is over 1 MiB. */
 export const MOST_SUMMARY_BYTES = 1_000_000
 
-/** False outside GitHub Actions, where there is no summary. */
+/** Returns false outside GitHub Actions, where there is no step summary. */
 export function addToStepSummary(env: Environment, markdown: string): boolean {
   if (!env.GITHUB_STEP_SUMMARY) return false
   try {

@@ -1,7 +1,7 @@
 // The one place that writes GitHub's workflow commands.
 import { randomUUID } from 'node:crypto'
 
-/** One whole line, whatever the data and the properties hold. */
+/** Escapes the data and the properties, so that the command is always exactly one line. */
 export function workflowCommand(
   name: string,
   data = '',

@@ -1,7 +1,10 @@
 import { spawnSync } from 'node:child_process'
 import { readStat } from './list-processes.js'
 
-/** Tells a process from any later one with the same number. Undefined if it has ended. */
+/**
+ * The start time of a process, which tells it from a later one with the same pid. Undefined if it
+ * has ended.
+ */
 export function birthOf(pid: number): string | undefined {
   if (process.platform === 'linux') {
     const stat = readStat(String(pid))

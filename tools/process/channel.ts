@@ -7,7 +7,8 @@ export interface Channel<Outgoing> {
 export function takeChannel<Outgoing>(): Channel<Outgoing> {
   const send = process.send?.bind(process)
   if (!send) throw new Error('This program is started by ops.')
-  // Libraries that find process.send use it, and a fork would inherit our flags.
+  // Both are hidden from user code: a library that finds process.send would write to this channel,
+  // and a forked child would inherit our flags.
   delete process.send
   process.execArgv = []
   return {

@@ -10,7 +10,8 @@ const LINGER_MS = 200
 export function drain(stream: Readable): Promise<void> {
   return new Promise((resolve) => {
     if (stream.closed) return resolve()
-    // After the timer comes one more poll, so a busy event loop loses nothing.
+    // setImmediate lets Node read the pipe once more after the timer, so a busy event loop loses no
+    // output.
     const timer = setTimeout(() => setImmediate(() => discard(stream)), LINGER_MS)
     stream.once('close', () => {
       clearTimeout(timer)
@@ -20,7 +21,10 @@ export function drain(stream: Readable): Promise<void> {
   })
 }
 
-/** Hands the pipe to a reader that outlives us, or the daemon's next write would kill it. */
+/**
+ * Hands the pipe to a reader that outlives ops. Without a reader, a daemon's next write would kill
+ * it.
+ */
 export function discard(stream: Readable): void {
   if (stream.destroyed) return
   spawn('cat', { stdio: [stream, 'ignore', 'ignore'], cwd: '/', detached: true })

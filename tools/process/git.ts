@@ -29,7 +29,7 @@ export function git(args: string[], { cwd, env, input, confine }: GitOptions): P
   })
 }
 
-/** One line, or undefined where git answers no or is not there. */
+/** The line that git prints, or undefined if git fails or is not installed. */
 export function askGit(cwd: string, args: string[], env?: Environment): string | undefined {
   const { status, stdout } = spawnSync('git', args, { cwd, env, encoding: 'utf8' })
   return status === 0 ? stdout.trim() : undefined

@@ -1,7 +1,10 @@
 import { execFileSync } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 
-/** Names the trees that a process belongs to, outermost first. It survives `setsid`. */
+/**
+ * The variable that names the trees of a process, outermost first. Unlike the process group, it
+ * survives `setsid`.
+ */
 export const TREES_VARIABLE = 'OPS_TREES'
 
 export interface ProcessInfo {
@@ -64,7 +67,7 @@ function readProc(pid: string, name: string): string {
   try {
     return readFileSync(`/proc/${pid}/${name}`, 'latin1')
   } catch {
-    return '' // It has ended, or is another user's.
+    return '' // The process has ended, or is another user's.
   }
 }
 

@@ -5,7 +5,10 @@ import { Tree, type Environment } from './tree.js'
 const IMPORT_SECONDS = 10
 const ONLY_DEFINE = 'Move slow or endless work into run(): the top level only defines the action.'
 
-/** Imports scripts in a child process, and gives an answer for each, whatever they do there. */
+/**
+ * Imports scripts in a child process. Each script gets a result, even one that hangs or ends that
+ * process.
+ */
 export async function loadScripts(
   files: readonly string[],
   root: string,
@@ -18,7 +21,10 @@ export async function loadScripts(
   return answers
 }
 
-/** Answers for at least one file. The last answer blames the script that stopped the loader. */
+/**
+ * Returns a result for at least one file. If a script stops the loader, the last result is that
+ * script's error.
+ */
 async function loadUntilStuck(files: string[], root: string, env: Environment): Promise<Loaded[]> {
   const answers: Loaded[] = []
   const loader = new Tree({ argv: nodeArgv('loader'), cwd: root, env, messages: true })

@@ -11,7 +11,7 @@ export function nodeArgv(program: 'loader' | 'worker'): string[] {
 }
 
 export function sendTo(tree: Tree, message: object): void {
-  // If the child has gone, its exit says so.
+  // A failed send is ignored: the child has then ended, which its exit event reports.
   if (tree.child.connected) tree.child.send(message, () => {})
 }
 
@@ -20,7 +20,8 @@ export async function lastWord(tree: Tree): Promise<Exit> {
   const exit = await tree.exited
   if (!exit.error && tree.child.connected) {
     await new Promise((resolve) => {
-      // A sandbox's own process can hold the channel open for a daemon's whole life.
+      // The wait is short, because a sandbox's own process holds the channel open as long as a
+      // daemon in it lives.
       const timer = setTimeout(() => setImmediate(resolve), 200)
       tree.child.once('disconnect', () => resolve(clearTimeout(timer)))
     })

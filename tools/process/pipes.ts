@@ -23,7 +23,7 @@ export function takePipe(): Pipe | undefined {
       makePipes(batchSize)
       batchSize = Math.min(batchSize * 2, LARGEST_BATCH)
     } catch {
-      // A full or read-only disk is no reason to refuse the run.
+      // On a full or read-only disk no pipe can be made, and the run uses Node's sockets.
     }
   }
   return spare.pop()

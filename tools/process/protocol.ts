@@ -27,13 +27,13 @@ export interface Snapshot {
   modules: Record<string, CompiledModule>
 }
 
-/** What a definition was made from. It still holds while none of this has changed. */
+/** What a definition was made from. A cached definition is valid while none of this has changed. */
 export interface Sources {
   /** From absolute path to the hash of the content. */
   files: Record<string, string | null>
   /** Hashes of the variables that were read on import. */
   variables: Record<string, string | null>
-  /** It read files or ran programs on import, so it may differ each time. */
+  /** The script read files or ran programs on import, so its definition may differ each time. */
   volatile: boolean
 }
 
@@ -43,7 +43,7 @@ export interface Described {
   /** A value that JSON cannot hold stands as `{ $unlike: 'function' }`. */
   definition: Json
   sources: Sources
-  /** Null when only tsx can run it. */
+  /** Null if the script cannot be run without tsx. */
   snapshot: Snapshot | null
 }
 

@@ -7,7 +7,7 @@ const POLL_MS = 25
 
 export interface TreeId {
   token: string
-  /** Zero while it has no group of its own. */
+  /** The id of the tree's process group, or zero while the tree has none of its own. */
   group: number
 }
 
@@ -29,7 +29,7 @@ export async function stopTree(
     members = findMembers(tree, members)
   }
 
-  // In rounds, since a process can fork between the listing and the signal.
+  // SIGKILL is sent in rounds, since a process can fork between the listing and the signal.
   const killEnd = Date.now() + KILL_MS
   while (members.length > 0 && Date.now() < killEnd) {
     if (members.some(({ group }) => group === tree.group)) send(-tree.group, 'SIGKILL')
@@ -42,14 +42,18 @@ export async function stopTree(
 function signalOnce(tree: TreeId, members: ProcessInfo[], signal: NodeJS.Signals): void {
   if (members.some(({ group }) => group === tree.group)) send(-tree.group, signal)
   for (const { pid, group, trees, isBackgroundJob } of members) {
-    // A nested ops is in our group, and passes the signal on to its own trees.
+    // The trees of a nested ops are skipped: that ops gets the signal with this group, and passes
+    // it on.
     if ((trees.at(-1) ?? tree.token) !== tree.token) continue
     if (signal === 'SIGINT' && isBackgroundJob) send(pid, 'SIGTERM')
     else if (group !== tree.group) send(pid, signal)
   }
 }
 
-/** The group, whatever carries the token, earlier members, and all their descendants. */
+/**
+ * The processes in the tree's group or with its token, the earlier members, and all their
+ * descendants.
+ */
 function findMembers(tree: TreeId, earlier: ProcessInfo[]): ProcessInfo[] {
   const processes = listProcesses().filter(({ pid }) => pid !== process.pid)
   const known = new Set(earlier.map(({ pid }) => pid))
@@ -70,6 +74,6 @@ function send(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal)
   } catch {
-    // It has just ended, or changed user.
+    // The process has just ended, or now runs as another user.
   }
 }

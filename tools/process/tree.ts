@@ -21,16 +21,18 @@ export interface TreeOptions {
   env: Environment
   /** Opens Node's message channel to the first process. */
   messages?: boolean
-  /** Shares our terminal, which means our process group too. Its output goes past us. */
+  /**
+   * The process shares the terminal and the process group of ops, and ops does not see its output.
+   */
   interactive?: boolean
-  /** What it reads before its stdin is closed. */
+  /** Text for the process's stdin, which is then closed. */
   input?: string
 }
 
 export interface Exit {
   code: number | null
   signal: NodeJS.Signals | null
-  /** Why it could not start. */
+  /** Why the process could not start. */
   error?: Error
 }
 
@@ -98,7 +100,7 @@ export class Tree {
     }
   }
 
-  /** An idle tree should not keep this process from exiting. */
+  /** Sets whether the tree keeps this process from exiting. An idle tree should not. */
   holdProcessOpen(hold: boolean): this {
     for (const handle of [
       this.child,
@@ -117,7 +119,7 @@ export class Tree {
     return this.stopping
   }
 
-  /** Reads the last output and lets go. What has not been stopped lives on. */
+  /** Reads the last output and stops watching the tree. Processes that were not stopped live on. */
   async release(): Promise<void> {
     await this.stopping
     this.draining = true

@@ -3,8 +3,9 @@ import type { Socket } from 'node:net'
 import { distFile } from './installation.js'
 import type { TreeId } from './stop-tree.js'
 
-// Nothing in this process runs after SIGKILL, so a small shell waits beside it. Each line that it
-// reads lists the running trees. When its input ends, it has the reaper stop those of the last.
+// ops cannot stop its trees once it gets SIGKILL, so a small shell waits beside it. Each line that
+// ops sends to the shell lists the running trees. When the shell's input ends, ops has died, and
+// the shell starts the reaper for the trees of the last line.
 const SCRIPT = 'while read -r line; do trees=$line; done; [ -z "$trees" ] || exec "$0" "$1" $trees'
 
 const watched = new Set<TreeId>()

@@ -4,12 +4,17 @@ import { byteOffsets, decodeLine } from './decode-line.js'
 import type { Bytes, Span } from './spans.js'
 
 const DEADLINE_MS = 500
-/** One deadline covers about this much, so that a large text is not taken for a slow pattern. */
+/**
+ * One deadline covers about this many bytes, so that a large text is not mistaken for a slow
+ * pattern.
+ */
 const BATCH_BYTES = 128 * 1024
 
 /** The user's regular expressions, each applied to each line. */
 export class ConfigPatterns {
-  /** The pattern that ran out of time. From then on, no text can be called clean. */
+  /**
+   * The pattern that ran out of time. Once it is set, no text can be checked, so all is withheld.
+   */
   slow: string | undefined
   readonly #patterns: { source: string; pattern: RegExp }[]
 
@@ -17,7 +22,7 @@ export class ConfigPatterns {
     this.#patterns = sources.map((source) => ({ source, pattern: compilePattern(source) }))
   }
 
-  /** The spans in each text. Starting a deadline is dear, so many small texts share one. */
+  /** The spans in each text. Starting a deadline is slow, so many small texts share one. */
   find(texts: readonly Bytes[]): Span[][] | undefined {
     const found = texts.map((): Span[] => [])
     if (this.#patterns.length === 0) return found
@@ -61,7 +66,7 @@ interface Line {
   spans: Span[]
 }
 
-/** False when deep backtracking has exhausted the stack before the time. */
+/** Returns false if the pattern's backtracking overflows the stack before the deadline comes. */
 function matchLines(pattern: RegExp, lines: readonly Line[]): boolean {
   try {
     for (const line of lines) matchLine(pattern, line)

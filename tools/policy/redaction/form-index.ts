@@ -1,6 +1,9 @@
 import type { Bytes, Span } from './spans.js'
 
-/** Longer forms are looked for in pieces, which bounds each comparison and what a stream holds. */
+/**
+ * A longer form is searched for in pieces of this length. That bounds each comparison, and how much
+ * text a stream holds back.
+ */
 const PIECE_LENGTH = 256
 const SAMPLE_LENGTH = 4
 const MAX_STEP = 8
@@ -13,7 +16,9 @@ export class FormIndex {
   readonly #bySample = new Map<number, Bytes[]>()
   /** For each hash, one bit for each offset at which some form has such a sample. */
   readonly #offsets = new Uint8Array(1 << 16)
-  /** Samples this far apart cannot step over even the shortest form. */
+  /**
+   * The distance between samples of the text: small enough that even the shortest form holds one.
+   */
   #step = MAX_STEP
   #longest = 0
 
@@ -70,7 +75,9 @@ export class FormIndex {
     }
   }
 
-  /** Where the longest tail starts that more text could make a form; else the end of the text. */
+  /**
+   * The start of the longest tail that could be the beginning of a form, or else the text's length.
+   */
   tailStart(text: Bytes): number {
     for (let at = Math.max(0, text.length - this.#longest + 1); at < text.length; at++) {
       const tail = text.slice(at)
@@ -102,7 +109,10 @@ function sampleAt(text: Bytes, at: number): number {
 
 let reused: Buffer | undefined
 
-/** Valid until the next call. A new buffer for each piece of a stream costs more than the search. */
+/**
+ * The view is valid only until the next call. Its buffer is reused, because allocating one for each
+ * piece of a stream takes longer than the search.
+ */
 function viewOf(text: Bytes): DataView {
   const bytes =
     text.length > REUSED_BYTES ? Buffer.alloc(text.length) : (reused ??= Buffer.alloc(REUSED_BYTES))

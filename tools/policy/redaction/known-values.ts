@@ -12,7 +12,9 @@ const AFTER_FULL_LINE = /\n(?<=[\w+/-]{64}\r?\n)/g
 
 /** The values that a run must not show, in all their spellings. */
 export class KnownValues {
-  /** Masked only where a key says that they are secret. */
+  /**
+   * Values too short or plain to mask everywhere. They are masked only after a secret-looking key.
+   */
   readonly weak = new Set<Bytes>()
   readonly #strong: string[] = []
   readonly #index: FormIndex
@@ -24,7 +26,8 @@ export class KnownValues {
         if (isWeakValue(part)) this.weak.add(toBytes(part))
         else this.#strong.push(part)
       }
-      // White space around a value changes its encodings, but is not itself worth holding back.
+      // White space around a value changes its encodings, so the whole value is a spelling too. Not
+      // so with leading white space: a stream would then hold back every space at its end.
       if (!isWeakValue(value) && value === value.trimStart()) spellings.add(value)
     }
     for (const part of this.#strong) spellings.add(part)
@@ -32,7 +35,9 @@ export class KnownValues {
     this.#index = new FormIndex(forms)
   }
 
-  /** Searches from `from` on. What comes before only shows how long the first line is. */
+  /**
+   * Searches from `from` on. The text before that is read only for the length of the first line.
+   */
   find(text: Bytes, from = 0): Found {
     if (this.#strong.length === 0) return { spans: [], tail: text.length }
     const written = this.#search(text.slice(from), (at) => from + at)
@@ -44,12 +49,15 @@ export class KnownValues {
     }
   }
 
-  /** Whether a value, as it was given, starts with this. */
+  /** Whether `text` is the start of a known value in its plain, unencoded form. */
   startsValue(text: Bytes): boolean {
     return this.#strong.some((value) => toBytes(value.slice(0, text.length)).startsWith(text))
   }
 
-  /** Also when the number has lost the value's leading zeros or last digits. */
+  /**
+   * Whether the number holds a known value, even one that lost leading zeros or last digits when it
+   * was parsed.
+   */
   hasNumber(number: number): boolean {
     if (this.#index.find(String(number)).length > 0) return true
     return this.#strong.some((value) => Number(value) === number)

@@ -31,7 +31,7 @@ export function addPairs(text: Bytes, weak: ReadonlySet<Bytes>, spans: Span[]): 
     const assigned = separator === '=' && !whole.includes(' ')
     const value = readValue(text, PAIR.lastIndex, kind, assigned)
     if (!value) continue
-    // Nothing is read twice, which keeps this linear.
+    // The search goes on after the value, so no text is read twice and the time stays linear.
     PAIR.lastIndex = value.end
     const content = text.slice(value.start, value.end)
     if (content === '') continue
@@ -51,7 +51,9 @@ function keyBefore(text: Bytes, end: number): Bytes {
 interface Value {
   start: number
   end: number
-  /** Quotes or a tight `=` show that this is data, not a sentence. */
+  /**
+   * The value is quoted, or follows `=` with no space, so it is data and not part of a sentence.
+   */
   certain: boolean
 }
 
@@ -60,7 +62,7 @@ function readValue(text: Bytes, at: number, kind: KeyKind, assigned: boolean): V
   const scheme = matchAt(SCHEME, text, at + quote.length)
   const start = at + quote.length + scheme.length
   if (quote) return { start, end: closingQuote(text, start, quote), certain: true }
-  // The keys inside an object speak for themselves.
+  // An object is not masked as a whole: each pair inside it is judged by its own key.
   if (!assigned && text[start] === '{') return undefined
   let end = nextIndex(BARE_END, text, start)
   const hasFields =

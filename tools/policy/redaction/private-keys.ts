@@ -7,9 +7,14 @@ const HEADER = /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g
 const LINE_END = /\r?\n|\r$|-----END /g
 const FULL_LINE = /[A-Za-z\d+/]{40}/
 const ONLY_BASE64 = /^[ \t"'+>-]{0,40}[A-Za-z\d/=\\][A-Za-z\d+/=\\]*[ "',]{0,8}$/
-/** These come before the body, and an OpenPGP key can have a comment for each of its users. */
+/**
+ * Header fields, which come before a key's body. An OpenPGP key can have a Comment for each user.
+ */
 const FIELD = /(?:Proc-Type|DEK-Info|Version|Comment|Charset|Hash): /
-/** A stray header must not hide a whole log. */
+/**
+ * A key ends after this many lines that are not its body, so a stray BEGIN line cannot hide a whole
+ * log.
+ */
 const MAX_OTHER_LINES = 5
 
 /**

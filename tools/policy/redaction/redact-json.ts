@@ -37,7 +37,7 @@ export function redactJson(value: Json, masks: JsonMasks, under?: KeyKind): Json
   )
 }
 
-/** Keys that are masked alike get a number, and never the name of another key. */
+/** Numbers the keys that become equal once masked, skipping any name that another key has. */
 function keyRenamer(object: object, masks: JsonMasks): (key: string) => string {
   const counts = new Map<string, number>()
   const given = new Set<string>()

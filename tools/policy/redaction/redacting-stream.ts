@@ -5,9 +5,12 @@ import { MASK, merge, nextIndex, type Bytes, type Span } from './spans.js'
 const WAIT_MS = 50
 /** An unfinished line is passed on once it is this long. */
 const MAX_WAITING = 64 * 1024
-/** How far patterns see to either side of a cut in a line. */
+/** When a long line is passed on in parts, patterns see this many bytes on each side of a cut. */
 const CONTEXT = 8 * 1024
-/** So short a tail is nearly always the innocent end of a prompt. */
+/**
+ * A tail of at most this many bytes is nearly always the end of a prompt, not the start of a
+ * secret.
+ */
 const SHORT_TAIL = 2
 const WORD_END = /[\0- "']/g
 
@@ -17,10 +20,13 @@ type Reason = 'line' | 'length' | 'pause' | 'end'
 export class RedactingStream {
   readonly #rules: Rules
   readonly #write: (chunk: Buffer) => void
-  /** Text already passed on and kept as context, then text that waits. Places below are in it. */
+  /**
+   * Text that was passed on and is kept as context, then text that waits. The offsets below index
+   * it.
+   */
   #window: Bytes = ''
   #sent = 0
-  /** No unfinished known value starts before this. */
+  /** The search for known values goes on from here: no unfinished one starts earlier. */
   #searched = 0
   /** The end of the last mask written, which may lie ahead of what is sent. */
   #maskedTo = -1
@@ -80,7 +86,10 @@ export class RedactingStream {
     return Math.min(tail, lineStart)
   }
 
-  /** Should the value follow after all, the rest of it is still masked. */
+  /**
+   * Whether a tail that could begin a known value may be shown during a pause. If the value does
+   * follow, the rest of it is still masked.
+   */
   #isInnocent(tail: number): boolean {
     const text = this.#window.slice(tail).replace(/[\r\n]/g, '')
     if (text.length > SHORT_TAIL) return false
@@ -108,7 +117,7 @@ export class RedactingStream {
     return output + this.#window.slice(position, limit)
   }
 
-  /** Drops what no later match can need. */
+  /** Drops the start of the window, as far as no later match can need it. */
   #forget(): void {
     const earliest = Math.max(0, this.#searched - CONTEXT)
     const count = earliest + this.#window.slice(earliest, this.#searched).lastIndexOf('\n') + 1

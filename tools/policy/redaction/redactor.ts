@@ -24,7 +24,8 @@ export class Redactor {
   /** With `cut`, the text was cut short, so a tail that could begin a known value is masked too. */
   text(text: string, { cut = false }: { cut?: boolean } = {}): string {
     if (text === '') return text
-    // A cut through a character leaves a stand-in, which would keep the tail from matching.
+    // A cut through a character leaves U+FFFD or half a surrogate pair, which would keep the tail
+    // from matching.
     const whole = cut ? text.replace(/[\ufffd\ud800-\udbff]$/, '') : text
     const masked = this.#maskAll([whole], cut)?.[0]
     if (masked === undefined) return this.#rules.takeNotice() ?? MASK
@@ -41,7 +42,7 @@ export class Redactor {
     })
   }
 
-  /** One for each stream. `write` is called from within its methods, or from its timer. */
+  /** Make one for each output stream. It calls `write` from its own methods, or from its timer. */
   stream(write: (chunk: Buffer) => void): { write(chunk: Buffer): void; end(): void } {
     const stream = new RedactingStream(this.#rules, write)
     return { write: (chunk) => stream.write(chunk), end: () => stream.end() }

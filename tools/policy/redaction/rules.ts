@@ -35,7 +35,7 @@ export class Rules {
     return spans
   }
 
-  /** Why text is withheld, for the first who asks. */
+  /** The notice that says why text is withheld. Only the first call returns it. */
   takeNotice(): string | undefined {
     if (this.#noticeGiven) return undefined
     this.#noticeGiven = true

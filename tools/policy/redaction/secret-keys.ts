@@ -1,8 +1,14 @@
-/** How the name of a secret ends. Plurals are left out: `tokens` counts, and `secrets` lists names. */
+/**
+ * How the name of a secret ends. Plurals are left out, because `tokens` is usually a count and
+ * `secrets` a list of names.
+ */
 export const KEY_ENDING =
   'pass(?:word|wd|phrase)?|pwd|secret|token|authorization|credential|key(?:_base)?|cookie'
 
-/** A password may be any word or number. A token never looks like one. */
+/**
+ * The kind decides what is masked: a password may be any word or number, but a token is never a
+ * plain word or a small number.
+ */
 export type KeyKind = 'password' | 'token' | 'header'
 
 const PASSWORD = /(?:password|passwd|passphrase|[a-z][_.-](?:pass|pwd))$/

@@ -8,8 +8,8 @@ function word(prefix: string): string {
   return String.raw`${prefix}(?<=(?:^|[^\w-]|\\[nrt]|\[[\d;]{0,16}m)${prefix})`
 }
 
-// To stay linear, nothing may follow an unbounded run unless the prefix is a word().
-// `x{n}x*` stands for `x{n,}`, with which V8 runs out of stack on a huge word.
+// For matching to stay linear, nothing may follow an unbounded repetition unless the prefix is a
+// word(). `x{n}x*` stands for `x{n,}`, with which V8 runs out of stack on a huge word.
 const SHAPES = [
   /* GitHub */ String.raw`gh[pousr]_\w{30}[\w-]*(?:\.[\w-]{8}[\w-]*){0,2}|github_pat_\w{22}\w*`,
   /* GitLab */ String.raw`gl(?:pat|dt|rt|ptt|cbt)-[\w-]{20}[\w-]*(?:\.\w\w\.\w{8}\w*)?`,
@@ -31,11 +31,13 @@ const SHAPES = [
 
 const TOKEN = new RegExp(SHAPES.join('|'), 'g')
 
-// Neither run can pass a slash, so no text is read for two URLs. A long lone user name is a token.
+// Neither the user name nor the password can match a slash, so no text is scanned for two URLs. A
+// long user name with no password is taken for a token.
 const URL_CREDENTIALS = /:\/\/(?:([^\0- /:"<>]*:)(?!\d+[?#,'])([^\0- /"<>]+)|([\w-]{20}[\w-]*))@/g
 
 export function addTokens(text: Bytes, spans: Span[]): void {
-  // Compiling TOKEN is a good part of a short run, whose output seldom has so long a word.
+  // Compiling TOKEN takes a good part of a short run, so it is skipped for a short text with no
+  // word long enough to be a token.
   if (text.length > 1024 || /[\w./+-]{16}/.test(text)) addMatches(TOKEN, text, spans)
   if (!text.includes('@')) return
   URL_CREDENTIALS.lastIndex = 0

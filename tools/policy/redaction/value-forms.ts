@@ -4,7 +4,10 @@ import { toBytes, type Bytes } from './spans.js'
 const MIN_VALUE_LENGTH = 6
 const MIN_LEAF_LENGTH = 8
 
-/** Too short or plain to mask everywhere: it would blank out ordinary words, and so be guessed. */
+/**
+ * Whether a value is too short or plain to mask everywhere. Its masks would blank out ordinary
+ * words, from which a reader could guess it.
+ */
 export function isWeakValue(value: string): boolean {
   const trimmed = value.trim()
   return trimmed.length < MIN_VALUE_LENGTH || /^[a-z]{1,11}$/.test(trimmed)
@@ -78,7 +81,8 @@ function base64Forms(bytes: Bytes): Bytes[] {
   return [...new Set(`${padded} ${urlSafe} ${urlSafe.replaceAll('=', '')}`.split(' '))]
 }
 
-// What is escaped by: RFC 3986, encodeURIComponent, forms, Python's quote, and encodeURI.
+// The characters that each encoder escapes: RFC 3986, encodeURIComponent, HTML forms, Python's
+// quote, and encodeURI.
 const URL_ESCAPED = [
   /[^\w.~-]/g,
   /[^\w.~!*'()-]/g,
@@ -95,7 +99,10 @@ function urlForms(bytes: Bytes): Bytes[] {
   })
 }
 
-/** As JavaScript writes it, once and twice over, and as Python, PHP and Go do. */
+/**
+ * The value inside a JSON string: as JavaScript escapes it, once and twice, and as Python, PHP and
+ * Go do.
+ */
 function jsonForms(value: string): Bytes[] {
   const plain = JSON.stringify(value).slice(1, -1)
   const ascii = plain.replace(/[^ -~]/g, escapeUnits)
@@ -108,7 +115,10 @@ function jsonForms(value: string): Bytes[] {
   ].map(toBytes)
 }
 
-/** Between single quotes: by console.log of an object, Python's repr, and a shell's `set -x`. */
+/**
+ * The value between single quotes, as console.log of an object, Python's repr and a shell's `set
+ * -x` print it.
+ */
 function quotedForms(bytes: Bytes): Bytes[] {
   const doubled = bytes.replaceAll('\\', '\\\\')
   return [doubled, doubled.replaceAll("'", "\\'"), bytes.replaceAll("'", "'\\''")]

@@ -12,7 +12,7 @@ import {
 /** Digits with the padding that `wc` prints, or nothing, which bash reads as 0. */
 const NUMBER = /^\s*([-+]?(\d+|0x[\da-f]+)\s*)?$/i
 
-/** Where bash evaluates a value, it runs the command in `a[$(command)]`. These values hold none. */
+/** Where bash evaluates a value, `a[$(command)]` would run, so only these values are accepted. */
 const SAFE_VALUES: Record<Evaluation, { pattern: RegExp; refusal: string }> = {
   arithmetic: { pattern: /^-?\d+$/, refusal: 'A value put into $(( )) must be a whole number' },
   index: {
@@ -35,7 +35,9 @@ const SAFE_VALUES: Record<Evaluation, { pattern: RegExp; refusal: string }> = {
   },
 }
 
-/** zx's `quote`. No argument can hold a NUL, so NULs mark where a value starts and ends. */
+/**
+ * zx's `quote`. It puts a NUL on each side of the value, as no argument of a command can hold one.
+ */
 export function markValue(value: string): string {
   if (value.includes('\0')) throw new Error('A value put into $ holds a NUL, which no command can')
   if (Buffer.byteLength(value) >= LIMITS.argumentBytes) {

@@ -36,7 +36,8 @@ function endingOfCommand(output: ProcessOutput, root: string): Ending {
   const origin = originOf(output)
   const place = placeOf(origin?.stack, root)
   if (output.cause instanceof Error) {
-    // The command never started. The cause's own stack may hold none of the script.
+    // The command never started. The cause's stack may have no frame of the script, so it gets the
+    // stack of the `$` call.
     output.cause.stack = origin?.stack ?? output.cause.stack
     return endingOfThrow(output.cause, root)
   }
@@ -50,7 +51,9 @@ function endingOfCommand(output: ProcessOutput, root: string): Ending {
   return { printed, exitCode, error: { code: 'FAILED', message, retryable: false } }
 }
 
-/** By name, since a script may reach a second copy of the package. */
+/**
+ * Checks the error's name, not its class, since a script may import a second copy of the package.
+ */
 export function isOpsError(error: unknown): error is OpsError {
   return error instanceof Error && error.name === 'OpsError'
 }
@@ -80,7 +83,7 @@ function toJson(value: unknown): Json {
   return JSON.parse(text) as Json
 }
 
-/** JSON.stringify would turn these into `{}` without a word. */
+/** Refuses the values that JSON.stringify would silently turn into `{}`. */
 function refuseLosses(_: string, value: unknown): unknown {
   if (value instanceof zx.ProcessOutput) return value.stdout
   if (value instanceof Map || value instanceof Set || value instanceof Promise) {
@@ -93,6 +96,6 @@ function toJsonOrNull(value: unknown): Json {
   try {
     return toJson(value)
   } catch {
-    return null // The error that carried it matters more.
+    return null // Reporting the error matters more than its data.
   }
 }

@@ -7,7 +7,9 @@ import { Capture } from '../capture.js'
  */
 export class OutputStore {
   readonly capture = new Capture()
-  /** zx reads it only to end the log with a newline, which would alter the output. */
+  /**
+   * Always 0: zx reads `length` only to end the log with a newline, which would alter the output.
+   */
   readonly length = 0
 
   push(chunk: Buffer | string): number {

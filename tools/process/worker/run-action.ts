@@ -14,7 +14,10 @@ export class CallError extends OpsError {
   }
 }
 
-/** The worker only asks. ops runs the other action, through the same policy as any call. */
+/**
+ * The worker sends the call to ops, which runs the other action through the same policy as any
+ * call.
+ */
 export function createRunAction(
   channel: Channel<WorkerMessage>,
 ): (id: string, inputs?: object) => Promise<unknown> {

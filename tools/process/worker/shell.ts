@@ -131,7 +131,10 @@ function refuseUndefined(value: unknown): unknown {
   )
 }
 
-/** zx leaves stdin open for a later pipe or write. By the time of the await, none is coming. */
+/**
+ * zx leaves stdin open for a later pipe or write. Once the script awaits the command, none can
+ * follow, so stdin is closed.
+ */
 function closeUnusedStdin(command: ProcessInternals): void {
   let used = Boolean(command._snapshot.input)
   const noteUse = (read: () => unknown): PropertyDescriptor => ({

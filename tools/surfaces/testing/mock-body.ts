@@ -24,7 +24,7 @@ export interface MockJob extends Pick<Job, 'root' | 'inputs' | 'secrets' | 'hook
   mocks: Mocks
 }
 
-/** What the worker does with `run`, in this process. */
+/** Calls the script's `run` as the worker would, but in this process. */
 export async function mockScript(script: Script, job: MockJob): Promise<Ending> {
   const { action, mocks, root, inputs, secrets, hook, cwd, env } = job
   const context: Context<InputValues> = {

@@ -5,10 +5,10 @@ import { setImmediate } from 'node:timers/promises'
 import type { Reply } from './mocks.js'
 import type { CommandCall } from './types.js'
 
-// Above any that a system gives out, so that a signal sent to it can reach nothing.
+// Higher than any real pid, so that a signal sent to it reaches no process.
 const NO_SUCH_PID = 2 ** 30
 
-// Taken now, before a test can put fake timers in its place.
+// setImmediate is saved on import, before a test can replace it with a fake timer.
 const nextTurn = setImmediate
 
 /** As much of a ChildProcess as zx uses. It gives its reply, and ends. */

@@ -8,11 +8,14 @@ import type { CommandCall, CommandReply, TestOptions, TestRun } from './types.js
 
 export type Reply = Required<Exclude<CommandReply, string>>
 
-/** Answers a script in place of the world, and keeps what it asked. */
+/** Gives a script the mocked replies to its commands and calls, and records each of them. */
 export class Mocks {
   readonly commands: TestRun['commands'] = []
   readonly actions: TestRun['actions'] = []
-  /** Faults of the test itself. The script may catch them, and they must fail it all the same. */
+  /**
+   * Errors of the test itself, such as a missing mock. They fail the test even if the script
+   * catches them.
+   */
   readonly faults: unknown[] = []
   logs = ''
 

@@ -19,7 +19,9 @@ export function refusingProcesses<Value>(refuse: Refuse, work: () => Value): Val
   return refusals.run(refuse, work)
 }
 
-/** For the test's own code, when the script calls into it. */
+/**
+ * Lets `work` start processes again. For the test's own code, such as a mock that the script calls.
+ */
 export function allowingProcesses<Value>(work: () => Value): Value {
   return refusals.run(undefined, work)
 }

@@ -75,7 +75,7 @@ function checkedAction(root: string, definition: unknown): Action {
   if (kind === 'workflow') throw new Error('This is a workflow. Test the actions of its steps.')
   if (kind !== 'action') throw new Error('Give testAction the default export of a script.')
 
-  // A definition does not know its file. These stand in for it in messages.
+  // A definition holds neither its id nor its path, so messages use these words for them.
   const file = { id: 'the action', source: 'the script' }
   const sources = { files: {}, variables: {}, volatile: false }
   const loaded = { kind, definition: toPlain(definition), sources, snapshot: null }

@@ -17,11 +17,14 @@ export interface CommandCall {
 export interface TestOptions<Inputs = Record<string, unknown>> {
   /** Paths are relative to the repository root. */
   inputs?: Inputs
-  /** The only secrets that there are: neither the environment nor an `envFile` is read. */
+  /** All the secrets that the run can get: neither the environment nor an `envFile` is read. */
   secrets?: Record<string, string>
   /** Replies by the whole command, or a function that gives undefined for what it does not expect. */
   commands?: Record<string, CommandReply> | ((command: string) => CommandReply | undefined)
-  /** By id, the `data` that `runAction` gives, or a function of the inputs. It fails with `OpsError`. */
+  /**
+   * By id, the `data` that `runAction` gives, or a function of the inputs. The function throws an
+   * `OpsError` to fail.
+   */
   actions?: Record<
     string,
     ((inputs: Record<string, unknown>) => unknown) | object | string | number | boolean | null

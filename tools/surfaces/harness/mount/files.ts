@@ -7,7 +7,7 @@ import type { RowFile } from './row-list.js'
 const BOM = '\uFEFF'
 
 interface TextFile extends RowFile {
-  /** Kept out of the text, where the YAML parser would count it as indentation. */
+  /** The BOM is kept out of `text`, because the YAML parser would count it as indentation. */
   hasBom: boolean
 }
 
@@ -28,7 +28,10 @@ export function readFile(path: string): TextFile {
   }
 }
 
-/** In one step: a running dsh watches its patches. */
+/**
+ * Replaces the file atomically, because a running dsh watches its patches and could read half of
+ * one.
+ */
 export function writeFile({ path, hasBom }: TextFile, text: string): void {
   replaceFile(path, { bytes: hasBom ? BOM + text : text, executable: false, irreplaceable: true })
 }

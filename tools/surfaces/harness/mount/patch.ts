@@ -1,14 +1,18 @@
 import { stringify } from 'yaml'
 import { PACKAGE_ENTRY, PACKAGE_NAME, type Row } from './plugin-package.js'
 
-// A row that names a missing package stops the boot, and a patch may meet any home.
+// dsh does not boot if a row names a missing package, and a patch may be used with a home that
+// lacks ours. This expression disables the row there.
 const IS_MISSING =
   "!process.getBuiltinModule('fs')" +
   `.existsSync(dshHomePath('profiles/node_modules/${PACKAGE_NAME}/package.json'))`
 
-/** The tools are mounted by path, which needs nothing in the home. The web UI needs the name. */
+/**
+ * The patch mounts the tools by path, which needs nothing in the home. `withName` adds a row with
+ * the package's name, which the web UI needs for the tab.
+ */
 export function patchText(row: Row, { withName }: { withName: boolean }): string {
-  // An id of its own, since the home patch may hold the row of "ops harness install".
+  // This row has an id of its own, since the home patch may hold the row of "ops harness install".
   const byPath = { ...row, id: 'ops-patch', name: PACKAGE_ENTRY }
   const byName = [
     '- insert:',

@@ -24,7 +24,10 @@ export function pluginRow(options: Omit<PluginConfig, 'module'>): Row {
   return { id: 'ops', name: PACKAGE_NAME, config: { module, ...options } }
 }
 
-/** A copy, since a link would dangle once the repository is gone, and dsh would no longer boot. */
+/**
+ * Copies the package into the home. A link would dangle once the repository is gone, and dsh would
+ * no longer boot.
+ */
 export function placePackage(home: string): void {
   cpSync(PACKAGE_FOLDER, packageFolderIn(home, PACKAGE_NAME), { recursive: true })
 }

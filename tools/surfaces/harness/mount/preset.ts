@@ -18,8 +18,9 @@ export function presetFolderOf(home: string, toolset: string): string {
 }
 
 /**
- * Harness cannot extend a preset, so this copies `standard`: anew each time, until the user edits
- * the copy. Returns the repository that was mounted before, if any.
+ * Harness cannot extend a preset, so this copies the preset `standard`. Each install copies it
+ * again, unless the user has edited the copy. Returns the repository that was mounted before, if
+ * any.
  */
 export function addPreset(
   home: string,
@@ -83,7 +84,10 @@ function standardOf(dsh: Dsh | undefined): string {
   )
 }
 
-/** The first line says what the rest was when we wrote it. */
+/**
+ * Puts a hash of the text on its first line, by which a later install sees whether the user has
+ * edited it.
+ */
 function stamped(text: string): string {
   const hash = createHash('sha256').update(text).digest('hex').slice(0, 16)
   return `# Written by "ops harness install" (${hash}). Your edits are kept.\n${text}`

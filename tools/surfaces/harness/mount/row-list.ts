@@ -17,7 +17,10 @@ export function mountedRoot(file: RowFile): string | undefined {
   return found && String(found.row.getIn(['config', 'root']))
 }
 
-/** Our row keeps its place if it has one: a later row of the user's may change it. */
+/**
+ * Adds our row, or replaces it where it is. It must not move, because a later row of the user's may
+ * change it.
+ */
 export function withRow(
   file: RowFile,
   row: Row | typeof TAB_ROW,
@@ -83,7 +86,7 @@ function findRow(
   return undefined
 }
 
-/** Lines cannot be added to or taken from a list that is written in brackets. */
+/** Rewrites a list in brackets as a block, since rows are added and removed as whole lines. */
 function inBlockStyle(file: RowFile, id: string): string {
   const document = parse(file)
   const { contents } = document

@@ -19,7 +19,10 @@ interface Item {
   id: string
   /** What a search looks through, in lower case. */
   text: string
-  /** Made once a catalog: Preact skips a node that it has seen, which keeps a search quick. */
+  /**
+   * The node is made once for each catalog. Preact skips a node that it has seen, which keeps a
+   * search quick.
+   */
   node: VNode
 }
 

@@ -3,7 +3,10 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { RunView } from '../protocol.js'
 import { useSelected, useStore } from './store.js'
 
-/** One question at a time, and none while its answer could not be sent. */
+/**
+ * Shows one approval at a time, and none while the host is unreachable and could not get the
+ * answer.
+ */
 export function Approvals(): VNode | null {
   const run = useSelected(({ runs, outage }) =>
     outage ? undefined : [...runs.values()].flat().find(({ approval }) => approval),

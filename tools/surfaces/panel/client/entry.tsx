@@ -37,7 +37,7 @@ export function Entry({ button }: { button: Button }): VNode {
     if (values && !isBusy) void start(values)
   }
 
-  // There is only ever one: it moves to the foot of the form when that opens.
+  // An entry has one Run button, which moves to the foot of the form when the form opens.
   const runButton = (
     <button
       type="submit"
@@ -107,7 +107,9 @@ export function Entry({ button }: { button: Button }): VNode {
   )
 }
 
-/** Busy from the click on, though the host reports the run a moment later. */
+/**
+ * The entry counts as busy from the click on, since the host reports the run only a moment later.
+ */
 function useStart(id: string): [boolean, (values: FormValues) => Promise<void>] {
   const store = useStore()
   const runs = useSelected((state) => state.runs.get(id)) ?? []

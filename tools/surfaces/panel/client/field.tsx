@@ -59,7 +59,7 @@ function SingleControl({ field, value, onChange, wiring }: Props & { wiring: Wir
     value: String(value),
     onInput: (event: { currentTarget: { value: string } }) => onChange(event.currentTarget.value),
   }
-  // An emptied control falls back on the default, so it shows it.
+  // The default applies when a control is empty, so the placeholder shows the default.
   const placeholder = asText(field.default ?? '')
   switch (field.control) {
     case 'checkbox':

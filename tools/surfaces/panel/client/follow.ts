@@ -29,7 +29,7 @@ export async function followHost(store: Store, signal: AbortSignal): Promise<voi
       await pause(PAUSE_MS)
     } catch (error) {
       store.update({ outage: messageOf(error) })
-      // The host that answers next may be another process, which counts from the start.
+      // The host may have restarted, and a new one counts revisions from zero.
       revision = 0
       await pause(RETRY_MS)
     }
@@ -54,7 +54,10 @@ function pause(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds))
 }
 
-/** A browser has six connections for a host, and forgotten tabs would hold them all. */
+/**
+ * A hidden tab does not poll: a browser allows six connections to a host, and forgotten tabs would
+ * hold them all.
+ */
 async function untilVisible(signal: AbortSignal): Promise<void> {
   if (!document.hidden) return
   await new Promise((resolve) => {

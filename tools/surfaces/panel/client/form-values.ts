@@ -34,7 +34,10 @@ export function shownValue(field: Field, edits: FormValues): FormValue {
   return Object.hasOwn(edits, field.name) ? edits[field.name]! : toFormValue(field.default)
 }
 
-/** What was left alone is not sent, so its default applies and the command to copy stays short. */
+/**
+ * A field that the user did not edit is not sent, so its default applies and the command to copy
+ * stays short.
+ */
 export function toSubmit(fields: Field[], edits: FormValues): FormValues {
   const entries = fields.flatMap((field): [string, FormValue][] => {
     const value = shownValue(field, edits)

@@ -30,7 +30,7 @@ export function layOutSteps(steps: StepView[]): Layout {
     nextY.set(x, y + NODE.height + GAP.y)
     const node = { step, x, y, ancestors: new Set([...indirect, ...step.needs]) }
     placed.set(nameOf(step), node)
-    // A need that another one implies would only add a line to follow.
+    // A need that another need implies gets no edge, which would only clutter the graph.
     for (const need of needs) if (!indirect.has(nameOf(need.step))) edges.push(edge(need, node))
   }
   return {
@@ -51,7 +51,8 @@ function edge(from: Placed, to: Placed): string {
   const bend = (x: number, fromY: number, toY: number): string =>
     `C${x + GAP.x / 2} ${fromY} ${x + GAP.x / 2} ${toY} ${x + GAP.x} ${toY}`
   if (to.x - start.x === GAP.x) return `M${start.x} ${start.y}${bend(start.x, start.y, endY)}`
-  // It passes other columns between two rows, where it cannot seem to join a step.
+  // A long edge crosses other columns between two rows, so that it does not seem to join a step
+  // there.
   const lane = from.y + NODE.height + GAP.y / 2
   const lastGap = to.x - GAP.x
   return `M${start.x} ${start.y}${bend(start.x, start.y, lane)}H${lastGap}${bend(lastGap, lane, endY)}`

@@ -16,7 +16,7 @@ interface Props {
   /** What the panel offers, by id. */
   buttons: ReadonlyMap<string, Button>
   now: number
-  /** A step is repeated with its workflow, not without the steps before it. */
+  /** The row is a step, which cannot be run again alone: it depends on the steps before it. */
   isNested?: boolean
 }
 

@@ -6,7 +6,7 @@ import { useAnswer, useClock } from './hooks.js'
 import { useSelected, useStore } from './store.js'
 
 const PAGE = 50
-/** Other callers write to the audit log without the host hearing of it. */
+/** The history is polled, because other callers write to the audit log without telling the host. */
 const REFRESH_MS = 3000
 
 export function History(): VNode {

@@ -20,7 +20,7 @@ export function useAnswer<Value>(ask: () => Promise<Value>, inputs: unknown[]): 
   return answer
 }
 
-/** The time, which moves on once an interval. It stands still for null. */
+/** The current time, updated once every interval. A null interval stops the updates. */
 export function useClock(intervalMs: number | null): number {
   const [now, setNow] = useState(Date.now)
   useEffect(() => {
@@ -56,7 +56,7 @@ export function useRememberedSet(key: string): [ReadonlySet<string>, (name: stri
     try {
       localStorage.setItem(key, JSON.stringify([...next]))
     } catch {
-      // It still holds until the page is closed.
+      // Storage is not allowed, so the set lasts only until the page is closed.
     }
   }
   return [names, toggle]

@@ -36,7 +36,9 @@ const STATUS_ICONS: Record<string, IconName> = {
   'waiting for approval': 'waiting',
 }
 
-/** For the status of a run, a step or a service. The word always stands beside it. */
+/**
+ * The icon for the status of a run, a step or a service. The status is always written beside it.
+ */
 export function StatusIcon({ status }: { status: string }): VNode {
   return <Icon name={STATUS_ICONS[status] ?? 'stopped'} />
 }

@@ -6,14 +6,17 @@ import { count, formatBytes, shorten } from './format.js'
 
 const FIRST_LINES = 6
 const LAST_LINES = 14
-/** A few more lines are less bother than a fold. */
+/**
+ * Output up to this many lines is shown whole, since folding it would hide too few to be worth a
+ * click.
+ */
 const MOST_UNFOLDED = 30
 const LONGEST_FOLDED_LINE = 2000
 
 interface Props {
   output: RunView['output']
   isLive?: boolean
-  /** Where all of it is. */
+  /** The file that holds the whole log. */
   file?: string | null
 }
 
@@ -28,7 +31,7 @@ export function Log({ output: { head, omittedBytes, tail }, isLive, file }: Prop
   const omitted = omittedBytes > 0 ? formatBytes(omittedBytes) : ''
   const clip = (part: string[]): string[] => part.map((line) => shorten(line, LONGEST_FOLDED_LINE))
 
-  // It follows new output, unless the reader has scrolled up.
+  // The box scrolls to new output, unless the reader has scrolled up.
   const box = useRef<HTMLDivElement>(null)
   const isAtEnd = useRef(true)
   useLayoutEffect(() => {

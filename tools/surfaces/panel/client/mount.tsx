@@ -28,7 +28,7 @@ export function mountPanel(
   }
 }
 
-/** An address fills in forms and opens one. It never starts a run. */
+/** Reads the page's URL, which can fill in forms and open one, but never starts a run. */
 function readAddress(): Partial<State> {
   const query = new URLSearchParams(location.search)
   const id = query.get('action')

@@ -5,7 +5,10 @@ import type { Store } from './store.js'
 
 const MASK = '***'
 
-/** Repeats a recorded run. Where the record may not be what was typed, it opens the form instead. */
+/**
+ * Repeats a recorded run. If the recorded inputs may differ from what was typed, as after
+ * redaction, it opens the form instead.
+ */
 export async function runAgain(store: Store, button: Button, entry: HistoryEntry): Promise<void> {
   const { id, fields } = button
   const values = fromInputs(fields, entry.inputs)

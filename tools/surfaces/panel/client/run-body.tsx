@@ -72,7 +72,7 @@ function isPrinted(text: string, { head, omittedBytes, tail }: RunView['output']
   const known = new Set(
     printed.flatMap((line) => [line.trim(), line.replace(STEP_LABEL, '').trim()]),
   )
-  // Of output that lacks its middle, only the start can be compared.
+  // If the middle of the output was left out, only its start can be compared.
   const lines = plainText(text).split('\n', omittedBytes > 0 ? 3 : undefined)
   return lines.every((line) => line.trim() === '' || known.has(line.trim()))
 }
@@ -115,7 +115,7 @@ function Command({ command }: { command: string }): VNode {
       await navigator.clipboard.writeText(command)
       setOutcome('Copied')
     } catch {
-      // The browser keeps the clipboard from us, but not from the keyboard.
+      // The browser refused access to the clipboard, so the text is selected for the user to copy.
       getSelection()?.selectAllChildren(code.current!)
       setOutcome('Selected')
     }

@@ -65,7 +65,10 @@ function statusOf({ result, approval }: RunView): string {
   return result.ok ? 'succeeded' : (statusOfError(result.error?.code) ?? 'failed')
 }
 
-/** Runs that overlap are both recent: one must not fold at the moment that its result comes. */
+/**
+ * Whether another run started after this one ended. A run that overlaps does not count, or this one
+ * would fold as soon as its result comes.
+ */
 function hasLaterRun({ runs }: State, { key, startedAt, result }: RunView): boolean {
   if (!result) return false
   const endedAt = startedAt + result.durationMs

@@ -3,7 +3,7 @@ import { useEffect, useRef } from 'preact/hooks'
 import { Icon } from './icons.js'
 import { useSelected, useStore } from './store.js'
 
-/** With `hasKey`, `/` leads here from anywhere on the page. */
+/** With `hasKey`, pressing `/` anywhere on the page focuses the search box. */
 export function Search({ hasKey }: { hasKey: boolean }): VNode {
   const store = useStore()
   const query = useSelected((state) => state.query)

@@ -3,7 +3,9 @@ import { formatTime } from './format.js'
 import { Icon, Status } from './icons.js'
 import { useSelected, useStore } from './store.js'
 
-/** Always in sight, since a service outlives the run that started it. */
+/**
+ * The running services. They are always shown, since a service outlives the run that started it.
+ */
 export function Services(): VNode | null {
   const store = useStore()
   const services = useSelected((state) => state.services)

@@ -54,7 +54,10 @@ export class Store {
     return () => this.#listeners.delete(listener)
   }
 
-  /** For a request that a click makes: a refusal is shown at the top, and gives undefined. */
+  /**
+   * Awaits a request that a click made. If the host refuses it, this shows why at the top of the
+   * page and returns undefined.
+   */
   async attempt<Value>(request: Promise<Value>): Promise<Value | undefined> {
     this.update({ refusal: null })
     try {

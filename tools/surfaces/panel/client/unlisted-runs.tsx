@@ -3,7 +3,10 @@ import type { PanelCatalog } from '../protocol.js'
 import { RunCard } from './run-card.js'
 import { useSelected } from './store.js'
 
-/** A run goes on when its script breaks or is removed, and must still have its Stop. */
+/**
+ * Shows the runs whose script broke or was removed. They go on running, so they still need a Stop
+ * button.
+ */
 export function UnlistedRuns({ catalog }: { catalog: PanelCatalog }): VNode {
   const runs = useSelected((state) => state.runs)
   const isListed = (id: string): boolean =>

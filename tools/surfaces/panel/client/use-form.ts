@@ -12,11 +12,13 @@ export interface Form {
   isOpen: boolean
   edits: FormValues
   errors: ReadonlyMap<string, string>
-  /** Moves the focus into it. `values` replace what was typed. */
+  /** Opens the form and moves the focus into it. `values` replace what was typed. */
   open(values?: FormValues): void
   close(): void
   edit(name: string, value: FormValue): void
-  /** The values to run with, or undefined if it now shows why there are none. */
+  /**
+   * The values to run with. Undefined if some are invalid, and the form then shows their errors.
+   */
   read(): FormValues | undefined
 }
 
@@ -24,12 +26,13 @@ export function hasFieldErrors(run: RunView): boolean {
   return Object.keys(run.fieldErrors).length > 0
 }
 
-/** The state of an entry's form. The host checks the values, and `lastRun` brings its verdict. */
+/** The state of an entry's form. The host checks the values, and its errors arrive in `lastRun`. */
 export function useForm(fields: Field[], lastRun: RunView | undefined): Form {
   const { editor } = useStore().state
   const element = useRef<HTMLFormElement>(null)
   const [edits, setEdits] = useState(() => fromEditor(fields, editor))
-  // Where one click runs the action, values from an address must be in sight before that click.
+  // With no required field, one click runs the action. So the form starts open if the URL filled in
+  // values, for the user to see them first.
   const [isOpen, setOpen] = useState(
     Object.keys(edits).length > 0 && !fields.some(({ required }) => required),
   )
@@ -71,7 +74,8 @@ export function useForm(fields: Field[], lastRun: RunView | undefined): Form {
       setErrors((before) => new Map([...before].filter(([other]) => other !== name)))
     },
     read() {
-      // A browser gives "1e" or "-" as empty, and the default would run in its place.
+      // A browser reports an invalid number such as "1e" or "-" as empty, and the run would use the
+      // default in its place.
       const inputs = [...(element.current?.querySelectorAll('input') ?? [])]
       const unreadable = inputs.filter(({ validity }) => validity.badInput)
       if (unreadable.length === 0) {
