@@ -86,3 +86,21 @@ test.each(["command: 'echo hi'", 'run: ({ $ }) => $`echo ${"a b"}`'])(
     })
   },
 )
+
+test('the parser is loaded only by a command that has a value and more than plain words', async () => {
+  const project = createProject({
+    '.ops/it.ts': action(
+      `async run({ $ }) {
+        const { cache } = createRequire(import.meta.url)
+        const isLoaded = () => Object.keys(cache).some((file) => file.endsWith('unbash.cjs'))
+        await $\`echo "$(echo no value)"\`
+        await $\`echo 'a (b)' --name=\${'c d'} 2>&1 | cat\`
+        const afterPlainWords = isLoaded()
+        await $\`echo "\${'c d'}"\`
+        return [afterPlainWords, isLoaded()]
+      }`,
+      "import { createRequire } from 'node:module'",
+    ),
+  })
+  expect((await project.run('it')).data).toEqual([false, true])
+})
