@@ -22,7 +22,7 @@ const IMPORTED_ENTRY_POINTS = {
   harness: 'tools/surfaces/harness/plugin/main.ts',
   hooks: 'tools/process/loader/hooks.ts',
   'script-format': 'tools/process/loader/script-format.ts',
-  supervisor: 'tools/run/services/supervisor.ts',
+  supervisor: 'tools/run/supervisor.ts',
   reaper: 'tools/process/reaper.ts',
 }
 

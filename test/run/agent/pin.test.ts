@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { AgentServer } from '../../../tools/run/agent/agent-server.js'
+import { AgentServer } from '../../../tools/api/agent/agent-server.js'
 import { config, waitFor } from '../../support/project.js'
 import { serve, tool, YES } from './serve.js'
 

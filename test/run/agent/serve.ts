@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest'
-import { AgentServer } from '../../../tools/run/agent/agent-server.js'
+import { AgentServer } from '../../../tools/api/agent/agent-server.js'
 import { action, generatedProject } from '../../support/project.js'
 
 export async function serve(files, options) {

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process'
 import { expect, onTestFinished, test } from 'vitest'
-import { AgentServer } from '../../../tools/run/agent/agent-server.js'
+import { AgentServer } from '../../../tools/api/agent/agent-server.js'
 import { invoke } from '../../../tools/run/invoke.js'
-import { openStoreAt } from '../../../tools/run/open-store.js'
-import { findServices, stopServices } from '../../../tools/run/services/control.js'
+import { openStoreAt } from '../../../tools/api/store.js'
+import { findServices, stopServices } from '../../../tools/api/services.js'
 import { action, isAlive, start, waitFor, workflow } from '../../support/project.js'
 import { idle, serviceProject } from './fixtures.js'
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { onTestFinished } from 'vitest'
-import { stopServices } from '../../../tools/run/services/control.js'
+import { stopServices } from '../../../tools/api/services.js'
 import { action, createProject, isAlive } from '../../support/project.js'
 
 /** A server of the test's own, on a free port of the loopback interface. */

@@ -1,5 +1,5 @@
 import type { Action } from '../../catalog/action.js'
-import { grantAll, placesForSecrets } from '../../run/admission/grants.js'
+import { grantAll, placesForSecrets } from '../../policy/grants.js'
 import { neededBy, type Check, type Finding } from './finding.js'
 
 /** Only names get into a finding. */

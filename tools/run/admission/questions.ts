@@ -7,7 +7,7 @@ import type { InputValues } from '../../define/inputs.js'
 import { commandFor } from '../../generate/example-command.js'
 import { approvalText, questionFor } from '../../policy/approval.js'
 import { refusalOf } from '../../policy/gate.js'
-import type { Run, Trace } from '../trace.js'
+import type { Run, Trace } from '../model/run.js'
 
 const LONGEST_COMMAND = 4000
 

@@ -7,7 +7,7 @@ import type { Conversation } from '../../policy/conversation.js'
 import { workTreeFingerprint } from '../../policy/work-tree.js'
 import { takeLock } from '../../state/lock.js'
 import type { Question } from '../admission/questions.js'
-import type { Run, Trace } from '../trace.js'
+import type { Run, Trace } from '../model/run.js'
 
 const MOST_REPEATS = 2
 const MOST_FAILURES = 5

@@ -9,13 +9,13 @@ import type { Job } from '../../process/protocol.js'
 import type { Environment } from '../../process/tree.js'
 import { STATE_FOLDER } from '../../state/folder.js'
 import { inputsFrom } from '../admission/inputs.js'
-import { hookFrom } from '../hook-context.js'
+import { hookFrom } from './hook-context.js'
 import type { RunOutput } from '../output/run-output.js'
-import type { StartChild } from '../perform.js'
-import type { Run, Trace } from '../trace.js'
+import type { StartChild } from '../run-action.js'
+import type { Run, Trace } from '../model/run.js'
 import { expand, settingFor } from './environment.js'
-import { execute } from './execute.js'
-import { readOutcome, type Outcome } from './read-data.js'
+import { execute } from './run-process.js'
+import { readOutcome, type Outcome } from './read-outcome.js'
 
 /** Runs an action's own `run` or `command`, or the functions of one `step`, with what it was granted. */
 export async function runBody(

@@ -4,8 +4,8 @@ import { Capture } from '../../process/capture.js'
 import { describeExit } from '../../process/describe-exit.js'
 import type { Ending } from '../../process/protocol.js'
 import type { Exit } from '../../process/tree.js'
-import { commandLine } from '../admission/command-line.js'
-import type { Execution, Started } from './execute.js'
+import { commandLine } from './command-line.js'
+import type { Execution, Started } from './run-process.js'
 import { cannotStart, failed, startTree } from './start-errors.js'
 
 export function startCommand(

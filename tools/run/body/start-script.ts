@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { describeExit } from '../../process/describe-exit.js'
 import { nodeArgv, sendTo } from '../../process/node-child.js'
 import type { CallAnswer, Ending, Job, WorkerMessage } from '../../process/protocol.js'
-import type { Execution, Started } from './execute.js'
+import type { Execution, Started } from './run-process.js'
 import { cannotStart, failed, startTree } from './start-errors.js'
 
 /** `finished` aborts when the script has ended, or is being stopped. */

@@ -2,9 +2,9 @@ import type { Progress } from '../../define/context.js'
 import type { Redactor } from '../../policy/redaction/redactor.js'
 import type { OutputListener, StreamName } from '../../process/tree.js'
 import { RunLog, type LogSummary } from '../../state/run-log.js'
-import type { Outcome } from '../body/read-data.js'
-import type { EventListener } from '../events.js'
-import type { Run } from '../trace.js'
+import type { Outcome } from '../body/read-outcome.js'
+import type { EventListener } from '../model/events.js'
+import type { Run } from '../model/run.js'
 import { StepLines } from './step-lines.js'
 
 /** The one way out of a run. What goes through it is redacted, then logged and passed on. */

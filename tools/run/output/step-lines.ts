@@ -1,5 +1,5 @@
 import type { StreamName } from '../../process/tree.js'
-import type { RunEvent } from '../events.js'
+import type { RunEvent } from '../model/events.js'
 
 const LONGEST_WAITING_LINE = 64 * 1024
 

@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events'
 import { ancestorsOf } from '../../catalog/step.js'
 import type { ResultError } from '../../define/result.js'
-import type { Outcome } from '../body/read-data.js'
-import { succeeded } from '../records.js'
-import type { Run, Trace } from '../trace.js'
+import type { Outcome } from '../body/read-outcome.js'
+import { succeeded } from '../output/records.js'
+import type { Run, Trace } from '../model/run.js'
 import type { Flow } from '../workflow/run-step.js'
 
 /** Stops a run, and fails it, when a service that it depends on ends. */

@@ -5,7 +5,7 @@ import type { Result } from '../../define/result.js'
 import type { ApprovalRequest } from '../../policy/approval.js'
 import { withoutSecrets } from '../../policy/secrets.js'
 import { distFile } from '../../process/installation.js'
-import type { Run, Trace } from '../trace.js'
+import type { Run, Trace } from '../model/run.js'
 import { pack, type FromSupervisor, type ToSupervisor } from './handover.js'
 
 /** Like `perform`, but in a supervisor that outlives this process. Resolves once it is ready. */

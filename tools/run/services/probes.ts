@@ -8,7 +8,7 @@ import type { Readiness } from '../../define/action.js'
 import { Failure } from '../../define/failure.js'
 import type { StreamName } from '../../process/tree.js'
 import { expand } from '../body/environment.js'
-import { execute, type Execution } from '../body/execute.js'
+import { execute, type Execution } from '../body/run-process.js'
 
 const TRY_MS = 10_000
 const PATTERN_MS = 1000

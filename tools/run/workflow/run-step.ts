@@ -6,8 +6,8 @@ import type { ResultError } from '../../define/result.js'
 import type { StepResult } from '../../define/workflow.js'
 import { runBody } from '../body/run-body.js'
 import type { RunOutput } from '../output/run-output.js'
-import type { StartChild } from '../perform.js'
-import type { Run, Trace } from '../trace.js'
+import type { StartChild } from '../run-action.js'
+import type { Run, Trace } from '../model/run.js'
 
 /** A workflow that is running. Its `run.signal` also aborts on its timeout. */
 export interface Flow {

@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { inertGroup } from '../../github/workflow-commands.js'
-import type { EventListener } from '../../run/events.js'
+import type { EventListener } from '../../run/model/events.js'
 import { StepLines } from '../../run/output/step-lines.js'
 import { duration, oneLine } from '../cli/output.js'
 

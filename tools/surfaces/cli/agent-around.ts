@@ -1,5 +1,5 @@
 import { parentRunOf } from '../../policy/lineage.js'
-import type { ServiceQuery } from '../../run/services/control.js'
+import type { ServiceQuery } from '../../api/services.js'
 
 /** The conversation, if this command comes from an agent's shell or from a run of an agent. */
 export function agentAround(): ServiceQuery['agent'] {

@@ -4,7 +4,7 @@ import type { Progress } from '../../define/context.js'
 import type { Result } from '../../define/result.js'
 import type { Approver } from '../../policy/approval.js'
 import type { StreamName } from '../../process/tree.js'
-import type { RunEvent } from '../../run/events.js'
+import type { RunEvent } from '../../run/model/events.js'
 import { complain, oneLine, paint, print, printJson } from './output.js'
 import { WorkflowView } from './workflow-view.js'
 

@@ -1,8 +1,8 @@
 import type { Caller } from '../../define/caller.js'
 import type { Approver } from '../../policy/approval.js'
-import { offeredActions } from '../../run/admission/offered.js'
+import { offeredActions } from '../../api/offered.js'
 import { invoke } from '../../run/invoke.js'
-import { openStoreAt } from '../../run/open-store.js'
+import { openStoreAt } from '../../api/store.js'
 import type { Ops, OpsOptions } from './open-ops.js'
 
 export function openSession(root: string, caller: Caller, ask: OpsOptions['approve']): Ops {

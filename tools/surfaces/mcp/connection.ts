@@ -10,7 +10,7 @@ import {
 } from '@modelcontextprotocol/server'
 import type { Result } from '../../define/result.js'
 import { mcpTool } from '../../generate/tool-formats.js'
-import type { AgentServer } from '../../run/agent/agent-server.js'
+import type { AgentServer } from '../../api/agent/agent-server.js'
 import { askByRequest, offersForms } from './elicitation.js'
 import { withProgress } from './progress.js'
 import type { StartCall } from './running-call.js'

@@ -1,5 +1,5 @@
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
-import type { AgentServer } from '../../run/agent/agent-server.js'
+import type { AgentServer } from '../../api/agent/agent-server.js'
 import { createConnection } from './connection.js'
 import { LenientTransport } from './transport.js'
 

@@ -5,7 +5,7 @@ import type { Caller } from '../../define/caller.js'
 import type { Progress } from '../../define/context.js'
 import type { Result } from '../../define/result.js'
 import type { Button } from '../../generate/emitters/panel.js'
-import type { StepEvent } from '../../run/events.js'
+import type { StepEvent } from '../../run/model/events.js'
 
 export interface PanelCatalog {
   /** The name of the repository's folder. */

@@ -1,6 +1,6 @@
 import { quote } from '../../base/text.js'
 import { Failure } from '../../define/failure.js'
-import { findServices, stopServices, type RunningService } from '../../run/services/control.js'
+import { findServices, stopServices, type RunningService } from '../../api/services.js'
 import type { ServiceView } from './protocol.js'
 
 const POLL_MS = 500

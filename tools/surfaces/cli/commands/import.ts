@@ -7,7 +7,7 @@ import { isError } from '../../../catalog/problem.js'
 import { Failure } from '../../../define/failure.js'
 import { planChanges } from '../../../generate/plan.js'
 import { applyChanges } from '../../../generate/write.js'
-import { openStoreAt } from '../../../run/open-store.js'
+import { openStoreAt } from '../../../api/store.js'
 import { complain, count, oneLine, print, printJson } from '../output.js'
 import { launcherFromHere } from '../program-name.js'
 

@@ -6,7 +6,7 @@ import { visible } from '../../../base/visible.js'
 import { loadCatalog } from '../../../catalog/load-catalog.js'
 import { LAUNCHER } from '../../../catalog/paths.js'
 import { shellWord } from '../../../generate/shell.js'
-import { openStoreAt } from '../../../run/open-store.js'
+import { openStoreAt } from '../../../api/store.js'
 import { paint, print } from '../output.js'
 import { generate } from './gen.js'
 

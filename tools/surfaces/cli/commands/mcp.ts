@@ -1,4 +1,4 @@
-import { AgentServer } from '../../../run/agent/agent-server.js'
+import { AgentServer } from '../../../api/agent/agent-server.js'
 import { serveMcp } from '../../mcp/serve.js'
 import { interruptSignal } from '../interrupts.js'
 import { openStore } from '../open-store.js'

@@ -1,4 +1,4 @@
-import { findServices, stopServices } from '../../../run/services/control.js'
+import { findServices, stopServices } from '../../../api/services.js'
 import { agentAround } from '../agent-around.js'
 import { openStore } from '../open-store.js'
 import { oneLine, print, printJson } from '../output.js'

@@ -4,7 +4,7 @@ import { isError } from '../../../catalog/problem.js'
 import { toolsetActions } from '../../../catalog/toolsets.js'
 import { TOOL_FORMATS, type ToolFormat } from '../../../generate/tool-formats.js'
 import { toolSpec } from '../../../generate/tool-spec.js'
-import { allowedActions } from '../../../run/admission/offered.js'
+import { allowedActions } from '../../../api/offered.js'
 import { openStore } from '../open-store.js'
 import { complain, printJson } from '../output.js'
 

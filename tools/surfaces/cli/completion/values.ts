@@ -3,7 +3,7 @@ import { isSwitch, traitsOf } from '../../../catalog/input-types.js'
 import { idFromTyped } from '../../../catalog/names.js'
 import { CALLERS } from '../../../define/caller.js'
 import { GIT_HOOKS } from '../../../define/git-hook.js'
-import { allowedActions } from '../../../run/admission/offered.js'
+import { allowedActions } from '../../../api/offered.js'
 import { SCRIPTS } from './scripts.js'
 
 export interface Candidate {

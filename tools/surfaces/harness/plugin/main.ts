@@ -1,5 +1,5 @@
 import { dshHolding, versionWarning } from '../../../adopt/find-dsh.js'
-import { AgentServer } from '../../../run/agent/agent-server.js'
+import { AgentServer } from '../../../api/agent/agent-server.js'
 import type { PluginConfig } from '../config.js'
 import type { Host } from './host.js'
 import { slashCommand } from './slash-command.js'

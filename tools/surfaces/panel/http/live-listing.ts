@@ -3,7 +3,7 @@ import { describeProblems } from '../../../catalog/diagnostics.js'
 import type { LoadedCatalog } from '../../../catalog/load-catalog.js'
 import { isError, type Problem } from '../../../catalog/problem.js'
 import type { ScriptStore } from '../../../catalog/script-store.js'
-import { basicRedactor } from '../../../run/admission/grants.js'
+import { basicRedactor } from '../../../policy/grants.js'
 import { unreadable, type Listing } from '../panel.js'
 
 export interface LiveListing {

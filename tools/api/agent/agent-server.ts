@@ -1,0 +1,146 @@
+import { unwatchFile, watchFile } from 'node:fs'
+import { join } from 'node:path'
+import type { Json } from '../../base/json.js'
+import { findRoot } from '../../catalog/find-root.js'
+import { readGeneratedCatalog } from '../../catalog/generated-catalog.js'
+import { Graph } from '../../catalog/graph.js'
+import { ACTIONS_FILE } from '../../catalog/paths.js'
+import type { ScriptStore } from '../../catalog/script-store.js'
+import { findToolset, toolsetActions } from '../../catalog/toolsets.js'
+import type { Result } from '../../define/result.js'
+import { type DescribedTool } from '../../generate/tool-formats.js'
+import { toolSpec } from '../../generate/tool-spec.js'
+import { Conversation } from '../../policy/conversation.js'
+import { Pin } from '../../policy/pin.js'
+import { allowedActions } from '../offered.js'
+import { SpareWorker } from '../../run/model/spare-worker.js'
+import type { Call } from '../../run/model/call.js'
+import { invoke, newRun } from '../../run/invoke.js'
+import { openStoreAt } from '../store.js'
+import { failedOutcome, resultOf, succeeded } from '../../run/output/records.js'
+import { RUN_SERVICES, runServicesTool } from './run-services-tool.js'
+import { staysUp } from '../../catalog/stays-up.js'
+import { readRunLogs, RUN_LOGS } from './run-logs-tool.js'
+
+const REMEMBERED = 1000
+
+export interface AgentCall extends Pick<
+  Call,
+  'approve' | 'onEvent' | 'signal' | 'confine' | 'readInputs' | 'onInputFault'
+> {
+  sessionId: string
+  /** `panel` is a click or a slash command that an agent could have forged. */
+  caller?: 'agent' | 'panel'
+}
+
+interface Session {
+  conversation: Conversation
+  runIds: Set<string>
+}
+
+/** What MCP and Harness share: a long-lived, pinned way in to `invoke()`. */
+export class AgentServer {
+  readonly root: string
+  private readonly store: ScriptStore
+  private readonly server: NonNullable<Call['server']>
+  private readonly sessions = new Map<string, Session>()
+  private readonly running = new Set<Promise<Result>>()
+  private readonly stopWatching = new Set<() => void>()
+
+  constructor(
+    folder: string,
+    { toolset, trustWorktree }: { toolset?: string; trustWorktree?: boolean } = {},
+  ) {
+    this.root = findRoot(folder)
+    const pin = trustWorktree ? undefined : new Pin(this.root)
+    this.store = openStoreAt(this.root, pin)
+    this.server = { pin, toolset, worker: new SpareWorker(this.root) }
+    this.server.worker.refill()
+  }
+
+  /** From the generated files alone, so listing runs no code. */
+  async tools(): Promise<DescribedTool[]> {
+    const catalog = readGeneratedCatalog(this.root)
+    const offered = toolsetActions(catalog, this.server.toolset)
+    const allowed = await allowedActions(this.root, offered, 'agent')
+    const graph = new Graph(catalog.actions)
+    const hasService = allowed.some(({ id }) => staysUp(graph, id))
+    const actions = [...allowed, RUN_LOGS, ...(hasService ? [RUN_SERVICES] : [])]
+    return actions.map((action) => ({
+      spec: toolSpec(action),
+      title: action.name,
+      effect: action.effect,
+    }))
+  }
+
+  instructions(): string | undefined {
+    const { toolset } = this.server
+    return toolset === undefined
+      ? undefined
+      : findToolset(readGeneratedCatalog(this.root), toolset).instructions
+  }
+
+  async call(
+    name: string,
+    inputs: unknown,
+    { caller = 'agent', ...options }: AgentCall,
+  ): Promise<Result> {
+    const { conversation, runIds } = this.sessionOf(options.sessionId)
+    const isAgent = caller === 'agent'
+    const call: Call = {
+      ...options,
+      id: name,
+      byToolName: isAgent,
+      caller,
+      inputs,
+      server: this.server,
+    }
+    if (isAgent && name === RUN_LOGS.toolName) {
+      return builtIn(call, readRunLogs(this.root, inputs, runIds))
+    }
+    if (isAgent && name === RUN_SERVICES.toolName) {
+      return builtIn(call, runServicesTool(this.root, inputs, options.sessionId))
+    }
+
+    const running = invoke(this.store, isAgent ? { ...call, conversation } : call)
+    this.running.add(running)
+    const result = await running.finally(() => this.running.delete(running))
+    if (isAgent) forgetOldest(runIds.add(result.runId))
+    // After the answer has gone out: starting a process takes milliseconds.
+    setTimeout(() => this.server.worker.refill(), 5).unref()
+    return result
+  }
+
+  /** By polling, which outlives the removal of the folder, as in a checkout of another branch. */
+  onChange(listener: () => void): () => void {
+    const file = join(this.root, ACTIONS_FILE)
+    const notify = (): void => listener()
+    const stop = (): void => unwatchFile(file, notify)
+    watchFile(file, { interval: 250, persistent: false }, notify)
+    this.stopWatching.add(stop)
+    return stop
+  }
+
+  /** Waits for the calls that are still running, so that each gets its audit record. */
+  async close(): Promise<void> {
+    for (const stop of this.stopWatching) stop()
+    await Promise.allSettled([this.server.worker.close(), ...this.running])
+  }
+
+  private sessionOf(id: string): Session {
+    const session = this.sessions.get(id) ?? { conversation: new Conversation(), runIds: new Set() }
+    this.sessions.delete(id)
+    forgetOldest(this.sessions.set(id, session))
+    return session
+  }
+}
+
+async function builtIn(call: Call, answer: Promise<Json>): Promise<Result> {
+  const run = newRun(call)
+  return resultOf(run, await answer.then(succeeded, failedOutcome))
+}
+
+function forgetOldest(collection: Set<string> | Map<string, unknown>): void {
+  const [oldest = ''] = collection.keys()
+  if (collection.size > REMEMBERED) collection.delete(oldest)
+}

@@ -1,0 +1,69 @@
+import type { Json } from '../base/json.js'
+import type { Action } from '../catalog/action.js'
+import type { Graph } from '../catalog/graph.js'
+import type { ScriptStore } from '../catalog/script-store.js'
+import { inRunOrder } from '../catalog/step.js'
+import type { Effect } from '../define/action.js'
+import type { Caller } from '../define/caller.js'
+import { Failure } from '../define/failure.js'
+import { admit, type Known } from '../run/admission/admit.js'
+import { basicRedactor } from '../policy/grants.js'
+import { questionsUpFront } from '../run/admission/questions.js'
+import type { Call } from '../run/model/call.js'
+import { newRun } from '../run/invoke.js'
+
+export interface PlannedRun {
+  action: Action
+  /** False where a script decides whether it runs. */
+  certain: boolean
+  missingSecrets: string[]
+}
+
+export interface Plan {
+  actionId: string
+  caller: Caller
+  effect: Effect
+  inputs: Json
+  /** In the order in which they start. */
+  runs: PlannedRun[]
+  questions: string[]
+  /** The steps that `--resume` would not run again. */
+  keptSteps: string[]
+}
+
+/** What a call would run and ask. Runs nothing and records nothing; throws what would refuse it. */
+export async function plan(store: ScriptStore, call: Call): Promise<Plan> {
+  const run = newRun(call)
+  const known: Known = {}
+  const { trace, inputs } = await admit(store, call, run, known).catch((error: unknown) => {
+    if (!(error instanceof Failure)) throw error
+    throw new Failure(error.code, (known.redactor ?? basicRedactor()).text(error.message))
+  })
+  const { graph, action, grants } = trace
+  const certain = inOrder(graph, action.id, new Set())
+  const planned = (each: Action): PlannedRun => ({
+    action: each,
+    certain: certain.has(each),
+    missingSecrets: grants.get(each.id)?.missing ?? [],
+  })
+  return {
+    actionId: action.id,
+    caller: run.caller,
+    effect: action.effect,
+    inputs: trace.redactor.json(inputs),
+    runs: [...new Set([...certain, ...graph.reach(action)])].map(planned),
+    keptSteps: [...(run.keptSteps?.keys() ?? [])],
+    questions: questionsUpFront(graph, action.id, inputs).map(({ text }) => text),
+  }
+}
+
+function inOrder(graph: Graph, id: string, done: Set<Action>): Set<Action> {
+  const action = graph.get(id)
+  if (done.has(action)) return done
+  for (const need of action.needs ?? []) inOrder(graph, need, done)
+  done.add(action)
+  for (const [, step] of inRunOrder(action.steps ?? {})) {
+    if (step.if === undefined && !step.staged) inOrder(graph, step.uses, done)
+  }
+  return done
+}

@@ -1,0 +1,50 @@
+import { visible } from '../../base/visible.js'
+import type { Action, Catalog } from '../../catalog/action.js'
+import { Graph } from '../../catalog/graph.js'
+import { cancelled, Failure } from '../../define/failure.js'
+import type { Approver } from '../../policy/approval.js'
+import type { Pin } from '../../policy/pin.js'
+import { grantAll } from '../../policy/grants.js'
+import type { Run } from '../model/run.js'
+
+/** Has a person approve what has changed in a tool's sources, before any of it is loaded. */
+export async function requirePin(
+  root: string,
+  pin: Pin,
+  spec: Catalog,
+  action: Action,
+  { signal }: Run,
+  approve?: Approver,
+): Promise<void> {
+  const changes = pin.changesIn(new Graph(spec.actions).reach(action).map(({ source }) => source))
+  if (changes.size === 0) return
+
+  const { redactor } = await grantAll(root, { ...spec, actions: [action] })
+  const lines = [
+    `The code of ${action.id} has changed since this server started.`,
+    ...redactor.text(pin.describe(changes).join('\n')).split('\n'),
+    'Trust this version, and run it?',
+  ]
+  const question = lines.map(visible).join('\n')
+  const answer = await approve?.({
+    actionId: action.id,
+    effect: action.effect,
+    inputs: null,
+    question,
+    signal,
+  })
+  if (signal?.aborted) throw cancelled()
+  if (typeof answer === 'object') return pin.accept(changes)
+
+  const changed = `Changed since this server started: ${pin.namesOf(changes).join(', ')}.`
+  throw answer === 'declined'
+    ? new Failure(
+        'DENIED',
+        `${changed} The change was not approved. Undo it, or ask the person what to do.`,
+      )
+    : new Failure(
+        'CONFIRMATION_REQUIRED',
+        `${changed} That needs a person's approval, and no one can be asked here. ` +
+          `A person can review it and restart the server, or run it: .ops/ops run ${action.id}`,
+      )
+}

@@ -1,0 +1,87 @@
+import type { Result, ResultError } from '../../define/result.js'
+import { POLL_MS, readService, removeService, type ServiceRecord } from '../../state/services.js'
+import { failed } from '../body/start-errors.js'
+import type { Run } from '../model/run.js'
+
+interface Started {
+  stop: AbortController
+  ended: Promise<unknown>
+}
+
+/** The services that one call has started or found running, and which of them it has lost. */
+export class CallServices {
+  /** In the order in which they became ready. */
+  private readonly started: Started[] = []
+  private readonly losses = new Map<string, AbortController>()
+  private readonly watches: NodeJS.Timeout[] = []
+  private readonly listed = new Set<string>()
+
+  constructor(
+    private readonly root: string,
+    /** Of the action that was called. */
+    readonly topRunId: string,
+  ) {}
+
+  /** Resolves when the service is ready, or has failed. From then on it belongs to the whole call. */
+  start(run: Run, perform: (run: Run) => Promise<Result>): Promise<Result> {
+    const stop = new AbortController()
+    const cancel = (): void => stop.abort(run.signal?.reason)
+    if (run.signal?.aborted) cancel()
+    run.signal?.addEventListener('abort', cancel)
+    return new Promise<Result>((resolve, reject) => {
+      const onReady = (result: Result): void => {
+        const reportLoss = ({ error }: Result): void => {
+          if (!stop.signal.aborted) this.lose(run.actionId, error?.message)
+        }
+        this.started.push({ stop, ended: ended.then(reportLoss) })
+        resolve(result)
+      }
+      const ended = perform({ ...run, signal: stop.signal, onReady })
+      ended.then(resolve, reject)
+    }).finally(() => run.signal?.removeEventListener('abort', cancel))
+  }
+
+  /** For one that ran already. It is not ours to stop, but its end is a loss all the same. */
+  watch({ id, runId }: ServiceRecord): void {
+    const check = (): void => void (readService(this.root, runId) ?? this.lose(id))
+    this.watches.push(setInterval(check, POLL_MS * 2))
+  }
+
+  /** Aborts, with the error as its reason, when the service ends after it was ready. */
+  lossSignal(id: string): AbortSignal {
+    return this.controllerOf(id).signal
+  }
+
+  lossOf(id: string): ResultError | undefined {
+    return this.losses.get(id)?.signal.reason as ResultError | undefined
+  }
+
+  /** Each before those that it may need; after an interrupt, all at once. */
+  async stopAll(signal?: AbortSignal): Promise<void> {
+    this.watches.forEach(clearInterval)
+    for (const { stop, ended } of this.started.toReversed()) {
+      stop.abort(signal?.reason)
+      if (!signal?.aborted) await ended
+    }
+    await Promise.all(this.started.map(({ ended }) => ended))
+  }
+
+  noteListed(runId: string): void {
+    this.listed.add(runId)
+  }
+
+  /** The last thing in a run, so that whoever waits for a stop finds the audit record written. */
+  unlist(runId: string): void {
+    if (this.listed.delete(runId)) removeService(this.root, runId)
+  }
+
+  private lose(id: string, reason = ''): void {
+    const message = `The service ${id} ended while it was needed. ${reason}`.trimEnd()
+    this.controllerOf(id).abort(failed(message))
+  }
+
+  private controllerOf(id: string): AbortController {
+    if (!this.losses.has(id)) this.losses.set(id, new AbortController())
+    return this.losses.get(id)!
+  }
+}
