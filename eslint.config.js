@@ -1,51 +1,7 @@
-import { dirname, relative, resolve } from 'node:path'
 import js from '@eslint/js'
 import { defineConfig } from 'eslint/config'
 import tseslint from 'typescript-eslint'
-
-// A folder of tools/ imports only from those before it.
-const LAYERS = [
-  'base',
-  'define',
-  'process',
-  'github',
-  'catalog',
-  'state',
-  'policy',
-  'generate',
-  'run',
-  'review',
-  'adopt',
-  'api',
-  'surfaces',
-]
-
-const importDirection = {
-  meta: { type: 'problem', schema: [] },
-  create(context) {
-    const layerOf = (path) => LAYERS.indexOf(relative(context.cwd, path).split('/')[1])
-    const own = layerOf(context.filename)
-    const check = ({ source, importKind }) => {
-      if (own === -1 || typeof source?.value !== 'string') return
-      if (!source.value.startsWith('.')) {
-        const message = 'define/ has no I/O and no dependencies.'
-        if (LAYERS[own] === 'define' && importKind !== 'type')
-          context.report({ node: source, message })
-        return
-      }
-      const other = layerOf(resolve(dirname(context.filename), source.value))
-      if (other !== -1 && other <= own) return
-      const message = `${LAYERS[own]}/ may import only from ${LAYERS.slice(0, own + 1).join(', ')}.`
-      context.report({ node: source, message })
-    }
-    return {
-      ImportDeclaration: check,
-      ImportExpression: check,
-      ExportAllDeclaration: check,
-      ExportNamedDeclaration: check,
-    }
-  },
-}
+import { importRules } from './scripts/lint/imports.js'
 
 export default defineConfig(
   {
@@ -75,9 +31,10 @@ export default defineConfig(
   },
   {
     files: ['tools/**/*.{ts,tsx}'],
-    plugins: { ops: { rules: { 'import-direction': importDirection } } },
+    plugins: { ops: { rules: importRules } },
     rules: {
       'ops/import-direction': 'error',
+      'ops/no-import-circle': 'error',
       curly: ['error', 'multi-line'],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },

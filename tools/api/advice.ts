@@ -1,6 +1,6 @@
 import type { Action } from '../catalog/action.js'
 import { agentTimeoutOf } from '../policy/timeout.js'
-import type { Run } from '../state/audit/pair.js'
+import type { RecordedRun } from '../state/audit/pair.js'
 
 /** Advice looks only this far back, so that it goes away once its cause is fixed. */
 export const RECENT_RUNS = 20
@@ -13,13 +13,13 @@ export interface Advice {
   message: string
 }
 
-export type Ending = Pick<Run, 'ok' | 'caller' | 'durationMs'>
+export type FinishedRun = Pick<RecordedRun, 'ok' | 'caller' | 'durationMs'>
 
 interface History {
   action: Action
   runs: number
   /** Its newest runs that succeeded or failed. */
-  recent: Ending[]
+  recent: FinishedRun[]
 }
 
 export function adviceFor(history: History): Advice[] {

@@ -1,50 +1,49 @@
+// Refuses here what GitHub or `ops ci` would refuse there. Sends nothing.
 import { randomUUID } from 'node:crypto'
 import { isRecord } from '../base/json.js'
 import type { Action } from '../catalog/action.js'
-import { definitionFailure } from '../catalog/diagnostics.js'
 import {
   dispatchArgs,
   hasRoomForMarker,
   MARKER_INPUT,
   workflowFileName,
 } from '../catalog/github-triggers.js'
-import { loadAction } from '../catalog/load-catalog.js'
-import type { ScriptStore } from '../catalog/script-store.js'
+import type { Graph } from '../catalog/graph.js'
+import type { Caller } from '../define/caller.js'
 import { Failure } from '../define/failure.js'
 import type { InputValues } from '../define/inputs.js'
 import type { Dispatch } from '../github/dispatch.js'
 import { describeCallers, refusalOf } from '../policy/gate.js'
 import { git } from '../process/git.js'
-import { checkInputs, type GivenInputs } from '../run/admission/inputs.js'
+import { checkInputs } from '../run/admission/inputs.js'
 import { questionsUpFront } from '../run/admission/questions.js'
-import type { Call } from '../run/model/call.js'
-import { newRun } from '../run/invoke.js'
+import type { GivenInputs } from '../run/model/call.js'
+import { requireEnvironment } from './reviewer.js'
 
 const MOST_INPUT_CHARACTERS = 65_535
 
-export interface PlannedDispatch {
-  action: Action
-  dispatch: Dispatch
-  needsApproval: boolean
+/** On GitHub the caller is `ci`, which may do more than an agent, a hook or the panel. */
+export function requireDispatchingCaller(caller: Caller): void {
+  if (caller === 'cli' || caller === 'ci') return
+  const from = describeCallers([caller])
+  throw new Failure('DENIED', `--remote may not be used from ${from}. Ask a person to run it.`)
 }
 
-/** Refuses here what GitHub or `ops ci` would refuse there. Sends nothing. */
-export async function planDispatch(store: ScriptStore, call: Call): Promise<PlannedDispatch> {
-  const { caller } = newRun(call)
-  // The run's caller would be `ci`, which may do more than the one who asks.
-  if (caller !== 'cli' && caller !== 'ci') {
-    const from = describeCallers([caller])
-    throw new Failure('DENIED', `--remote may not be used from ${from}. Ask a person to run it.`)
-  }
-  const { action, graph, errors } = await loadAction(store, call.id)
-  if (errors.length > 0) throw await definitionFailure(store.root, errors)
+export function requireDispatchable(action: Action, graph: Graph): void {
   const refusal = action.on?.dispatch
     ? refusalOf({ caller: 'ci', actions: graph.reach(action) })
     : `${action.id} has no dispatch trigger. Add on: { dispatch: true } to ${action.source}, run ".ops/ops gen" and push.`
   if (refusal) throw new Failure('DENIED', refusal)
+}
 
-  const given = (await call.readInputs?.(action)) ?? { values: call.inputs }
-  const values = await checkRemoteInputs(store.root, action, given)
+/** What to send for these inputs. */
+export async function planDispatch(
+  root: string,
+  action: Action,
+  graph: Graph,
+  given: GivenInputs,
+): Promise<{ wanted: Dispatch; inputs: InputValues }> {
+  const values = await checkRemoteInputs(root, action, given)
   const marker = hasRoomForMarker(action) ? randomUUID() : undefined
   const inputs = asFields(action, values, given)
   if (marker) inputs[MARKER_INPUT] = marker
@@ -54,12 +53,9 @@ export async function planDispatch(store: ScriptStore, call: Call): Promise<Plan
       'GitHub takes 65,535 characters of inputs. Commit long text as a file, and pass its path.',
     )
   }
-  const ref = await currentBranch(store.root)
-  return {
-    action,
-    dispatch: { workflow: workflowFileName(action.id), ref, inputs, marker },
-    needsApproval: questionsUpFront(graph, action.id, values).length > 0,
-  }
+  const ref = await currentBranch(root)
+  if (questionsUpFront(graph, action.id, values).length > 0) requireEnvironment(action)
+  return { wanted: { workflow: workflowFileName(action.id), ref, inputs, marker }, inputs: values }
 }
 
 function checkRemoteInputs(root: string, action: Action, given: GivenInputs): Promise<InputValues> {

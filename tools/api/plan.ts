@@ -6,11 +6,12 @@ import { inRunOrder } from '../catalog/step.js'
 import type { Effect } from '../define/action.js'
 import type { Caller } from '../define/caller.js'
 import { Failure } from '../define/failure.js'
-import { admit, type Known } from '../run/admission/admit.js'
 import { basicRedactor } from '../policy/grants.js'
+import { admit } from '../run/admission/admit.js'
 import { questionsUpFront } from '../run/admission/questions.js'
 import type { Call } from '../run/model/call.js'
-import { newRun } from '../run/invoke.js'
+import type { Host } from '../run/model/host.js'
+import { identify } from '../run/model/identity.js'
 
 export interface PlannedRun {
   action: Action
@@ -32,14 +33,14 @@ export interface Plan {
 }
 
 /** What a call would run and ask. Runs nothing and records nothing; throws what would refuse it. */
-export async function plan(store: ScriptStore, call: Call): Promise<Plan> {
-  const run = newRun(call)
-  const known: Known = {}
-  const { trace, inputs } = await admit(store, call, run, known).catch((error: unknown) => {
-    if (!(error instanceof Failure)) throw error
-    throw new Failure(error.code, (known.redactor ?? basicRedactor()).text(error.message))
-  })
-  const { graph, action, grants } = trace
+export async function plan(store: ScriptStore, call: Call, host: Host = {}): Promise<Plan> {
+  const identity = identify(call)
+  const { admitted, refusal } = await admit(store, call, host, identity)
+  if (refusal) {
+    const { error, redactor = basicRedactor() } = refusal
+    throw error instanceof Failure ? new Failure(error.code, redactor.text(error.message)) : error
+  }
+  const { graph, action, grants, inputs, redactor, keptSteps } = admitted
   const certain = inOrder(graph, action.id, new Set())
   const planned = (each: Action): PlannedRun => ({
     action: each,
@@ -48,11 +49,11 @@ export async function plan(store: ScriptStore, call: Call): Promise<Plan> {
   })
   return {
     actionId: action.id,
-    caller: run.caller,
+    caller: identity.caller,
     effect: action.effect,
-    inputs: trace.redactor.json(inputs),
+    inputs: redactor.json(inputs),
     runs: [...new Set([...certain, ...graph.reach(action)])].map(planned),
-    keptSteps: [...(run.keptSteps?.keys() ?? [])],
+    keptSteps: [...(keptSteps?.keys() ?? [])],
     questions: questionsUpFront(graph, action.id, inputs).map(({ text }) => text),
   }
 }

@@ -1,8 +1,11 @@
 // Listing and stopping services, for every surface.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { quote } from '../base/text.js'
 import { idFromTyped } from '../catalog/names.js'
 import { Failure } from '../define/failure.js'
+import type { Actor } from '../policy/lineage.js'
+import { isInSight, refusalToSee, refusalToStop } from '../policy/service-access.js'
+import { identify } from '../run/model/identity.js'
+import { refuse } from '../run/output/records.js'
 import {
   askToStop,
   listServices,
@@ -13,53 +16,59 @@ import {
 
 const PATIENCE_MS = 60_000
 
-export type RunningService = Omit<ServiceRecord, 'key' | 'birth'>
+export type RunningService = Omit<ServiceRecord, 'key' | 'birth' | 'callers'>
 
 export interface ServiceQuery {
   /** An id as a person may type it, or a runId. Without it, every service. */
   name?: string
-  /** Limits it to what this conversation started. To name anyone else's is `DENIED`. */
-  agent?: { sessionId: string | null }
+  /** Limits it to the services that this one can see. To name any other is `DENIED`. */
+  actor?: Actor
 }
 
 /** Oldest first. */
-export function findServices(root: string, { name, agent }: ServiceQuery = {}): RunningService[] {
+export function findServices(root: string, query: ServiceQuery = {}): RunningService[] {
+  return findRecords(root, query).map(describe)
+}
+
+/**
+ * Resolves, to the services that it stopped, once their processes have ended. If the actor may not
+ * stop one of them, none is stopped.
+ */
+export async function stopServices(
+  root: string,
+  query: ServiceQuery & { actor: Actor },
+): Promise<RunningService[]> {
+  const { actor } = query
+  const services = findRecords(root, query)
+  for (const service of services) requireMayStop(root, service, actor)
+  // Whole calls first, the newest first: each stops its own services, and none fails for a lost one.
+  const order = services.toReversed().sort((a, b) => Number(!!a.partOf) - Number(!!b.partOf))
+  for (const service of order) await stopOne(root, service, actor)
+  return services.map(describe)
+}
+
+function findRecords(root: string, { name, actor }: ServiceQuery): ServiceRecord[] {
   const named = listServices(root).filter(
     ({ id, runId }) => name === undefined || runId === name || id === idFromTyped(name),
   )
-  const allowed = named.filter((service) => !agent || isStartedBy(service, agent.sessionId))
-  if (name !== undefined && named.length > 0 && allowed.length === 0) {
-    throw new Failure(
-      'DENIED',
-      `${quote(name)} was not started in this conversation. Leave it running, or ask the person.`,
-    )
-  }
-  return allowed.map(
-    ({ id, runId, status, startedAt, caller, sessionId, partOf, logFile, pid }) => ({
-      id,
-      runId,
-      status,
-      startedAt,
-      caller,
-      sessionId,
-      partOf,
-      logFile,
-      pid,
-    }),
-  )
+  const inSight = named.filter((service) => !actor || isInSight(service, actor))
+  if (name === undefined || named.length === 0 || inSight.length > 0) return inSight
+  throw new Failure('DENIED', refusalToSee(name))
 }
 
-/** Resolves, to the services that it stopped, once their processes have ended. */
-export async function stopServices(root: string, query: ServiceQuery): Promise<RunningService[]> {
-  const services = findServices(root, query)
-  // Whole calls first, the newest first: each stops its own services, and none fails for a lost one.
-  const order = services.toReversed().sort((a, b) => Number(!!a.partOf) - Number(!!b.partOf))
-  for (const service of order) await stopOne(root, service)
-  return services
+function requireMayStop(root: string, service: ServiceRecord, actor: Actor): void {
+  const reason = refusalToStop(root, service, actor)
+  if (!reason) return
+  const error = new Failure('DENIED', reason)
+  const { caller, sessionId } = actor
+  const identity = identify({ id: service.id, caller, sessionId: sessionId ?? undefined })
+  refuse(root, identity, { error, stopOf: service.runId })
+  throw error
 }
 
-async function stopOne(root: string, { id, runId, pid }: RunningService): Promise<void> {
-  askToStop(root, runId)
+async function stopOne(root: string, service: ServiceRecord, { caller }: Actor): Promise<void> {
+  const { id, runId, pid } = service
+  askToStop(root, runId, caller)
   for (const start = performance.now(); readService(root, runId); await sleep(25)) {
     if (performance.now() - start < PATIENCE_MS) continue
     throw new Failure(
@@ -70,10 +79,7 @@ async function stopOne(root: string, { id, runId, pid }: RunningService): Promis
   removeService(root, runId)
 }
 
-/** A person's click in a conversation is not the agent's own; a command in its shell is. */
-function isStartedBy(service: ServiceRecord, sessionId: string | null): boolean {
-  const { caller } = service
-  return (
-    service.sessionId === sessionId && (caller === 'agent' || (caller === 'cli' && !!sessionId))
-  )
+function describe(record: ServiceRecord): RunningService {
+  const { id, runId, status, startedAt, caller, sessionId, partOf, logFile, pid } = record
+  return { id, runId, status, startedAt, caller, sessionId, partOf, logFile, pid }
 }

@@ -1,7 +1,8 @@
 import { compareText } from '../base/text.js'
 import type { Action } from '../catalog/action.js'
-import { runsNewestFirst, type Run } from '../state/audit/pair.js'
-import { adviceFor, RECENT_RUNS, type Advice, type Ending } from './advice.js'
+import { runsNewestFirst } from '../state/audit/pair.js'
+import type { RecordedRun } from '../state/audit/pair.js'
+import { adviceFor, RECENT_RUNS, type Advice, type FinishedRun } from './advice.js'
 
 type Counts = Record<'succeeded' | 'failed' | 'cancelled' | 'refused' | 'unfinished', number>
 
@@ -19,7 +20,7 @@ export interface ActionStats extends Counts {
 interface Tally {
   counts: Counts
   durations: number[]
-  recent: Ending[]
+  recent: FinishedRun[]
 }
 
 /** One entry for each action in the log or among `actions`, the most used first. */
@@ -41,7 +42,7 @@ function emptyTally(): Tally {
   return { counts, durations: [], recent: [] }
 }
 
-function add({ counts, durations, recent }: Tally, run: Run): void {
+function add({ counts, durations, recent }: Tally, run: RecordedRun): void {
   const kind = kindOf(run)
   counts[kind]++
   if (kind !== 'succeeded' && kind !== 'failed') return
@@ -50,7 +51,7 @@ function add({ counts, durations, recent }: Tally, run: Run): void {
   if (recent.length < RECENT_RUNS) recent.push({ ok, caller, durationMs })
 }
 
-function kindOf({ status, errorCode }: Run): keyof Counts {
+function kindOf({ status, errorCode }: RecordedRun): keyof Counts {
   if (status === 'running' || status === 'never ended') return 'unfinished'
   // Ctrl-C is how a watcher or a server ends, and says nothing about its health or speed.
   return status === 'failed' && errorCode === 'CANCELLED' ? 'cancelled' : status

@@ -1,7 +1,5 @@
 import { isRecord } from '../base/json.js'
 import type { Graph } from './graph.js'
-import { Failure } from '../define/failure.js'
-import type { Trace } from '../run/model/run.js'
 
 /**
  * Is it a service, or a workflow with one that no other step needs? Given the `data` of its run,
@@ -15,14 +13,4 @@ export function staysUp(graph: Graph, id: string, data?: unknown): boolean {
     const end = isRecord(data) && isRecord(data[name]) ? data[name] : { status: 'succeeded' }
     return !needed.has(name) && end.status === 'succeeded' && staysUp(graph, uses, end.data)
   })
-}
-
-/** Does the call return once the action is ready, and leave it to a supervisor? */
-export function outlivesCall({ graph, action, call }: Trace): boolean {
-  if (staysUp(graph, action.id)) return call.detach ?? ['agent', 'panel'].includes(call.caller)
-  if (!call.detach) return false
-  throw new Failure(
-    'INVALID_INPUT',
-    `${action.id} is neither a service nor a workflow that ends in one. Use ".ops/ops run ${action.id}".`,
-  )
 }

@@ -17,7 +17,7 @@ export interface Toolset {
   actions: readonly string[]
 }
 
-type Outcome = 'success' | 'failure' | 'always'
+type NotifyOn = 'success' | 'failure' | 'always'
 
 export interface Notification {
   /** The variable that holds the webhook's URL. */
@@ -25,7 +25,7 @@ export interface Notification {
   /** Defaults to `json`. */
   format?: 'slack' | 'feishu' | 'json'
   /** Defaults to `always`. */
-  on?: Outcome | readonly Outcome[]
+  on?: NotifyOn | readonly NotifyOn[]
   /** Only these ids. */
   actions?: readonly string[]
 }

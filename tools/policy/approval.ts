@@ -3,27 +3,9 @@ import type { Json } from '../base/json.js'
 import { visible } from '../base/visible.js'
 import type { Action } from '../catalog/action.js'
 import { traitsOf } from '../catalog/input-types.js'
-import type { Effect } from '../define/action.js'
 import type { InputScalar, InputValues } from '../define/inputs.js'
 
 const LONGEST_VALUE = 4000
-
-/** What a person is asked. */
-export interface ApprovalRequest {
-  actionId: string
-  effect: Effect
-  /** The actual inputs, redacted. */
-  inputs: Json
-  /** The action, its inputs and every question, as lines of text that are safe to show. */
-  question: string
-  /** Aborts when the answer is no longer wanted. */
-  signal?: AbortSignal
-}
-
-/** `by` says who or what approved, for the audit log. */
-export type Answer = { by: string } | 'declined' | 'unavailable'
-
-export type Approver = (request: ApprovalRequest) => Answer | Promise<Answer>
 
 /** The action's own question for these inputs, or undefined if they need no approval. */
 export function questionFor(

@@ -1,9 +1,4 @@
-import { appendFileSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { messageOf } from '../base/errors.js'
-import { hashOf } from '../base/hash.js'
-import { Failure } from '../define/failure.js'
-import { STATE_FILE_MODE, stateFolder } from '../state/folder.js'
+import { appendToSession, readSession } from '../state/sessions.js'
 
 /** How a call ended, as far as the loop guards care. */
 export interface Ended {
@@ -52,7 +47,7 @@ export class Conversation {
   }
 }
 
-/** For `ops call`, where each call is a process of its own. They share an append-only file. */
+/** For a conversation whose calls may come from several processes, as with `ops call`. */
 export class StoredConversation extends Conversation {
   constructor(
     private readonly root: string,
@@ -63,7 +58,7 @@ export class StoredConversation extends Conversation {
   }
 
   override start(runId: string): number {
-    this.append({ started: runId })
+    appendToSession(this.root, this.sessionId, { started: runId })
     // The order in the file decides between calls that start together.
     this.replayUntil(runId)
     return this.calls
@@ -71,25 +66,9 @@ export class StoredConversation extends Conversation {
 
   override end(ended: Ended): void {
     try {
-      this.append(ended)
+      appendToSession(this.root, this.sessionId, ended)
     } catch {
       // The action has run, and its Result matters more.
-    }
-  }
-
-  private file(): string {
-    return join(stateFolder(this.root, 'sessions'), hashOf(this.sessionId).slice(0, 32))
-  }
-
-  private append(entry: Entry): void {
-    try {
-      // The first newline ends a torn line.
-      appendFileSync(this.file(), `\n${JSON.stringify(entry)}\n`, { mode: STATE_FILE_MODE })
-    } catch (error) {
-      throw new Failure(
-        'UNAVAILABLE',
-        `Cannot count the call in .ops/.state/: ${messageOf(error)}.`,
-      )
     }
   }
 
@@ -97,18 +76,9 @@ export class StoredConversation extends Conversation {
     this.calls = 0
     this.streak = undefined
     this.failures.clear()
-    for (const line of this.lines()) {
-      const entry = JSON.parse(line) as Entry
+    for (const entry of readSession(this.root, this.sessionId) as Entry[]) {
       this.apply(entry)
       if ('started' in entry && entry.started === runId) return
-    }
-  }
-
-  private lines(): string[] {
-    try {
-      return readFileSync(this.file(), 'utf8').match(/^\{".*\}$/gm) ?? []
-    } catch {
-      return []
     }
   }
 }

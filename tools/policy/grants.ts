@@ -7,7 +7,7 @@ import { grant, type Grant } from './secrets.js'
 
 export interface Grants {
   /** By action id. */
-  grants: Map<string, Grant>
+  grants: ReadonlyMap<string, Grant>
   /** One for all of them, since what one action knows can reach another as an input. */
   redactor: Redactor
 }

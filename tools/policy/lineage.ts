@@ -42,3 +42,17 @@ export function parentRunOf(env: Environment): ParentRun | undefined {
 export function inheritCaller(own: Caller, parent: ParentRun | undefined): Caller {
   return own === 'agent' || own === 'hook' ? own : (parent?.caller ?? own)
 }
+
+export interface Actor {
+  caller: Caller
+  /** The conversation that it acts in, if any. */
+  sessionId: string | null
+}
+
+/** Who has typed this command: a person, an agent, or the run of another caller. */
+export function actorInShell(env: Environment): Actor {
+  const parent = parentRunOf(env)
+  if (parent?.caller === 'agent') return { caller: 'agent', sessionId: parent.sessionId }
+  if (env.OPS_SESSION) return { caller: 'agent', sessionId: env.OPS_SESSION }
+  return { caller: inheritCaller('cli', parent), sessionId: null }
+}

@@ -81,8 +81,8 @@ export interface Printed {
   cut: boolean
 }
 
-/** How the body of an action ended. */
-export interface Ending {
+/** How the body of an action ended, before its output is parsed and checked. */
+export interface RawOutcome {
   data?: Json
   printed?: Printed
   exitCode?: number | null
@@ -94,7 +94,7 @@ export interface Ending {
 export type WorkerMessage =
   | { type: 'progress'; progress: Progress }
   | { type: 'call'; ticket: number; id: string; inputs: Json }
-  | { type: 'ended'; ending: Ending }
+  | { type: 'ended'; outcome: RawOutcome }
 
 /** How the action that a script called has ended. */
 export interface CallAnswer extends Pick<Result, 'data' | 'error'> {

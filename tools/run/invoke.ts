@@ -1,73 +1,67 @@
-import { idFromTyped } from '../catalog/names.js'
 import type { ScriptStore } from '../catalog/script-store.js'
 import type { Result } from '../define/result.js'
-import { inheritCaller, parentRunOf } from '../policy/lineage.js'
+import { requireSecrets } from '../policy/grants.js'
+import { parentRunOf } from '../policy/lineage.js'
 import { requireSandbox } from '../policy/sandbox.js'
 import { pruneRunFiles } from '../state/prune.js'
-import { newRunId } from '../state/run-id.js'
-import { admit, type Known } from './admission/admit.js'
-import { basicRedactor, requireSecrets } from '../policy/grants.js'
-import { questionsUpFront, requireApproval, unprovenClick } from './admission/questions.js'
+import { admit, trustedHost } from './admission/admit.js'
+import { approveUpFront } from './admission/approve.js'
 import { fitForAgent } from './agent/agent-result.js'
 import { guardLoops } from './agent/loop-guards.js'
-import type { Call } from './model/call.js'
-import { perform } from './run-action.js'
-import { refuse } from './output/records.js'
-import { outlivesCall } from '../catalog/stays-up.js'
-import { onWhatIsStaged } from './wrappers/staging.js'
+import type { AdmittedCall, Call } from './model/call.js'
+import type { Host } from './model/host.js'
+import { identify, type Identity } from './model/identity.js'
 import type { Run } from './model/run.js'
+import { refuse } from './output/records.js'
+import { runAction } from './run-action.js'
+import { newShared } from './scope/scope.js'
+import { outlivesCall } from './services/outlives-call.js'
 
 /** The one way to run an action, for every caller. An expected failure is a Result, not a throw. */
-export async function invoke(store: ScriptStore, call: Call): Promise<Result> {
-  const run = newRun(call)
-  const known: Known = { inputs: call.inputs }
-  let result: Result
-  try {
-    // The whole graph is judged before any of it starts.
-    const { trace, inputs } = await admit(store, call, run, known)
-    const { config, action, graph } = trace
-    const actions = graph.reach(action)
-    requireSecrets({ config, actions }, trace.grants)
-    if (actions.some(({ sandbox }) => sandbox)) requireSandbox()
-
-    const launch = outlivesCall(trace) ? (await import('./services/detach.js')).detach : perform
-
-    // What a script starts is part of a call that has been counted.
-    const conversation = run.depth === 0 ? call.conversation : undefined
-    const guard = conversation && (await guardLoops(conversation, trace, run, inputs))
-    const questions = [
-      ...(guard?.questions ?? []),
-      ...unprovenClick(trace, run),
-      ...questionsUpFront(graph, action.id, inputs),
-    ]
-    const approvedBy = await requireApproval(trace, run, action, inputs, questions)
-    if (approvedBy) for (const { key } of questions) trace.approvals.set(key, approvedBy)
-
-    pruneRunFiles(store.root)
-    const start = (): Promise<Result> =>
-      onWhatIsStaged(trace, run, () => launch(trace, run, inputs, approvedBy))
-    result = await (guard ? guard.around(start) : start())
-  } catch (error) {
-    result = refuse(store.root, run, error, known.redactor ?? basicRedactor(), known.inputs)
-  }
+export async function invoke(store: ScriptStore, call: Call, offered: Host = {}): Promise<Result> {
+  const identity = identify(call)
+  const host = trustedHost(offered, call, identity)
+  // The whole graph is judged before any of it starts.
+  const { admitted, refusal } = await admit(store, call, host, identity)
+  const result = admitted
+    ? await approveAndRun(admitted, call, host, { ...identity, actionId: admitted.action.id })
+    : refuse(store.root, identity, refusal)
   return call.caller === 'agent' ? fitForAgent(store.root, result) : result
 }
 
-export function newRun({ id, caller, sessionId, signal, onEvent }: Call): Run {
-  const parent = parentRunOf(process.env)
-  const runId = newRunId()
-  return {
-    runId,
-    actionId: idFromTyped(id),
-    caller: inheritCaller(caller, parent),
-    traceId: parent?.traceId ?? runId,
-    sessionId: sessionId ?? parent?.sessionId ?? null,
-    parentRunId: parent?.runId ?? null,
-    step: null,
-    depth: parent ? parent.depth + 1 : 0,
-    locks: parent?.locks,
-    startedAt: performance.now(),
-    signal,
-    emit: (event) => onEvent?.(event),
+async function approveAndRun(
+  admitted: AdmittedCall,
+  call: Call,
+  host: Host,
+  identity: Identity,
+): Promise<Result> {
+  const { root, config, graph, inputs, redactor } = admitted
+  const { signal, onEvent } = call
+  try {
+    const actions = graph.reach(admitted.action)
+    requireSecrets({ config, actions }, admitted.grants)
+    if (actions.some(({ sandbox }) => sandbox)) requireSandbox()
+    const runner = outlivesCall(admitted, call)
+      ? (await import('./services/detach.js')).runDetached
+      : runAction
+    const guard = await guardLoops(admitted, call, host, identity)
+    const asking = { host, caller: identity.caller, signal }
+    const { approvals, approvedBy } = await approveUpFront(admitted, asking, guard.questions)
+
+    pruneRunFiles(root)
+    const scope = { call: { ...admitted, approvals }, host, shared: newShared(root) }
+    const run: Run = {
+      identity,
+      action: graph.get(identity.actionId),
+      inputs,
+      approvedBy,
+      inherited: { locks: parentRunOf(process.env)?.locks },
+      keptSteps: admitted.keptSteps,
+      signal,
+      emit: (event) => onEvent?.(event),
+    }
+    return await guard.count(() => runner(scope, run))
+  } catch (error) {
+    return refuse(root, identity, { error, redactor, inputs })
   }
 }

@@ -1,169 +1,94 @@
-// The life of a run that has been admitted, and of the runs that it starts.
-import { quote } from '../base/text.js'
-import { idFromTyped } from '../catalog/names.js'
-import { sourceHash } from '../catalog/script-store.js'
-import { cancelled, Failure } from '../define/failure.js'
-import type { InputValues } from '../define/inputs.js'
+// The life of a run whose call has been approved, and of the runs that it starts.
+import { cancelled } from '../define/failure.js'
 import type { Result } from '../define/result.js'
-import { newRunId } from '../state/run-id.js'
 import { requireShallow } from './admission/admit.js'
+import { approveChild } from './admission/approve.js'
 import { checkInputs } from './admission/inputs.js'
-import { ownQuestion, requireApproval } from './admission/questions.js'
-import { aroundBody } from './wrappers/wrappers.js'
-import type { Outcome } from './body/read-outcome.js'
 import { runBody } from './body/run-body.js'
-import type { EventListener } from './model/events.js'
+import { identifyChild, type Identity } from './model/identity.js'
+import { failedOutcome, resultOf } from './model/outcome.js'
+import type { Run } from './model/run.js'
 import { notify } from './output/notify.js'
+import { record, refuse } from './output/records.js'
 import { RunOutput } from './output/run-output.js'
-import { failedOutcome, record, refuse, resultOf } from './output/records.js'
-import { withServices } from './services/with-services.js'
-import type { Run, Trace } from './model/run.js'
+import type { Body, CallScope, Child, Scope } from './scope/scope.js'
 import { runWorkflow } from './workflow/run-workflow.js'
+import { wrapped } from './wrappers/wrappers.js'
 
-/** Starts another action as a child of a run. */
-export type StartChild = (child: {
-  id: string
-  inputs: unknown
-  signal?: AbortSignal
-  /** For a step of a workflow, with the question that comes before it. */
-  step?: { name: string; question?: string }
-}) => Promise<Result>
+const runWrapped: Body = wrapped(async (scope) => {
+  const { steps, service } = scope.run.action
+  if (service) return (await import('./services/run-service.js')).runService(scope, service.ready)
+  return steps ? runWorkflow(scope, steps) : runBody(scope)
+})
 
-/** Throws only before the run has started: no record, no run. */
-export async function perform(
-  trace: Trace,
-  run: Run,
-  inputs: InputValues,
-  approvedBy: string | null,
-): Promise<Result> {
-  const { root } = trace.store
-  const action = trace.graph.get(run.actionId)
-  if (run.signal?.aborted) throw cancelled()
-  const facts = {
-    inputs: trace.redactor.json(inputs),
-    sourceHash: sourceHash(trace.scripts.get(action.id)!),
-    approvedBy,
-    confined: Boolean(action.sandbox ?? trace.call.confine),
-  }
+/** Throws only before the run has started: one that cannot be recorded does not start. */
+export async function runAction({ call, host, shared }: CallScope, waiting: Run): Promise<Result> {
+  if (waiting.signal?.aborted) throw cancelled()
   // Time spent waiting for a person is not the action's.
-  run.startedAt = performance.now()
-  record(root, 'start', run, facts)
-
-  const output = new RunOutput(root, run, trace.redactor, { keep: !action.interactive })
-  const startChild: StartChild = ({ id, inputs: given, signal = run.signal, step }) => {
-    const child = { ...childOf(run, id), signal, emit: output.forward }
-    if (!step) return performChild(trace, child, given)
-    const emit: EventListener = (event) =>
-      output.forward({ ...event, path: [step.name, ...(event.path ?? [])] })
-    const env = { ...run.env, ...action.env }
-    const result = performChild(
-      trace,
-      { ...child, step: step.name, env, emit },
-      given,
-      step.question,
-    )
-    // A step that runs an action with its defaults is the run that a later `needs` asks for.
-    const hasDefaults = Object.keys(given ?? {}).length === 0
-    if (hasDefaults && !trace.needs.has(child.actionId)) trace.needs.set(child.actionId, result)
-    return result
+  const identity = { ...waiting.identity, startedAt: performance.now() }
+  const run = { ...waiting, identity }
+  const { root, redactor } = call
+  const facts = {
+    inputs: redactor.json(run.inputs),
+    sourceHash: call.code.hashOf(run.action.id),
+    approvedBy: run.approvedBy,
+    confined: Boolean(run.action.sandbox ?? host.confine),
   }
-  const callDeclared: StartChild = async (child) => {
-    if (action.calls?.includes(idFromTyped(child.id))) return startChild(child)
-    const failure = undeclaredCall(action.id, child.id)
-    return refuse(root, childOf(run, child.id), failure, trace.redactor, child.inputs)
-  }
+  record(root, 'start', identity, facts)
 
-  let outcome: Outcome
+  const output = new RunOutput(root, run, redactor)
+  const scope = { call, host, shared, run, output, startChild }
+  const outcome = await runWrapped(scope).catch(failedOutcome)
+
+  const result = resultOf(identity, output.redactOutcome(outcome), output.close())
   try {
-    if (!action.steps) await trace.staging?.hideUnstaged()
-    const flow = { trace, run, inputs, output, startChild }
-    outcome = await withServices(flow, async (launch) => {
-      const body = (): Promise<Outcome> =>
-        action.steps
-          ? runWorkflow(flow, action.steps)
-          : runBody(trace, run, inputs, output, callDeclared, undefined, launch)
-      return (await runNeeds(trace, action.needs ?? [], startChild)) ?? aroundBody(flow, body)
-    })
-  } catch (error) {
-    outcome = failedOutcome(error)
-  }
-
-  const result = resultOf(run, output.redactOutcome(outcome), output.close())
-  try {
-    record(root, 'end', run, facts, result)
+    record(root, 'end', identity, { ...facts, stoppedBy: outcome.stoppedBy }, result)
   } catch (error) {
     // The action has run. To report a failure now would invite running it twice.
     result.logs += `\nops: ${failedOutcome(error).error?.message}\n`
   }
-  trace.services.unlist(run.runId)
-  await notify(trace, run, result)
+  shared.services.unlist(identity.runId)
+  await notify(call, run, result)
   return result
 }
 
-export function undeclaredCall(caller: string, called: string): Failure {
-  return new Failure('DENIED', `${caller} does not list ${quote(called)} in "calls". Add it there.`)
+function startChild(parent: Scope, child: Child): Promise<Result> {
+  const { call, shared, run } = parent
+  const identity = identifyChild(run.identity, child.id, child.step?.name)
+  const result = approveAndRunChild(parent, child, identity).catch((error: unknown) =>
+    refuse(call.root, identity, { error, redactor: call.redactor, inputs: child.inputs }),
+  )
+  // A step that runs an action with its defaults is the run that a later `needs` asks for.
+  const isDefaultStep = child.step && Object.keys(child.inputs ?? {}).length === 0
+  if (isDefaultStep && !shared.needs.has(identity.actionId)) {
+    shared.needs.set(identity.actionId, result)
+  }
+  return result
 }
 
-/** The gate has judged it already, with the whole graph. Its inputs are new. */
-async function performChild(
-  trace: Trace,
-  run: Run,
-  given: unknown,
-  stepQuestion?: string,
-): Promise<Result> {
-  try {
-    requireShallow(run)
-    const action = trace.graph.get(run.actionId)
-    const inputs = await checkInputs(trace.store.root, action, { values: given })
-    const [own] = ownQuestion(action, inputs)
-    const approvedBefore = own && trace.approvals.get(own.key)
-    const questions = [
-      ...(own && !approvedBefore ? [own] : []),
-      ...(stepQuestion ? [{ actionId: action.id, key: 'step', text: stepQuestion }] : []),
-    ]
-    const approvedBy =
-      (await requireApproval(trace, run, action, inputs, questions)) ?? approvedBefore ?? null
-    const start = (child: Run): Promise<Result> => perform(trace, child, inputs, approvedBy)
-    return await (action.service ? trace.services.start(run, start) : start(run))
-  } catch (error) {
-    return refuse(trace.store.root, run, error, trace.redactor, given)
+/** The gate judged the child with the whole graph. Only its inputs are new. */
+async function approveAndRunChild(scope: Scope, child: Child, identity: Identity): Promise<Result> {
+  const { call, host, shared, run: parent, output } = scope
+  const { step, signal = parent.signal } = child
+  requireShallow(identity)
+  const action = call.graph.get(identity.actionId)
+  const inputs = await checkInputs(call.root, action, { values: child.inputs })
+  const asking = { host, caller: identity.caller, signal }
+  const run: Run = {
+    identity,
+    action,
+    inputs,
+    approvedBy: await approveChild(call, asking, { action, inputs }, step?.question),
+    inherited: {
+      parent: parent.action,
+      env: step && { ...parent.inherited.env, ...parent.action.env },
+      locks: parent.inherited.locks,
+    },
+    signal,
+    emit: step
+      ? (event) => output.forward({ ...event, path: [step.name, ...(event.path ?? [])] })
+      : output.forward,
   }
-}
-
-/** The outcome of the run if one of them fails. */
-async function runNeeds(
-  trace: Trace,
-  ids: readonly string[],
-  startChild: StartChild,
-): Promise<Outcome | undefined> {
-  for (const id of ids) {
-    const pending = trace.needs.get(id) ?? startChild({ id, inputs: {} })
-    trace.needs.set(id, pending)
-    const { error, exitCode } = await pending
-    if (error) {
-      return {
-        data: null,
-        cut: false,
-        exitCode,
-        error: { ...error, message: `It needs ${id}, which failed. ${error.message}` },
-      }
-    }
-  }
-  return undefined
-}
-
-function childOf(parent: Run, id: string): Run {
-  return {
-    ...parent,
-    runId: newRunId(),
-    actionId: idFromTyped(id),
-    parentRunId: parent.runId,
-    step: null,
-    env: undefined,
-    keptSteps: undefined,
-    onReady: undefined,
-    startedBy: parent.actionId,
-    depth: parent.depth + 1,
-    startedAt: performance.now(),
-  }
+  const start = (started: Run): Promise<Result> => runAction(scope, started)
+  return action.service ? shared.services.start(run, start) : start(run)
 }

@@ -1,11 +1,16 @@
 // The program that holds a service after its call has returned. It loads no script and judges
-// nothing: it performs the run that it is handed, with the same redaction, log and audit records.
+// nothing: it runs what it is handed, with the same redaction, log and audit records.
+import type { Answer, Approver } from '../define/approval.js'
 import { Failure } from '../define/failure.js'
-import type { Answer, Approver } from '../policy/approval.js'
 import { takeChannel } from '../process/channel.js'
-import { perform } from './run-action.js'
 import type { Run } from './model/run.js'
-import { unpack, type FromSupervisor, type Handover, type ToSupervisor } from './services/handover.js'
+import { runAction } from './run-action.js'
+import {
+  unpack,
+  type FromSupervisor,
+  type Handover,
+  type ToSupervisor,
+} from './services/handover.js'
 
 const channel = takeChannel<FromSupervisor>()
 const stop = new AbortController()
@@ -31,8 +36,7 @@ async function supervise(handover: Handover): Promise<void> {
     onReady: (result) => void channel.send({ type: 'ready', result }),
   }
   try {
-    const trace = unpack(handover, askCaller)
-    const result = await perform(trace, run, handover.inputs, handover.approvedBy)
+    const result = await runAction(unpack(handover, askCaller), run)
     await channel.send({ type: 'ended', result })
   } catch (error) {
     if (!(error instanceof Failure)) throw error

@@ -1,7 +1,8 @@
-import { closeSync, openSync, writeFileSync } from 'node:fs'
+import { closeSync, existsSync, openSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Result } from '../define/result.js'
 import { STATE_FILE_MODE, STATE_FOLDER, stateFolder } from './folder.js'
+import { RUN_ID_PATTERN } from './run-id.js'
 
 const HEAD_BYTES = 6 * 1024
 const TAIL_BYTES = 14 * 1024
@@ -11,6 +12,12 @@ export type LogSummary = Pick<Result, 'logs' | 'truncated' | 'logFile'>
 
 export function logFileOf(runId: string): string {
   return `${STATE_FOLDER}/${FOLDER}/${runId}.log`
+}
+
+/** The absolute path of a run's log, if it has one. Only a well-formed id becomes a path. */
+export function existingLog(root: string, runId: string): string | undefined {
+  const path = join(root, logFileOf(runId))
+  return RUN_ID_PATTERN.test(runId) && existsSync(path) ? path : undefined
 }
 
 /** Writes a run's output to its log file, and keeps the start and the end for the Result. */

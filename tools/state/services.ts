@@ -2,7 +2,8 @@
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '../base/errors.js'
-import type { Caller } from '../define/caller.js'
+import { textIfThere } from '../base/files.js'
+import { CALLERS, type Caller } from '../define/caller.js'
 import { Failure } from '../define/failure.js'
 import { birthOf } from '../process/alive.js'
 import { STATE_FILE_MODE, STATE_FOLDER, stateFolder } from './folder.js'
@@ -20,6 +21,8 @@ export interface ServiceRecord {
   sessionId: string | null
   /** The action whose call started it, if that was not its own. */
   partOf: string | null
+  /** Those that the action which was called allows. Records of the first release have none. */
+  callers?: readonly Caller[]
   logFile: string
   /** Tells runs with different inputs apart. */
   key: string
@@ -56,8 +59,13 @@ export function writeService(root: string, record: ServiceRecord): void {
 }
 
 /** Asks through a file, so no process is ever signalled on the word of a record. */
-export function askToStop(root: string, runId: string): void {
-  write(root, runId, 'stop', '')
+export function askToStop(root: string, runId: string, caller: Caller): void {
+  write(root, runId, 'asking', caller, 'stop')
+}
+
+export function whoAskedToStop(root: string, runId: string): Caller | undefined {
+  const text = textIfThere(fileOf(root, runId, 'stop'))
+  return CALLERS.find((caller) => caller === text)
 }
 
 /** Also when its record has been removed, since no one could find it or stop it any more. */

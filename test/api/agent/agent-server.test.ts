@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { action, config } from '../../support/project.js'
 import { serve, tool, YES } from '../../run/agent/serve.js'
+import { action, config } from '../../support/project.js'
 
 test('a secret among the inputs is in no question, refusal or fault', async () => {
   const { project, call, asked } = await serve({

@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process'
 import { expect, onTestFinished, test } from 'vitest'
 import { AgentServer } from '../../../tools/api/agent/agent-server.js'
-import { invoke } from '../../../tools/run/invoke.js'
-import { openStoreAt } from '../../../tools/api/store.js'
 import { findServices, stopServices } from '../../../tools/api/services.js'
+import { openStoreAt } from '../../../tools/api/store.js'
+import { invoke } from '../../../tools/run/invoke.js'
 import { action, isAlive, start, waitFor, workflow } from '../../support/project.js'
-import { idle, serviceProject } from './fixtures.js'
+import { idle, PERSON, serviceProject } from './fixtures.js'
 
 const SECRET = 'Very-' + 'Private-123'
 
@@ -84,7 +84,7 @@ test('the tree dies with its supervisor, whose stale record touches no other pro
 
   const bystander = start('sleep', ['120']).child
   project.write({ [file]: JSON.stringify({ ...record, pid: bystander.pid }) })
-  expect(await stopServices(project.root, { name: 'db' })).toEqual([])
+  expect(await stopServices(project.root, { name: 'db', actor: PERSON })).toEqual([])
   expect([isAlive(bystander.pid), project.exists(file)]).toEqual([true, false])
 })
 
@@ -97,15 +97,20 @@ test('a detached workflow asks its caller, runs the admitted code confined, and 
     '.ops/dev.ts': workflow(`steps: { db: { uses: 'db' },
       seed: { uses: 'seed', needs: ['db'], confirm: 'Seed?' }, api: { uses: 'api', needs: ['seed'] } }`),
   })
-  const result = await invoke(openStoreAt(project.root), {
-    id: 'dev',
-    caller: 'panel',
-    confine: (argv) => ['sh', '-c', 'echo confined; exec "$@"', 'sh', ...argv],
-    approve: ({ question }) => {
-      project.write({ '.ops/seed.ts': note('edited') })
-      return question.includes('Seed?') ? { by: 'test' } : 'declined'
+  const result = await invoke(
+    openStoreAt(project.root),
+    {
+      id: 'dev',
+      caller: 'panel',
     },
-  })
+    {
+      confine: (argv) => ['sh', '-c', 'echo confined; exec "$@"', 'sh', ...argv],
+      approve: ({ question }) => {
+        project.write({ '.ops/seed.ts': note('edited') })
+        return question.includes('Seed?') ? { by: 'test' } : 'declined'
+      },
+    },
+  )
   expect(result).toMatchObject({ ok: true, data: { seed: { data: 'admitted' } } })
   for (const step of ['db', 'seed', 'api']) expect(result.logs).toContain(`[${step}] confined`)
   expect(findServices(project.root).map(({ id, partOf }) => [id, partOf])).toEqual([
@@ -113,7 +118,7 @@ test('a detached workflow asks its caller, runs the admitted code confined, and 
     ['db', 'dev'],
     ['api', 'dev'],
   ])
-  await stopServices(project.root, {})
+  await stopServices(project.root, { actor: PERSON })
   expect(project.read('stopped')).toBe('api\ndb\n')
   expect(project.audit().at(-1)).toMatchObject({ actionId: 'dev', ok: true, confined: true })
 })

@@ -4,6 +4,8 @@ import { onTestFinished } from 'vitest'
 import { stopServices } from '../../../tools/api/services.js'
 import { action, createProject, isAlive } from '../../support/project.js'
 
+export const PERSON = { caller: 'cli', sessionId: null }
+
 /** A server of the test's own, on a free port of the loopback interface. */
 export async function listen() {
   const server = createServer((_, response) => response.end()).listen(0, '127.0.0.1')
@@ -28,7 +30,7 @@ export function idle(name, fields = '') {
 
 export function serviceProject(files) {
   const project = createProject(files)
-  onTestFinished(() => stopServices(project.root, {}))
+  onTestFinished(() => stopServices(project.root, { actor: PERSON }))
   const json = async (args, options) => {
     const { code, stdout } = await project.ops(['service', ...args, '--json'], options)
     return Object.assign(JSON.parse(stdout), { code })

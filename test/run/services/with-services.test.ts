@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { invoke } from '../../../tools/run/invoke.js'
-import { openStoreAt } from '../../../tools/api/store.js'
 import { findServices } from '../../../tools/api/services.js'
+import { openStoreAt } from '../../../tools/api/store.js'
+import { invoke } from '../../../tools/run/invoke.js'
 import { action, waitFor, workflow } from '../../support/project.js'
 import { freePorts, idle, listen, serviceProject } from './fixtures.js'
 

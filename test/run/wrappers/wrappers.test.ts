@@ -1,8 +1,8 @@
 import { chmodSync, readdirSync, statSync, utimesSync } from 'node:fs'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { isWorthRetrying, pauseAfter } from '../../../tools/run/wrappers/retry.js'
-import { invoke } from '../../../tools/run/invoke.js'
 import { openStoreAt } from '../../../tools/api/store.js'
+import { invoke } from '../../../tools/run/invoke.js'
+import { isWorthRetrying, pauseAfter } from '../../../tools/run/wrappers/retry.js'
 import { action, createProject, opsBin, waitFor, workflow } from '../../support/project.js'
 
 function open(files) {

@@ -6,28 +6,31 @@ import { readGeneratedCatalog } from '../../catalog/generated-catalog.js'
 import { Graph } from '../../catalog/graph.js'
 import { ACTIONS_FILE } from '../../catalog/paths.js'
 import type { ScriptStore } from '../../catalog/script-store.js'
+import { staysUp } from '../../catalog/stays-up.js'
 import { findToolset, toolsetActions } from '../../catalog/toolsets.js'
 import type { Result } from '../../define/result.js'
 import { type DescribedTool } from '../../generate/tool-formats.js'
 import { toolSpec } from '../../generate/tool-spec.js'
 import { Conversation } from '../../policy/conversation.js'
 import { Pin } from '../../policy/pin.js'
-import { allowedActions } from '../offered.js'
-import { SpareWorker } from '../../run/model/spare-worker.js'
+import { invoke } from '../../run/invoke.js'
 import type { Call } from '../../run/model/call.js'
-import { invoke, newRun } from '../../run/invoke.js'
+import type { Host } from '../../run/model/host.js'
+import { identify } from '../../run/model/identity.js'
+import { failedOutcome, resultOf, succeeded } from '../../run/model/outcome.js'
+import { SpareWorker } from '../../run/model/spare-worker.js'
+import { refuse } from '../../run/output/records.js'
+import { allowedActions } from '../list.js'
 import { openStoreAt } from '../store.js'
-import { failedOutcome, resultOf, succeeded } from '../../run/output/records.js'
-import { RUN_SERVICES, runServicesTool } from './run-services-tool.js'
-import { staysUp } from '../../catalog/stays-up.js'
 import { readRunLogs, RUN_LOGS } from './run-logs-tool.js'
+import { RUN_SERVICES, runServicesTool } from './run-services-tool.js'
 
 const REMEMBERED = 1000
 
-export interface AgentCall extends Pick<
-  Call,
-  'approve' | 'onEvent' | 'signal' | 'confine' | 'readInputs' | 'onInputFault'
-> {
+export interface AgentCall
+  extends
+    Pick<Call, 'onEvent' | 'signal' | 'readInputs' | 'onInputFault'>,
+    Pick<Host, 'approve' | 'confine'> {
   sessionId: string
   /** `panel` is a click or a slash command that an agent could have forged. */
   caller?: 'agent' | 'panel'
@@ -42,7 +45,8 @@ interface Session {
 export class AgentServer {
   readonly root: string
   private readonly store: ScriptStore
-  private readonly server: NonNullable<Call['server']>
+  private readonly server: NonNullable<Host['server']>
+  private readonly spareWorker: SpareWorker
   private readonly sessions = new Map<string, Session>()
   private readonly running = new Set<Promise<Result>>()
   private readonly stopWatching = new Set<() => void>()
@@ -54,8 +58,9 @@ export class AgentServer {
     this.root = findRoot(folder)
     const pin = trustWorktree ? undefined : new Pin(this.root)
     this.store = openStoreAt(this.root, pin)
-    this.server = { pin, toolset, worker: new SpareWorker(this.root) }
-    this.server.worker.refill()
+    this.server = { pin, toolset }
+    this.spareWorker = new SpareWorker(this.root)
+    this.spareWorker.refill()
   }
 
   /** From the generated files alone, so listing runs no code. */
@@ -83,18 +88,11 @@ export class AgentServer {
   async call(
     name: string,
     inputs: unknown,
-    { caller = 'agent', ...options }: AgentCall,
+    { caller = 'agent', approve, confine, ...options }: AgentCall,
   ): Promise<Result> {
     const { conversation, runIds } = this.sessionOf(options.sessionId)
     const isAgent = caller === 'agent'
-    const call: Call = {
-      ...options,
-      id: name,
-      byToolName: isAgent,
-      caller,
-      inputs,
-      server: this.server,
-    }
+    const call: Call = { ...options, id: name, byToolName: isAgent, caller, inputs }
     if (isAgent && name === RUN_LOGS.toolName) {
       return builtIn(call, readRunLogs(this.root, inputs, runIds))
     }
@@ -102,13 +100,20 @@ export class AgentServer {
       return builtIn(call, runServicesTool(this.root, inputs, options.sessionId))
     }
 
-    const running = invoke(this.store, isAgent ? { ...call, conversation } : call)
+    const { server, spareWorker } = this
+    const host = { approve, confine, server, spareWorker, conversation }
+    const running = invoke(this.store, call, host)
     this.running.add(running)
     const result = await running.finally(() => this.running.delete(running))
     if (isAgent) forgetOldest(runIds.add(result.runId))
     // After the answer has gone out: starting a process takes milliseconds.
-    setTimeout(() => this.server.worker.refill(), 5).unref()
+    setTimeout(() => this.spareWorker.refill(), 5).unref()
     return result
+  }
+
+  /** Records a call that the host cannot make, without its inputs: they may hold unknown secrets. */
+  refuse(call: Pick<Call, 'id' | 'caller' | 'sessionId'>, error: unknown): Result {
+    return refuse(this.root, identify(call), { error })
   }
 
   /** By polling, which outlives the removal of the folder, as in a checkout of another branch. */
@@ -124,7 +129,7 @@ export class AgentServer {
   /** Waits for the calls that are still running, so that each gets its audit record. */
   async close(): Promise<void> {
     for (const stop of this.stopWatching) stop()
-    await Promise.allSettled([this.server.worker.close(), ...this.running])
+    await Promise.allSettled([this.spareWorker.close(), ...this.running])
   }
 
   private sessionOf(id: string): Session {
@@ -136,8 +141,8 @@ export class AgentServer {
 }
 
 async function builtIn(call: Call, answer: Promise<Json>): Promise<Result> {
-  const run = newRun(call)
-  return resultOf(run, await answer.then(succeeded, failedOutcome))
+  const identity = identify(call)
+  return resultOf(identity, await answer.then(succeeded, failedOutcome))
 }
 
 function forgetOldest(collection: Set<string> | Map<string, unknown>): void {

@@ -4,9 +4,9 @@ import type { Json } from '../../base/json.js'
 import { quote } from '../../base/text.js'
 import { toAction } from '../../catalog/action.js'
 import { Failure } from '../../define/failure.js'
-import { logFileOf } from '../../state/run-log.js'
 import { checkInputs } from '../../run/admission/inputs.js'
-import { dataFileOf } from '../../run/agent/agent-result.js'
+import { dataFileOf } from '../../state/run-data.js'
+import { logFileOf } from '../../state/run-log.js'
 
 const PAGE_BYTES = 24_000
 

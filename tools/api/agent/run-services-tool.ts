@@ -2,10 +2,10 @@ import type { Json } from '../../base/json.js'
 import { quote } from '../../base/text.js'
 import { toAction } from '../../catalog/action.js'
 import { Failure } from '../../define/failure.js'
-import { logFileOf } from '../../state/run-log.js'
 import { checkInputs } from '../../run/admission/inputs.js'
-import { readPage } from './run-logs-tool.js'
+import { logFileOf } from '../../state/run-log.js'
 import { findServices, stopServices, type RunningService } from '../services.js'
+import { readPage } from './run-logs-tool.js'
 
 // JSON spends up to six bytes on one, and a Result stays under 32 KB.
 const TAIL_BYTES = 5000
@@ -34,7 +34,7 @@ export async function runServicesTool(
 ): Promise<Json> {
   const inputs = await checkInputs(root, RUN_SERVICES, { values: args })
   const { action, service: name } = inputs as { action: string; service?: string }
-  const query = { name, agent: { sessionId } }
+  const query = { name, actor: { caller: 'agent', sessionId } } as const
   if (action === 'list') return { services: findServices(root, query).map(brief) }
   if (!name) {
     throw new Failure('INVALID_INPUT', `To use ${action}, give "service": an id or a runId.`)

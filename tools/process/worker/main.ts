@@ -7,10 +7,10 @@ import type { StepContext, StepDefinition } from '../../define/workflow.js'
 import { takeChannel } from '../channel.js'
 import { API_URL } from '../installation.js'
 import { TREES_VARIABLE } from '../list-processes.js'
-import type { Ending, Job, WorkerMessage } from '../protocol.js'
-import { endingOfReturn, endingOfThrow } from './ending.js'
+import type { Job, RawOutcome, WorkerMessage } from '../protocol.js'
 import { createGitHub } from './github.js'
 import { importExternal } from './import-external.js'
+import { outcomeOfReturn, outcomeOfThrow } from './raw-outcome.js'
 import { replay } from './replay.js'
 import { createRunAction } from './run-action.js'
 import { releaseCommands, setUpShell, zx } from './shell.js'
@@ -42,8 +42,8 @@ async function main(): Promise<void> {
   const job = await arriving
   // A script may wait for nothing but its signal, which alone would not keep Node running.
   setInterval(() => {}, 2 ** 30)
-  process.on('uncaughtException', (error) => void end(endingOfThrow(error, job.root)))
-  process.on('unhandledRejection', (error) => void end(endingOfThrow(error, job.root)))
+  process.on('uncaughtException', (error) => void end(outcomeOfThrow(error, job.root)))
+  process.on('unhandledRejection', (error) => void end(outcomeOfThrow(error, job.root)))
 
   try {
     enter(job)
@@ -52,9 +52,9 @@ async function main(): Promise<void> {
     const value = step
       ? decideStep(script.default.steps[step.name], { inputs, steps: step.steps, hook })
       : script.default.run(contextFor(job))
-    await end(endingOfReturn(await value, job.root))
+    await end(outcomeOfReturn(await value, job.root))
   } catch (error) {
-    await end(endingOfThrow(error, job.root))
+    await end(outcomeOfThrow(error, job.root))
   }
 }
 
@@ -106,10 +106,10 @@ function contextFor(job: Job): Context<InputValues> {
   }
 }
 
-async function end(ending: Ending): Promise<void> {
+async function end(outcome: RawOutcome): Promise<void> {
   if (ended) return
   ended = true
-  if (!ending.error) releaseCommands()
-  await channel.send({ type: 'ended', ending })
-  process.exit(ending.error ? 1 : 0)
+  if (!outcome.error) releaseCommands()
+  await channel.send({ type: 'ended', outcome })
+  process.exit(outcome.error ? 1 : 0)
 }

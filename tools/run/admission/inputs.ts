@@ -10,17 +10,9 @@ import { traitsOf } from '../../catalog/input-types.js'
 import { Failure } from '../../define/failure.js'
 import type { InputValue, InputValues } from '../../define/inputs.js'
 import { LIMITS } from '../../define/limits.js'
+import type { GivenInputs, InputFaultListener } from '../model/call.js'
 
 const MOST_PROBLEMS = 20
-
-export interface GivenInputs {
-  values: unknown
-  /** What the surface could not read, to be reported with the rest. */
-  problems?: string[]
-}
-
-/** `fault` follows the input's name in a sentence: "must be at least 1". */
-export type InputFaultListener = (name: string, fault: string) => void
 
 /**
  * Checks what a caller gave and fills in defaults. Paths come back relative to the root.

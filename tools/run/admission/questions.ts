@@ -1,15 +1,12 @@
-// Which approvals a call needs, and asking for them.
+// Which approvals a call needs.
 import type { Action } from '../../catalog/action.js'
 import { alwaysAsks, type Graph } from '../../catalog/graph.js'
 import { COMPUTED } from '../../catalog/step.js'
-import { cancelled, Failure } from '../../define/failure.js'
+import type { Caller } from '../../define/caller.js'
+import type { Failure } from '../../define/failure.js'
 import type { InputValues } from '../../define/inputs.js'
-import { commandFor } from '../../generate/example-command.js'
-import { approvalText, questionFor } from '../../policy/approval.js'
+import { questionFor } from '../../policy/approval.js'
 import { refusalOf } from '../../policy/gate.js'
-import type { Run, Trace } from '../model/run.js'
-
-const LONGEST_COMMAND = 4000
 
 export interface Question {
   actionId: string
@@ -44,7 +41,7 @@ export function questionsUpFront(graph: Graph, id: string, inputs: InputValues):
       }))
     }),
   ]
-  // One that always asks stands once, with its inputs where they are known.
+  // An action that always asks is listed twice if its inputs are known. Keep the one that shows them.
   const isPlaceholder = (question: Question, index: number): boolean =>
     inherited.some(
       (other, at) =>
@@ -59,21 +56,11 @@ export function questionsUpFront(graph: Graph, id: string, inputs: InputValues):
 }
 
 /** An agent can reach its host's routes, so there a request is no proof that a person made it. */
-export function unprovenClick({ call, action, graph }: Trace, { caller }: Run): Question[] {
-  if (
-    !call.server ||
-    caller === 'agent' ||
-    !refusalOf({ caller: 'agent', actions: graph.reach(action) })
-  ) {
-    return []
-  }
-  return [
-    {
-      actionId: action.id,
-      key: 'unproven click',
-      text: 'An agent may not run this. Did you ask for it?',
-    },
-  ]
+export function unprovenClick(graph: Graph, action: Action, caller: Caller): Question[] {
+  const isOpenToAgents = !refusalOf({ caller: 'agent', actions: graph.reach(action) })
+  if (caller === 'agent' || isOpenToAgents) return []
+  const text = 'An agent may not run this. Did you ask for it?'
+  return [{ actionId: action.id, key: 'unproven click', text }]
 }
 
 export function ownQuestion(action: Action, inputs: InputValues): Question[] {
@@ -81,48 +68,6 @@ export function ownQuestion(action: Action, inputs: InputValues): Question[] {
   if (text === undefined) return []
   const key = alwaysAsks(action) ? action.id : `${action.id} ${JSON.stringify(inputs)}`
   return [{ actionId: action.id, key, text }]
-}
-
-/** Asks once for all the questions. Gives who approved, or null if there was nothing to ask. */
-export async function requireApproval(
-  { approve, redactor, action: called, inputs: calledWith }: Trace,
-  { signal }: Run,
-  action: Action,
-  inputs: InputValues,
-  questions: Question[],
-): Promise<string | null> {
-  if (questions.length === 0) return null
-  const shown = redactor.json(inputs)
-  const question = approvalText(
-    action,
-    shown,
-    questions.map(({ text }) => text),
-  )
-  const answer = await approve?.({
-    actionId: action.id,
-    effect: action.effect,
-    inputs: shown,
-    question,
-    signal,
-  })
-  if (signal?.aborted) throw cancelled()
-  if (typeof answer === 'object') return answer.by
-  if (answer === 'declined') {
-    throw new Failure(
-      'DENIED',
-      `${action.id} was not approved, so it was not run. Do not try again unless asked to.`,
-    )
-  }
-  const special = questions.find(({ unanswered }) => unanswered)?.unanswered
-  if (special) throw special
-  // In mid-run too, it is the whole call that a person would repeat.
-  const command = commandFor(called, redactor.json(calledWith) as InputValues)
-  throw new Failure(
-    'CONFIRMATION_REQUIRED',
-    `${action.id} needs a person's approval, and no one can be asked here. ` +
-      `A person can run it in a terminal, from the repository root:\n  ` +
-      (command.length <= LONGEST_COMMAND ? command : `${commandFor(called, {})} --inputs=<file>`),
-  )
 }
 
 function withDefaults({ args }: Action, given: InputValues): InputValues {

@@ -1,21 +1,19 @@
 import { visible } from '../../base/visible.js'
-import type { Action, Catalog } from '../../catalog/action.js'
 import { Graph } from '../../catalog/graph.js'
 import { cancelled, Failure } from '../../define/failure.js'
-import type { Approver } from '../../policy/approval.js'
-import type { Pin } from '../../policy/pin.js'
 import { grantAll } from '../../policy/grants.js'
-import type { Run } from '../model/run.js'
+import type { Host } from '../model/host.js'
+import type { Offer } from './spec.js'
 
 /** Has a person approve what has changed in a tool's sources, before any of it is loaded. */
 export async function requirePin(
   root: string,
-  pin: Pin,
-  spec: Catalog,
-  action: Action,
-  { signal }: Run,
-  approve?: Approver,
+  { spec, action }: Offer,
+  { server, approve }: Host,
+  signal: AbortSignal | undefined,
 ): Promise<void> {
+  const pin = server?.pin
+  if (!pin) return
   const changes = pin.changesIn(new Graph(spec.actions).reach(action).map(({ source }) => source))
   if (changes.size === 0) return
 

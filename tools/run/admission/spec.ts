@@ -3,25 +3,62 @@ import { isDeepStrictEqual } from 'node:util'
 import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
 import type { Action, Catalog } from '../../catalog/action.js'
-import { readGeneratedJson } from '../../catalog/generated-catalog.js'
-import type { LoadedAction } from '../../catalog/load-catalog.js'
+import { readGeneratedCatalog, readGeneratedJson } from '../../catalog/generated-catalog.js'
+import { loadAction, type LoadedAction } from '../../catalog/load-catalog.js'
 import { idFromTyped } from '../../catalog/names.js'
 import { CONFIG_FILE } from '../../catalog/paths.js'
+import type { ScriptStore } from '../../catalog/script-store.js'
+import { toolsetActions } from '../../catalog/toolsets.js'
+import type { Caller } from '../../define/caller.js'
 import { Failure } from '../../define/failure.js'
 import { TOOLS_FOLDER, type ToolSpec } from '../../generate/tool-spec.js'
+import { refusalOf } from '../../policy/gate.js'
+import type { Call } from '../model/call.js'
 
-export function findInSpec({ actions }: Catalog, name: string, by: 'toolName' | 'id'): Action {
+/** An action as the generated spec describes it. */
+export interface Offer {
+  spec: Catalog
+  action: Action
+}
+
+export function findOffer(root: string, { id: name, byToolName }: Call): Offer {
+  const spec = readGeneratedCatalog(root)
+  const { actions } = spec
   const ofTool = actions.find(({ toolName }) => toolName === name)
   const ofId = actions.find(({ id }) => id === idFromTyped(name))
-  const found = by === 'toolName' ? (ofTool ?? ofId) : (ofId ?? ofTool)
-  if (found) return found
+  const action = byToolName ? (ofTool ?? ofId) : (ofId ?? ofTool)
+  if (action) return { spec, action }
   const tools = actions.filter(({ agentTool }) => agentTool).map(({ toolName }) => toolName)
   const next = didYouMean(name, tools) || ' A new script becomes one after ".ops/ops gen".'
   throw new Failure('UNKNOWN_ACTION', `There is no tool ${quote(name)}.${next}`)
 }
 
+export function refusalOfOffer(
+  { spec, action }: Offer,
+  caller: Caller,
+  toolset: string | undefined,
+): string | undefined {
+  const isOutside =
+    caller === 'agent' && toolset !== undefined && !toolsetActions(spec, toolset).includes(action)
+  return isOutside
+    ? `${action.id} is not in the toolset "${toolset}". Use the tools that you were given.`
+    : refusalOf({ caller, actions: [action] })
+}
+
+export async function loadOffer(
+  store: ScriptStore,
+  { spec, action }: Offer,
+): Promise<LoadedAction> {
+  const loaded = await loadAction(store, action.id).catch((error: unknown) => {
+    const isGone = error instanceof Failure && error.code === 'UNKNOWN_ACTION'
+    throw isGone ? staleSpec(action.source) : error
+  })
+  requireFreshSpec(store.root, spec, loaded)
+  return loaded
+}
+
 /** Throws unless the config, the action and all that it reaches are as they were generated. */
-export function requireFreshSpec(
+function requireFreshSpec(
   root: string,
   spec: Catalog,
   { config, action, graph }: LoadedAction,
@@ -34,7 +71,7 @@ export function requireFreshSpec(
   if (action.agentTool && !toolFileAgrees(root, action)) throw staleSpec(action.source)
 }
 
-export function staleSpec(source: string): Failure {
+function staleSpec(source: string): Failure {
   return new Failure(
     'STALE',
     `${source} no longer matches the generated files. Run ".ops/ops gen", then call again.`,

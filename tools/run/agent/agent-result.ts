@@ -1,7 +1,5 @@
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import type { Result } from '../../define/result.js'
-import { STATE_FILE_MODE, STATE_FOLDER, stateFolder } from '../../state/folder.js'
+import { saveData } from '../../state/run-data.js'
 
 // Under 32 KB however it is counted, with room for a client's own wrapping.
 const MOST_BYTES = 31_000
@@ -20,23 +18,6 @@ export function fitForAgent(root: string, whole: Result): Result {
     result = { ...result, data: null, dataFile: saveData(root, whole) }
   }
   return { ...result, logs: shorten(whole.logs, MOST_BYTES - sizeOf(result)) }
-}
-
-export function dataFileOf(runId: string): string {
-  return `${STATE_FOLDER}/data/${runId}.json`
-}
-
-export function saveData(root: string, { runId, data }: Result): string | null {
-  try {
-    stateFolder(root, 'data')
-    // Indented, so that it can be read and searched by the line.
-    writeFileSync(join(root, dataFileOf(runId)), `${JSON.stringify(data, null, 1)}\n`, {
-      mode: STATE_FILE_MODE,
-    })
-    return dataFileOf(runId)
-  } catch {
-    return null // `truncated` still says that something is missing.
-  }
 }
 
 /** Keeps the start and the end. Measured as JSON, where one character can take six bytes. */

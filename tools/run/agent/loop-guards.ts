@@ -1,13 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { hashOf } from '../../base/hash.js'
 import { Failure } from '../../define/failure.js'
-import type { InputValues } from '../../define/inputs.js'
 import type { Result } from '../../define/result.js'
-import type { Conversation } from '../../policy/conversation.js'
+import { StoredConversation } from '../../policy/conversation.js'
 import { workTreeFingerprint } from '../../policy/work-tree.js'
 import { takeLock } from '../../state/lock.js'
 import type { Question } from '../admission/questions.js'
-import type { Run, Trace } from '../model/run.js'
+import type { AdmittedCall, Call } from '../model/call.js'
+import type { Host } from '../model/host.js'
+import type { Identity } from '../model/identity.js'
 
 const MOST_REPEATS = 2
 const MOST_FAILURES = 5
@@ -17,23 +18,27 @@ export interface LoopGuard {
   /** For a person, if the call only repeats the last two. */
   questions: Question[]
   /** Runs it within the budget and the limit on parallel calls, and notes how it went. */
-  around(perform: () => Promise<Result>): Promise<Result>
+  count(start: () => Promise<Result>): Promise<Result>
 }
+
+const UNGUARDED: LoopGuard = { questions: [], count: (start) => start() }
 
 /** Throws for a call that the conversation may not make. */
 export async function guardLoops(
-  conversation: Conversation,
-  trace: Trace,
-  run: Run,
-  inputs: InputValues,
+  { root, config, action, inputs }: AdmittedCall,
+  { caller, sessionId, signal }: Call,
+  host: Host,
+  { runId, depth }: Identity,
 ): Promise<LoopGuard> {
-  const { action, config, store } = trace
+  // An ops that a script starts is not counted, since the call of that script was.
+  if (caller !== 'agent' || !sessionId || depth > 0) return UNGUARDED
+  const conversation = host.conversation ?? new StoredConversation(root, sessionId)
   const { maxCalls = Infinity, maxParallel } = config.agent ?? {}
   if (conversation.calls >= maxCalls) throw budgetSpent(maxCalls)
 
-  // Only a suspect call waits for it. For any other it is taken beside the run.
+  // The fingerprint is slow to take, so only a call that may be refused waits for it.
   let fingerprint: Promise<string> | undefined
-  const tree = (): Promise<string> => (fingerprint ??= workTreeFingerprint(store.root))
+  const tree = (): Promise<string> => (fingerprint ??= workTreeFingerprint(root))
   const failures = conversation.failures.get(action.id)
   if (failures && failures.count >= MOST_FAILURES && failures.tree === (await tree())) {
     throw new Failure(
@@ -57,14 +62,13 @@ export async function guardLoops(
     questions: repeats
       ? [{ actionId: action.id, key: 'loop guard', text: `${facts} Run it again?`, unanswered }]
       : [],
-    async around(perform) {
-      if (conversation.start(run.runId) > maxCalls) throw budgetSpent(maxCalls)
-      const lockName = `agent_${hashOf(run.sessionId ?? '').slice(0, 16)}`
+    async count(start) {
+      if (conversation.start(runId) > maxCalls) throw budgetSpent(maxCalls)
+      const lockName = `agent_${hashOf(sessionId).slice(0, 16)}`
       const release =
-        maxParallel &&
-        (await takeLock(store.root, lockName, { holders: maxParallel, signal: run.signal }))
+        maxParallel && (await takeLock(root, lockName, { holders: maxParallel, signal }))
       try {
-        const [result, before] = await Promise.all([perform(), nextTurn().then(tree)])
+        const [result, before] = await Promise.all([start(), nextTurn().then(tree)])
         const outcome = hashOf(JSON.stringify([result.data, result.logs, result.error?.code]))
         const failed = FAILURES.includes(result.error?.code ?? '')
         conversation.end({

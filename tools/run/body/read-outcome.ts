@@ -2,26 +2,18 @@ import { withinDeadline } from '../../base/deadline.js'
 import type { Json } from '../../base/json.js'
 import type { Action } from '../../catalog/action.js'
 import { Failure } from '../../define/failure.js'
-import type { ResultError } from '../../define/result.js'
-import type { Ending, Printed } from '../../process/protocol.js'
+import type { Printed, RawOutcome } from '../../process/protocol.js'
+import type { Outcome } from '../model/outcome.js'
 
 const SCHEMA_MS = 10_000
 const MOST_FAULTS = 5
 // What redacts and prints data is recursive.
 const MOST_LEVELS = 500
 
-export interface Outcome {
-  data: Json
-  /** Whether `data` is only the start of what was printed. */
-  cut: boolean
-  error: ResultError | null
-  exitCode: number | null
-}
-
 /** Parses and checks what a run gave. A run that failed keeps its error, and what can be parsed. */
-export async function readOutcome(action: Action, ending: Ending): Promise<Outcome> {
-  const { printed, error = null, exitCode = null } = ending
-  const outcome: Outcome = { data: ending.data ?? null, cut: false, error, exitCode }
+export async function readOutcome(action: Action, raw: RawOutcome): Promise<Outcome> {
+  const { printed, error = null, exitCode = null } = raw
+  const outcome: Outcome = { data: raw.data ?? null, cut: false, error, exitCode }
   try {
     if (printed && (printed.text || !error)) {
       outcome.data = parse(printed, action)

@@ -1,37 +1,46 @@
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
+import { quote } from '../../base/text.js'
 import type { Action } from '../../catalog/action.js'
-import type { InputValues } from '../../define/inputs.js'
+import { idFromTyped } from '../../catalog/names.js'
+import { Failure } from '../../define/failure.js'
+import type { Result } from '../../define/result.js'
 import { PARENT_VARIABLE, type ParentRun } from '../../policy/lineage.js'
 import { isWeakValue } from '../../policy/redaction/redactor.js'
 import { SANDBOX_TMPDIR, sandboxPrefix } from '../../policy/sandbox.js'
 import { agentTimeoutOf } from '../../policy/timeout.js'
 import type { Job } from '../../process/protocol.js'
 import type { Environment } from '../../process/tree.js'
-import { STATE_FOLDER } from '../../state/folder.js'
+import { statePath } from '../../state/folder.js'
 import { inputsFrom } from '../admission/inputs.js'
-import { hookFrom } from './hook-context.js'
-import type { RunOutput } from '../output/run-output.js'
-import type { StartChild } from '../run-action.js'
-import type { Run, Trace } from '../model/run.js'
+import type { AdmittedCall } from '../model/call.js'
+import { identifyChild } from '../model/identity.js'
+import type { Outcome } from '../model/outcome.js'
+import type { Run } from '../model/run.js'
+import { refuse } from '../output/records.js'
+import type { Child, Scope } from '../scope/scope.js'
 import { expand, settingFor } from './environment.js'
-import { execute } from './run-process.js'
-import { readOutcome, type Outcome } from './read-outcome.js'
+import { hookFrom } from './hook-context.js'
+import { readOutcome } from './read-outcome.js'
+import { runProcess } from './run-process.js'
 
-/** Runs an action's own `run` or `command`, or the functions of one `step`, with what it was granted. */
+interface BodyOptions {
+  /** Runs the `if` and `with` functions of this step, in place of the action's own body. */
+  step?: Job['step']
+  /** In place of `runProcess`, for a process that needs more watching. */
+  supervise?: typeof runProcess
+}
+
+/** Runs an action's own `run` or `command`, with what it was granted. */
 export async function runBody(
-  trace: Trace,
-  run: Run,
-  inputs: InputValues,
-  output: RunOutput,
-  runAction: StartChild,
-  step?: Job['step'],
-  launch = execute,
+  scope: Scope,
+  { step, supervise = runProcess }: BodyOptions = {},
 ): Promise<Outcome> {
-  const { store, config, graph } = trace
-  const { root } = store
-  const { confine, server, hook } = trace.call
-  const action = graph.get(run.actionId)
-  const { env: granted, secrets, withheld } = trace.grants.get(action.id)!
+  const { call, host, run, output } = scope
+  const { root, config, hook } = call
+  const { confine, spareWorker } = host
+  const { action, inputs, inherited } = run
+  const { env: granted, secrets, withheld } = call.grants.get(action.id)!
+
   const weak = Object.keys(secrets).filter((name) => isWeakValue(secrets[name]!))
   if (weak.length > 0) {
     output.note(
@@ -42,49 +51,63 @@ export async function runBody(
   const { cwd, env } = settingFor(
     root,
     config,
-    { ...action, env: { ...run.env, ...action.env } },
+    { ...action, env: { ...inherited.env, ...action.env } },
     granted,
   )
-  const { caller, runId, traceId, sessionId, depth } = run
+  const { caller, runId, traceId, sessionId, depth } = run.identity
   env[PARENT_VARIABLE] = JSON.stringify({
     caller,
     runId,
     traceId,
     sessionId,
     depth,
-    locks: run.locks,
+    locks: inherited.locks,
   } satisfies ParentRun)
   if (action.sandbox) env.TMPDIR = SANDBOX_TMPDIR
-  const ending = await launch({
+  const raw = await supervise({
     root,
     action,
     cwd,
     env,
     secrets,
     output,
-    runAction,
+    runAction: (child) => startDeclared(scope, child),
     step,
-    snapshot: action.exec ? null : await store.snapshotOf(trace.scripts.get(action.id)!),
+    snapshot: action.exec ? null : await call.code.snapshotOf(action.id),
     inputs: inputsFrom(step ? root : cwd, root, action, inputs),
     confine: (argv) => (confine ?? asItIs)([...confinementOf(root, action, granted), ...argv]),
     hook: hook && hookFrom(cwd, hook),
-    worker: action.sandbox || confine ? undefined : server?.worker,
-    timeoutMs: timeoutOf(trace, run, action),
+    spareWorker: action.sandbox || confine ? undefined : spareWorker,
+    timeoutMs: timeoutOf(call, run),
     signal: run.signal,
   })
 
-  const outcome = await readOutcome(step ? { ...action, outputSchema: undefined } : action, ending)
+  const outcome = await readOutcome(step ? { ...action, outputSchema: undefined } : action, raw)
   if (outcome.error?.code === 'FAILED' && withheld.length > 0) {
     const hint = `Withheld from ${action.id}, which does not list them in "secrets": ${withheld.sort().join(', ')}.`
-    if (ending.deliberate) output.note(hint)
+    if (raw.deliberate) output.note(hint)
     else outcome.error.message += `\n${hint}`
   }
   return outcome
 }
 
-function timeoutOf(trace: Trace, run: Run, action: Action): number {
-  const isAgentsCall = run.caller === 'agent' && action.id === trace.action.id
-  return isAgentsCall ? agentTimeoutOf(trace.action) : (action.timeout ?? 0)
+export function undeclaredCall(caller: string, called: string): Failure {
+  return new Failure('DENIED', `${caller} does not list ${quote(called)} in "calls". Add it there.`)
+}
+
+async function startDeclared(scope: Scope, child: Child): Promise<Result> {
+  const { call, run, startChild } = scope
+  if (run.action.calls?.includes(idFromTyped(child.id))) return startChild(scope, child)
+  return refuse(call.root, identifyChild(run.identity, child.id), {
+    error: undeclaredCall(run.action.id, child.id),
+    redactor: call.redactor,
+    inputs: child.inputs,
+  })
+}
+
+function timeoutOf({ action: called }: AdmittedCall, { action, identity }: Run): number {
+  const isAgentsCall = identity.caller === 'agent' && action.id === called.id
+  return isAgentsCall ? agentTimeoutOf(called) : (action.timeout ?? 0)
 }
 
 function confinementOf(root: string, { sandbox }: Action, env: Environment): string[] {
@@ -95,7 +118,7 @@ function confinementOf(root: string, { sandbox }: Action, env: Environment): str
   )
   return sandboxPrefix({
     write: write.map((path) => resolve(root, expand(path, root, env))),
-    protect: join(root, STATE_FOLDER),
+    protect: statePath(root),
     network: sandbox.network,
   })
 }

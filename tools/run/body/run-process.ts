@@ -1,50 +1,19 @@
-import type { Action } from '../../catalog/action.js'
 import { CANCELLED } from '../../define/failure.js'
-import type { InputValues } from '../../define/inputs.js'
 import { lastWord } from '../../process/node-child.js'
-import type { Ending, Job, Snapshot } from '../../process/protocol.js'
-import type { Exit, Tree } from '../../process/tree.js'
-import type { RunOutput } from '../output/run-output.js'
-import type { StartChild } from '../run-action.js'
-import { stopWhenDue } from './stop.js'
-import type { Setting } from './environment.js'
-import type { SpareWorker } from '../model/spare-worker.js'
+import type { RawOutcome } from '../../process/protocol.js'
+import type { ProcessPlan } from './process-plan.js'
 import { startCommand } from './start-command.js'
 import { startScript } from './start-script.js'
+import { stopWhenDue } from './stop.js'
 
 const STDERR_TAIL = 8192
 
-export interface Execution extends Setting {
-  root: string
-  action: Action
-  snapshot: Snapshot | null
-  inputs: InputValues
-  secrets: Record<string, string>
-  /** Wraps the command line in the sandboxes that apply. */
-  confine: (argv: string[]) => string[]
-  worker?: SpareWorker
-  step?: Job['step']
-  hook?: Job['hook']
-  timeoutMs: number
-  signal?: AbortSignal
-  output: Pick<RunOutput, 'write' | 'progress'>
-  runAction: StartChild
-}
-
-/** A body that has started. */
-export interface Started {
-  tree: Tree
-  ending(exit: Exit, stderr: string): Ending | Promise<Ending>
-}
-
-/** Runs the body of an action. Unless it succeeds, none of its processes is left. */
-export async function execute(execution: Execution): Promise<Ending> {
-  const { action, timeoutMs, signal, output } = execution
+/** Runs the process of a body to its end. Unless it succeeds, all that it started is stopped. */
+export async function runProcess(plan: ProcessPlan): Promise<RawOutcome> {
+  const { action, timeoutMs, signal, output } = plan
   // The actions that a script calls stop with it.
   const finished = new AbortController()
-  const started = action.exec
-    ? startCommand(execution, action.exec)
-    : startScript(execution, finished.signal)
+  const started = action.exec ? startCommand(plan, action.exec) : startScript(plan, finished.signal)
   const { tree } = started
   let stderr = Buffer.alloc(0)
   tree.onOutput((stream, chunk) => {
@@ -62,8 +31,8 @@ export async function execute(execution: Execution): Promise<Ending> {
   if (exit.code !== 0 || action.service) void tree.stop()
   await tree.release()
 
-  const ending = await started.ending(exit, stderr.toString())
-  return reason ? { ...ending, exitCode: null, error: reason } : ending
+  const outcome = await started.outcome(exit, stderr.toString())
+  return reason ? { ...outcome, exitCode: null, error: reason } : outcome
 }
 
 /**

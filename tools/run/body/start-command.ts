@@ -2,14 +2,15 @@ import type { Action } from '../../catalog/action.js'
 import { Failure } from '../../define/failure.js'
 import { Capture } from '../../process/capture.js'
 import { describeExit } from '../../process/describe-exit.js'
-import type { Ending } from '../../process/protocol.js'
+import type { RawOutcome } from '../../process/protocol.js'
 import type { Exit } from '../../process/tree.js'
+import { failed } from '../model/outcome.js'
 import { commandLine } from './command-line.js'
-import type { Execution, Started } from './run-process.js'
-import { cannotStart, failed, startTree } from './start-errors.js'
+import type { ProcessPlan, Started } from './process-plan.js'
+import { cannotStart, startTree } from './start-errors.js'
 
 export function startCommand(
-  { action, inputs, cwd, env: base, confine, hook }: Execution,
+  { action, inputs, cwd, env: base, confine, hook }: ProcessPlan,
   exec: NonNullable<Action['exec']>,
 ): Started {
   const { argv, env } = commandLine(action, exec, inputs, base, hook)
@@ -22,21 +23,21 @@ export function startCommand(
   tree.onOutput((stream, chunk) => void (stream === 'stdout' && stdout.add(chunk)))
   return {
     tree,
-    ending(exit, stderr) {
+    outcome(exit, stderr) {
       if (exit.error) return { error: cannotStart(argv[0], exit.error) }
       const shown = typeof exec === 'string' ? exec : argv.join(' ')
-      return endingOfExit(action, shown, exit, stdout, stderr)
+      return outcomeOfExit(action, shown, exit, stdout, stderr)
     },
   }
 }
 
-export function endingOfExit(
+export function outcomeOfExit(
   { interactive, source }: Action,
   command: string,
   exit: Exit,
   stdout: Capture,
   stderr: string,
-): Ending {
+): RawOutcome {
   const ended = { printed: interactive ? undefined : stdout.printed(), exitCode: exit.code }
   if (exit.code === 0) return ended
   return { ...ended, error: failed(`${source}: ${describeExit(command, exit, stderr)}`) }

@@ -15,10 +15,6 @@ export function startTree(options: TreeOptions): Tree {
   }
 }
 
-export function failed(message: string): ResultError {
-  return { code: 'FAILED', message, retryable: false }
-}
-
 export function cannotStart(program: string | undefined, error: Error): ResultError {
   const message =
     codeOf(error) === 'ENOENT'

@@ -1,20 +1,21 @@
 import { join } from 'node:path'
 import { describeExit } from '../../process/describe-exit.js'
 import { nodeArgv, sendTo } from '../../process/node-child.js'
-import type { CallAnswer, Ending, Job, WorkerMessage } from '../../process/protocol.js'
-import type { Execution, Started } from './run-process.js'
-import { cannotStart, failed, startTree } from './start-errors.js'
+import type { CallAnswer, Job, RawOutcome, WorkerMessage } from '../../process/protocol.js'
+import { failed } from '../model/outcome.js'
+import type { ProcessPlan, Started } from './process-plan.js'
+import { cannotStart, startTree } from './start-errors.js'
 
 /** `finished` aborts when the script has ended, or is being stopped. */
-export function startScript(execution: Execution, finished: AbortSignal): Started {
-  const { root, action, snapshot, inputs, secrets, cwd, env, confine, output } = execution
+export function startScript(plan: ProcessPlan, finished: AbortSignal): Started {
+  const { root, action, snapshot, inputs, secrets, cwd, env, confine, output } = plan
   const interactive = action.interactive ?? false
   // Node reads its own variables only as it starts.
   const steersNode = Object.keys(env).some(
     (name) => name.startsWith('NODE_') && name !== 'NODE_ENV' && env[name] !== process.env[name],
   )
   const tree =
-    (steersNode ? undefined : execution.worker?.take()) ??
+    (steersNode ? undefined : plan.spareWorker?.take()) ??
     startTree({
       argv: confine(nodeArgv('worker')),
       cwd: root,
@@ -23,18 +24,18 @@ export function startScript(execution: Execution, finished: AbortSignal): Starte
       interactive,
     })
   const calls: Promise<void>[] = []
-  let reported: Ending | undefined
+  let reported: RawOutcome | undefined
 
   const answer = async ({
     ticket,
     id,
     inputs: given,
   }: WorkerMessage & { type: 'call' }): Promise<void> => {
-    const { data, error } = await execution.runAction({ id, inputs: given, signal: finished })
+    const { data, error } = await plan.runAction({ id, inputs: given, signal: finished })
     sendTo(tree, { ticket, data, error } satisfies CallAnswer)
   }
   tree.child.on('message', (message: WorkerMessage) => {
-    if (message.type === 'ended') reported = message.ending
+    if (message.type === 'ended') reported = message.outcome
     else if (message.type === 'progress') output.progress(message.progress ?? {})
     else if (message.type === 'call') calls.push(answer(message))
   })
@@ -48,13 +49,13 @@ export function startScript(execution: Execution, finished: AbortSignal): Starte
     interactive,
     cwd,
     env,
-    step: execution.step,
-    hook: execution.hook,
+    step: plan.step,
+    hook: plan.hook,
   } satisfies Job)
 
   return {
     tree,
-    async ending(exit, stderr) {
+    async outcome(exit, stderr) {
       await Promise.all(calls)
       if (exit.error) return { error: cannotStart('node', exit.error) }
       if (reported) return reported

@@ -1,25 +1,8 @@
 import { CANCELLED } from '../../define/failure.js'
 import type { ResultError } from '../../define/result.js'
 import type { Tree } from '../../process/tree.js'
-
-/** Abort a call's signal with this as the reason to pass a terminal's signal on. */
-export class Interrupt {
-  /** By shape, since each bundle has a copy of this class. */
-  static [Symbol.hasInstance](value: unknown): boolean {
-    return typeof value === 'object' && value !== null && 'signal' in value && 'force' in value
-  }
-
-  constructor(
-    readonly signal: NodeJS.Signals,
-    /** Aborts when the person insists, which ends the grace period. */
-    readonly force?: AbortSignal,
-  ) {}
-}
-
-export function timedOut(id: string, ms: number): ResultError {
-  const message = `${id} was stopped after its timeout of ${ms} ms. Give it less to do, or raise "timeout".`
-  return { code: 'TIMEOUT', message, retryable: false }
-}
+import { Interrupt } from '../model/interrupt.js'
+import { timedOut } from '../model/outcome.js'
 
 export interface StopWatch {
   /** Stops watching, and says why the tree was stopped, if it was. */

@@ -1,42 +1,74 @@
 import type { Action } from '../../catalog/action.js'
+import type { Graph } from '../../catalog/graph.js'
 import type { Caller } from '../../define/caller.js'
+import type { Config } from '../../define/config.js'
 import type { HookContext } from '../../define/git-hook.js'
-import type { Approver } from '../../policy/approval.js'
-import type { Conversation } from '../../policy/conversation.js'
-import type { Pin } from '../../policy/pin.js'
-import type { GivenInputs, InputFaultListener } from '../admission/inputs.js'
-import type { SpareWorker } from './spare-worker.js'
+import type { InputValues } from '../../define/inputs.js'
+import type { Redactor } from '../../policy/redaction/redactor.js'
+import type { Grant } from '../../policy/secrets.js'
+import type { Snapshot } from '../../process/protocol.js'
+import type { FinishedStep } from '../../state/journal.js'
 import type { EventListener } from './events.js'
 
-/** All that a surface tells `invoke()`. */
+export interface GivenInputs {
+  values: unknown
+  /** What the surface could not read, to be reported with the rest. */
+  problems?: string[]
+}
+
+/** `fault` follows the input's name in a sentence: "must be at least 1". */
+export type InputFaultListener = (name: string, fault: string) => void
+
+/** What a caller asks for, and how it follows the answer. */
 export interface Call {
   /** An id as a person may type it, or a tool name. */
   id: string
   /** Where one action's tool name is like another's id, the tool is meant. */
   byToolName?: boolean
   caller: Caller
+  /** The conversation, for an agent. */
+  sessionId?: string
   inputs?: unknown
   /** In place of `inputs`, for a surface that needs the action's types to read its text. */
   readInputs?: (action: Action) => GivenInputs | Promise<GivenInputs>
   /** Hears what is wrong with each input, for a form to show beside its field. */
   onInputFault?: InputFaultListener
-  approve?: Approver
   onEvent?: EventListener
   signal?: AbortSignal
-  /** The conversation, for an agent. */
-  sessionId?: string
   /** The id of a workflow's failed run, whose steps that succeeded are not run again. */
   resume?: string
   /** Return once the service is ready, and leave it running. An agent's and the panel's calls do. */
   detach?: boolean
   /** For the caller `hook`: what git gave it. */
   hook?: HookContext
-  /** What the loop guards go by. */
-  conversation?: Conversation
-  /** Set by a server for agents. Its calls go by the generated spec, whoever the caller is. */
-  server?: { pin?: Pin; toolset?: string; worker: SpareWorker }
-  /** Wraps each process of the run in the sandbox of the program that hosts ops. */
-  confine?: (argv: string[]) => string[]
-  /** Whether stdin and stdout are a person's terminal. */
-  terminal?: boolean
+}
+
+/** The scripts of a call, as they were when it was judged. */
+export interface AdmittedCode {
+  /** One hash for an action's script and all that it imports. */
+  hashOf(actionId: string): string
+  snapshotOf(actionId: string): Promise<Snapshot | null>
+}
+
+/** A call that has passed the gate, with valid inputs. Nothing in it changes afterwards. */
+export interface AdmittedCall {
+  readonly root: string
+  readonly config: Config
+  /** The action that was called, with the effect and the approvals of all that it reaches. */
+  readonly action: Action
+  /** Each action that the call reaches, as its own script has it. */
+  readonly graph: Graph
+  readonly code: AdmittedCode
+  readonly inputs: InputValues
+  readonly hook?: HookContext
+  /** What `--resume` takes over from an earlier run. */
+  readonly keptSteps?: ReadonlyMap<string, FinishedStep>
+  /** By action id. */
+  readonly grants: ReadonlyMap<string, Grant>
+  readonly redactor: Redactor
+}
+
+export interface ApprovedCall extends AdmittedCall {
+  /** Who approved, by the key of each question that was asked up front. */
+  readonly approvals: ReadonlyMap<string, string>
 }

@@ -1,25 +1,31 @@
 import { visible } from '../../base/visible.js'
 import type { Notification } from '../../define/config.js'
 import type { Result } from '../../define/result.js'
-import type { Run, Trace } from '../model/run.js'
+import type { AdmittedCall } from '../model/call.js'
+import type { Identity } from '../model/identity.js'
+import type { Run } from '../model/run.js'
 
 const WAIT_MS = 5000
 const LONGEST_MESSAGE = 1000
 
 /** Posts a run's outcome to the config's webhooks. Whatever happens there, the Result stays. */
-export async function notify(trace: Trace, run: Run, result: Result): Promise<void> {
+export async function notify(
+  { config, grants, action }: AdmittedCall,
+  { identity, emit }: Run,
+  result: Result,
+): Promise<void> {
   const outcome = result.ok ? 'success' : 'failure'
-  const wanted = (trace.config.notify ?? []).filter(
+  const wanted = (config.notify ?? []).filter(
     ({ on = 'always', actions }) =>
       [on].flat().some((when) => when === 'always' || when === outcome) &&
       // A step is part of its workflow's outcome, unless it is asked for by name.
-      (actions?.includes(run.actionId) ?? run.depth === 0),
+      (actions?.includes(identity.actionId) ?? identity.depth === 0),
   )
   const post = async ({ urlSecret, format = 'json' }: Notification): Promise<void> => {
-    const url = trace.grants.get(trace.action.id)?.webhooks[urlSecret]
-    const fault = url ? await send(url, BODIES[format](run, result)) : 'it is not set'
+    const url = grants.get(action.id)?.webhooks[urlSecret]
+    const fault = url ? await send(url, BODIES[format](identity, result)) : 'it is not set'
     if (fault) {
-      await run.emit({
+      await emit({
         type: 'output',
         stream: 'stderr',
         chunk: Buffer.from(`ops: warning: could not notify ${urlSecret}: ${fault}.\n`),
@@ -30,7 +36,10 @@ export async function notify(trace: Trace, run: Run, result: Result): Promise<vo
 }
 
 /** The Result is redacted already. Neither its data nor its logs leave the machine. */
-const BODIES: Record<NonNullable<Notification['format']>, (run: Run, result: Result) => object> = {
+const BODIES: Record<
+  NonNullable<Notification['format']>,
+  (identity: Identity, result: Result) => object
+> = {
   json: ({ caller, traceId }, { ok, actionId, runId, durationMs, error, exitCode }) => ({
     ok,
     actionId,
@@ -42,21 +51,21 @@ const BODIES: Record<NonNullable<Notification['format']>, (run: Run, result: Res
     error: error && { ...error, message: error.message.slice(0, LONGEST_MESSAGE) },
   }),
   // Slack reads <...> as a link or a mention, even with its markup switched off.
-  slack: (run, result) => ({
-    text: describe(run, result)
+  slack: (identity, result) => ({
+    text: describe(identity, result)
       .replaceAll('&', '&amp;')
       .replaceAll('<', '&lt;')
       .replaceAll('>', '&gt;'),
     mrkdwn: false,
   }),
   // Feishu reads <at> as a mention, and has no escape for it.
-  feishu: (run, result) => ({
+  feishu: (identity, result) => ({
     msg_type: 'text',
-    content: { text: describe(run, result).replaceAll('<', '＜') },
+    content: { text: describe(identity, result).replaceAll('<', '＜') },
   }),
 }
 
-function describe({ caller }: Run, { actionId, runId, durationMs, error }: Result): string {
+function describe({ caller }: Identity, { actionId, runId, durationMs, error }: Result): string {
   const how = error ? `failed (${error.code})` : 'succeeded'
   const title = `${actionId} ${how} after ${(durationMs / 1000).toFixed(1)} s. Caller: ${caller}. Run: ${runId}`
   return [title, ...(error?.message.slice(0, LONGEST_MESSAGE).split('\n') ?? [])]

@@ -1,28 +1,39 @@
-// What a run leaves behind: its audit records and its Result.
-import { messageOf } from '../../base/errors.js'
+// The audit records of a run, and of a call that is refused.
 import type { Json } from '../../base/json.js'
-import { Failure } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
 import type { Result } from '../../define/result.js'
+import { basicRedactor } from '../../policy/grants.js'
 import type { Redactor } from '../../policy/redaction/redactor.js'
 import { appendRecord } from '../../state/audit/append.js'
 import type { AuditRecord } from '../../state/audit/record.js'
-import type { LogSummary } from '../../state/run-log.js'
-import type { Outcome } from '../body/read-outcome.js'
-import type { Run } from '../model/run.js'
+import type { Identity } from '../model/identity.js'
+import { failedOutcome, resultOf } from '../model/outcome.js'
 
 const LONGEST_ID = 200
 
-export type Facts = Pick<AuditRecord, 'inputs' | 'sourceHash' | 'approvedBy' | 'confined'>
+export type Facts = Pick<
+  AuditRecord,
+  'inputs' | 'sourceHash' | 'approvedBy' | 'confined' | 'stoppedBy' | 'stopOf' | 'remote'
+>
+
+/** Why a call did not start, and what was known of it by then. */
+export interface Refusal extends Pick<Facts, 'stopOf' | 'remote'> {
+  error: unknown
+  inputs?: unknown
+  /** Left out, only what the environment shows to be secret is masked. */
+  redactor?: Redactor
+  /** The id, where the caller gave a tool name. */
+  actionId?: string
+}
 
 export function record(
   root: string,
   event: AuditRecord['event'],
-  run: Run,
+  identity: Identity,
   facts: Facts,
   result?: Result,
 ): void {
-  const { runId, traceId, parentRunId, step, sessionId, actionId, caller } = run
+  const { runId, traceId, parentRunId, step, sessionId, actionId, caller } = identity
   appendRecord(root, {
     event,
     runId,
@@ -39,45 +50,14 @@ export function record(
   })
 }
 
-export function resultOf(run: Run, outcome: Outcome, log?: LogSummary): Result {
-  return {
-    ok: outcome.error === null,
-    actionId: run.actionId,
-    runId: run.runId,
-    durationMs: Math.round(performance.now() - run.startedAt),
-    data: outcome.data,
-    error: outcome.error,
-    exitCode: outcome.exitCode,
-    logs: log?.logs ?? '',
-    truncated: outcome.cut || (log?.truncated ?? false),
-    logFile: log?.logFile ?? null,
-    dataFile: null,
-  }
-}
-
-export function succeeded(data: Json): Outcome {
-  return { data, cut: false, exitCode: null, error: null }
-}
-
-export function failedOutcome(error: unknown): Outcome {
-  // Even a fault of our own must leave a record, and must not take a server down.
-  const failure =
-    error instanceof Failure
-      ? error
-      : new Failure('FAILED', `ops itself failed: ${messageOf(error)}`)
-  return { data: null, cut: false, exitCode: null, error: failure.toResultError() }
-}
-
 /** The Result of a call that did not start. */
 export function refuse(
   root: string,
-  run: Run,
-  error: unknown,
-  redactor: Redactor,
-  inputs: unknown,
+  identity: Identity,
+  { error, inputs, redactor = basicRedactor(), actionId = identity.actionId, ...about }: Refusal,
 ): Result {
   // An unknown id is the caller's own text.
-  const refused = { ...run, actionId: redactor.text(run.actionId).slice(0, LONGEST_ID) }
+  const refused = { ...identity, actionId: redactor.text(actionId).slice(0, LONGEST_ID) }
   const result = resultOf(refused, failedOutcome(error))
   if (result.error) result.error.message = redactor.text(result.error.message)
   const facts = {
@@ -85,6 +65,7 @@ export function refuse(
     sourceHash: null,
     approvedBy: null,
     confined: false,
+    ...about,
   }
   try {
     record(root, 'refused', refused, facts, result)

@@ -2,8 +2,8 @@ import type { Progress } from '../../define/context.js'
 import type { Redactor } from '../../policy/redaction/redactor.js'
 import type { OutputListener, StreamName } from '../../process/tree.js'
 import { RunLog, type LogSummary } from '../../state/run-log.js'
-import type { Outcome } from '../body/read-outcome.js'
 import type { EventListener } from '../model/events.js'
+import type { Outcome } from '../model/outcome.js'
 import type { Run } from '../model/run.js'
 import { StepLines } from './step-lines.js'
 
@@ -16,11 +16,10 @@ export class RunOutput {
 
   constructor(
     root: string,
-    private readonly run: Run,
+    private readonly run: Pick<Run, 'identity' | 'action' | 'emit'>,
     private readonly redactor: Redactor,
-    { keep }: { keep: boolean },
   ) {
-    this.log = keep ? new RunLog(root, run.runId) : undefined
+    this.log = run.action.interactive ? undefined : new RunLog(root, run.identity.runId)
   }
 
   readonly write: OutputListener = (stream, raw) => {
@@ -61,7 +60,7 @@ export class RunOutput {
     this.interject(text)
   }
 
-  /** A note while the body still runs. What is held back stays so: it may be half of a secret. */
+  /** A note while the body still runs. It flushes nothing: held-back output may be half a secret. */
   interject(text: string): void {
     void this.forward({
       type: 'output',

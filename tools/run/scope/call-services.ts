@@ -1,6 +1,6 @@
 import type { Result, ResultError } from '../../define/result.js'
 import { POLL_MS, readService, removeService, type ServiceRecord } from '../../state/services.js'
-import { failed } from '../body/start-errors.js'
+import { failed } from '../model/outcome.js'
 import type { Run } from '../model/run.js'
 
 interface Started {
@@ -16,14 +16,10 @@ export class CallServices {
   private readonly watches: NodeJS.Timeout[] = []
   private readonly listed = new Set<string>()
 
-  constructor(
-    private readonly root: string,
-    /** Of the action that was called. */
-    readonly topRunId: string,
-  ) {}
+  constructor(private readonly root: string) {}
 
   /** Resolves when the service is ready, or has failed. From then on it belongs to the whole call. */
-  start(run: Run, perform: (run: Run) => Promise<Result>): Promise<Result> {
+  start(run: Run, runService: (run: Run) => Promise<Result>): Promise<Result> {
     const stop = new AbortController()
     const cancel = (): void => stop.abort(run.signal?.reason)
     if (run.signal?.aborted) cancel()
@@ -31,17 +27,17 @@ export class CallServices {
     return new Promise<Result>((resolve, reject) => {
       const onReady = (result: Result): void => {
         const reportLoss = ({ error }: Result): void => {
-          if (!stop.signal.aborted) this.lose(run.actionId, error?.message)
+          if (!stop.signal.aborted) this.lose(run.action.id, error?.message)
         }
         this.started.push({ stop, ended: ended.then(reportLoss) })
         resolve(result)
       }
-      const ended = perform({ ...run, signal: stop.signal, onReady })
+      const ended = runService({ ...run, signal: stop.signal, onReady })
       ended.then(resolve, reject)
     }).finally(() => run.signal?.removeEventListener('abort', cancel))
   }
 
-  /** For one that ran already. It is not ours to stop, but its end is a loss all the same. */
+  /** For a service that another call started. This call never stops it, but must notice its end. */
   watch({ id, runId }: ServiceRecord): void {
     const check = (): void => void (readService(this.root, runId) ?? this.lose(id))
     this.watches.push(setInterval(check, POLL_MS * 2))
@@ -56,7 +52,7 @@ export class CallServices {
     return this.losses.get(id)?.signal.reason as ResultError | undefined
   }
 
-  /** Each before those that it may need; after an interrupt, all at once. */
+  /** Stops the newest first, since it may need the older ones. After an interrupt, all at once. */
   async stopAll(signal?: AbortSignal): Promise<void> {
     this.watches.forEach(clearInterval)
     for (const { stop, ended } of this.started.toReversed()) {

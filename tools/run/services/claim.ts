@@ -1,18 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { hashOf } from '../../base/hash.js'
+import { CALLERS } from '../../define/caller.js'
 import { birthOf } from '../../process/alive.js'
 import { takeLock } from '../../state/lock.js'
 import { logFileOf } from '../../state/run-log.js'
 import { listServices, POLL_MS, writeService, type ServiceRecord } from '../../state/services.js'
-import type { Flow } from '../workflow/run-step.js'
+import { isTopRun } from '../model/run.js'
+import type { Scope } from '../scope/scope.js'
 
 /**
  * The record of the service with these inputs: a new one for this run, or that of another run once
  * it is ready. One that is starting or stopping is waited for.
  */
-export async function claim({ trace, run, inputs, output }: Flow): Promise<ServiceRecord> {
-  const { root } = trace.store
-  const { actionId: id, runId, caller, sessionId, signal } = run
+export async function claim({ call, shared, run, output }: Scope): Promise<ServiceRecord> {
+  const { root } = call
+  const { inputs, signal } = run
+  const { actionId: id, runId, caller, sessionId } = run.identity
   const key = hashOf(JSON.stringify([id, inputs])).slice(0, 16)
   for (let round = 0; ; round++) {
     const release = await takeLock(root, `service_${key}`, { signal })
@@ -29,13 +32,14 @@ export async function claim({ trace, run, inputs, output }: Flow): Promise<Servi
           key,
           status: 'starting',
           startedAt: new Date().toISOString(),
-          partOf: runId === trace.services.topRunId ? null : trace.action.id,
+          partOf: isTopRun(run) ? null : call.action.id,
+          callers: call.action.callers ?? CALLERS,
           logFile: logFileOf(runId),
           pid: process.pid,
           birth: birthOf(process.pid) ?? '',
         }
         writeService(root, record)
-        trace.services.noteListed(runId)
+        shared.services.noteListed(runId)
         return record
       }
     } finally {

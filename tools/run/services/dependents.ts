@@ -1,40 +1,37 @@
-import { setMaxListeners } from 'node:events'
+import { anySignal } from '../../base/signals.js'
 import { ancestorsOf } from '../../catalog/step.js'
 import type { ResultError } from '../../define/result.js'
-import type { Outcome } from '../body/read-outcome.js'
-import { succeeded } from '../output/records.js'
-import type { Run, Trace } from '../model/run.js'
-import type { Flow } from '../workflow/run-step.js'
+import { succeeded } from '../model/outcome.js'
+import type { Run } from '../model/run.js'
+import { withRun, type CallScope, type Wrapper } from '../scope/scope.js'
+
+/** When the call ends, so do the services that it started. */
+export const withServicesStoppedAfter: Wrapper = (scope, next) =>
+  next(scope).finally(() => scope.shared.services.stopAll(scope.run.signal))
 
 /** Stops a run, and fails it, when a service that it depends on ends. */
-export async function asDependent(
-  { trace, run }: Flow,
-  work: () => Promise<Outcome>,
-): Promise<Outcome> {
-  const { needs = [], calls = [] } = trace.graph.get(run.actionId)
-  const loss = lossAmong(trace, [...needs, ...calls, ...earlierSteps(trace, run)])
-  run.signal = eitherSignal(run.signal, loss)
-  const outcome = loss.aborted ? succeeded(null) : await work()
+export const withLossOfServices: Wrapper = async (scope, next) => {
+  const { run } = scope
+  const { needs = [], calls = [] } = run.action
+  const loss = lossAmong(scope, [...needs, ...calls, ...earlierSteps(run)])
+  const signal = anySignal(run.signal, loss)
+  const outcome = loss.aborted ? succeeded(null) : await next(withRun(scope, { signal }))
   return loss.aborted ? { ...outcome, exitCode: null, error: loss.reason as ResultError } : outcome
 }
 
 /** Aborts, with the error as its reason, on the loss of any service that these actions reach. */
-export function lossAmong({ graph, services }: Trace, ids: readonly string[]): AbortSignal {
-  const reached = new Set(ids.flatMap((id) => graph.reach(graph.get(id))))
-  return AbortSignal.any(
-    [...reached].filter(({ service }) => service).map(({ id }) => services.lossSignal(id)),
+export function lossAmong({ call, shared }: CallScope, ids: readonly string[]): AbortSignal {
+  const reached = new Set(ids.flatMap((id) => call.graph.reach(call.graph.get(id))))
+  return anySignal(
+    ...[...reached]
+      .filter(({ service }) => service)
+      .map(({ id }) => shared.services.lossSignal(id)),
   )
 }
 
-export function eitherSignal(first: AbortSignal | undefined, second: AbortSignal): AbortSignal {
-  const either = AbortSignal.any(first ? [first, second] : [second])
-  setMaxListeners(0, either)
-  return either
-}
-
 /** The actions of the steps whose failure would hold this one back. */
-function earlierSteps({ graph }: Trace, { step, startedBy }: Run): string[] {
-  const steps = startedBy && graph.get(startedBy).steps
+function earlierSteps({ identity: { step }, inherited }: Run): string[] {
+  const steps = inherited.parent?.steps
   if (!step || !steps || steps[step]?.always) return []
   return [...ancestorsOf(steps, step)]
     .map((name) => steps[name]!)

@@ -1,21 +1,17 @@
 import { spawn } from 'node:child_process'
+import { anySignal } from '../../base/signals.js'
+import type { ApprovalRequest } from '../../define/approval.js'
 import { cancelled, Failure } from '../../define/failure.js'
-import type { InputValues } from '../../define/inputs.js'
 import type { Result } from '../../define/result.js'
-import type { ApprovalRequest } from '../../policy/approval.js'
 import { withoutSecrets } from '../../policy/secrets.js'
 import { distFile } from '../../process/installation.js'
-import type { Run, Trace } from '../model/run.js'
+import type { Run } from '../model/run.js'
+import type { CallScope } from '../scope/scope.js'
 import { pack, type FromSupervisor, type ToSupervisor } from './handover.js'
 
-/** Like `perform`, but in a supervisor that outlives this process. Resolves once it is ready. */
-export async function detach(
-  trace: Trace,
-  run: Run,
-  inputs: InputValues,
-  approvedBy: string | null,
-): Promise<Result> {
-  const handover = await pack(trace, run, inputs, approvedBy)
+/** Runs an action in a supervisor that outlives this process. Resolves once it is ready. */
+export async function runDetached({ call, host }: CallScope, run: Run): Promise<Result> {
+  const handover = await pack(call, host, run)
   if (run.signal?.aborted) throw cancelled()
   const supervisor = spawn(process.execPath, [distFile('supervisor.js')], {
     cwd: '/',
@@ -29,8 +25,8 @@ export async function detach(
   const cancel = (): void => void send({ type: 'cancel' })
   const over = new AbortController()
   const ask = async (ticket: number, request: ApprovalRequest): Promise<void> => {
-    const signal = AbortSignal.any([over.signal, ...(run.signal ? [run.signal] : [])])
-    const answer = (await trace.approve?.({ ...request, signal })) ?? 'unavailable'
+    const signal = anySignal(over.signal, run.signal)
+    const answer = (await host.approve?.({ ...request, signal })) ?? 'unavailable'
     await send({ type: 'answer', ticket, answer })
   }
 
@@ -40,7 +36,7 @@ export async function detach(
         reject(
           new Failure(
             'UNAVAILABLE',
-            `The supervisor of ${run.actionId} ended before it was ready. Start it again.`,
+            `The supervisor of ${run.action.id} ended before it was ready. Start it again.`,
           ),
         )
       supervisor.on('error', gone).on('disconnect', () => setImmediate(gone))

@@ -1,32 +1,28 @@
 // What ops and a supervisor say to each other. It goes over their channel, never argv or the disk.
 import type { Action } from '../../catalog/action.js'
 import { Graph } from '../../catalog/graph.js'
+import type { Answer, ApprovalRequest, Approver } from '../../define/approval.js'
 import { Failure } from '../../define/failure.js'
-import type { InputValues } from '../../define/inputs.js'
 import type { Result, ResultError } from '../../define/result.js'
-import type { Answer, ApprovalRequest, Approver } from '../../policy/approval.js'
 import { Redactor } from '../../policy/redaction/redactor.js'
 import type { Snapshot } from '../../process/protocol.js'
-import type { Call } from '../model/call.js'
+import type { ApprovedCall } from '../model/call.js'
 import type { RunEvent } from '../model/events.js'
-import type { Run, Trace } from '../model/run.js'
-import { CallServices } from '../scope/call-services.js'
+import type { Host } from '../model/host.js'
+import type { Run } from '../model/run.js'
+import { newShared, type CallScope } from '../scope/scope.js'
 
 const COMMAND_MARK = 'ops-confined-command'
 
-/** A call that has been admitted and approved, as plain data. */
-export interface Handover extends Pick<
-  Trace,
-  'config' | 'action' | 'scripts' | 'grants' | 'approvals'
-> {
-  root: string
+/** An approved call and its top run, as plain data. */
+export interface Handover {
+  call: Omit<ApprovedCall, 'graph' | 'code' | 'redactor'>
   actions: readonly Action[]
-  snapshots: Map<string, Snapshot | null>
+  /** By action id. */
+  code: Map<string, { hash: string; snapshot: Snapshot | null }>
   /** The host's sandbox, around `COMMAND_MARK`. */
   confinement: string[] | undefined
   run: Omit<Run, 'emit' | 'signal'>
-  inputs: InputValues
-  approvedBy: string | null
 }
 
 export type ToSupervisor =
@@ -42,61 +38,48 @@ export type FromSupervisor =
   | { type: 'ready' | 'ended'; result: Result }
   | { type: 'refused'; error: ResultError }
 
-export async function pack(
-  trace: Trace,
-  run: Run,
-  inputs: InputValues,
-  approvedBy: string | null,
-): Promise<Handover> {
-  const { store, graph, config, action, scripts, grants, approvals, call } = trace
-  const snapshots: Handover['snapshots'] = new Map()
+export async function pack(call: ApprovedCall, host: Host, run: Run): Promise<Handover> {
+  const { root, config, action, inputs, hook, keptSteps, grants, approvals, graph } = call
+  const code: Handover['code'] = new Map()
   for (const { id, exec } of graph.actions) {
-    if (!exec) snapshots.set(id, await store.snapshotOf(scripts.get(id)!))
+    const snapshot = exec ? null : await call.code.snapshotOf(id)
+    code.set(id, { hash: call.code.hashOf(id), snapshot })
   }
-  const confinement = call.confine?.([COMMAND_MARK])
+  const confinement = host.confine?.([COMMAND_MARK])
   if (confinement && !confinement.includes(COMMAND_MARK)) {
     throw new Failure(
       'UNAVAILABLE',
       `The sandbox of this host cannot hold a service. A person can start ${action.id} in a terminal.`,
     )
   }
-  const plain = { ...run, emit: undefined, signal: undefined }
+  const plainRun = { ...run, emit: undefined, signal: undefined }
   return {
-    config,
-    action,
-    scripts,
-    grants,
-    approvals,
-    snapshots,
-    confinement,
-    inputs,
-    approvedBy,
-    root: store.root,
+    call: { root, config, action, inputs, hook, keptSteps, grants, approvals },
     actions: graph.actions,
-    run: plain,
+    code,
+    confinement,
+    run: plainRun,
   }
 }
 
-export function unpack(handover: Handover, approve: Approver): Trace {
-  const { root, config, action, scripts, grants, approvals, inputs, snapshots, confinement, run } =
-    handover
-  const masked = new Set([...grants.values()].flatMap((grant) => grant.masked))
-  const confine: Call['confine'] =
+export function unpack(
+  { call, actions, code, confinement }: Handover,
+  approve: Approver,
+): CallScope {
+  const masked = new Set([...call.grants.values()].flatMap((grant) => grant.masked))
+  const confine: Host['confine'] =
     confinement && ((argv) => confinement.flatMap((word) => (word === COMMAND_MARK ? argv : word)))
   return {
-    config,
-    action,
-    scripts,
-    grants,
-    approvals,
-    inputs,
-    approve,
-    store: { root, snapshotOf: ({ id }) => Promise.resolve(snapshots.get(id) ?? null) },
-    call: { id: action.id, caller: run.caller, confine },
-    graph: new Graph(handover.actions),
-    redactor: new Redactor([...masked], config.redact),
-    services: new CallServices(root, run.runId),
-    needs: new Map(),
-    errors: [],
+    call: {
+      ...call,
+      graph: new Graph(actions),
+      code: {
+        hashOf: (id) => code.get(id)!.hash,
+        snapshotOf: (id) => Promise.resolve(code.get(id)!.snapshot),
+      },
+      redactor: new Redactor([...masked], call.config.redact),
+    },
+    host: { approve, confine },
+    shared: newShared(call.root),
   }
 }

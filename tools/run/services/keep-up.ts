@@ -1,34 +1,41 @@
 // The life of a run that stays up: a service, or a called workflow that ends in services.
 import { once } from 'node:events'
 import type { Json } from '../../base/json.js'
+import { anySignal } from '../../base/signals.js'
+import { staysUp } from '../../catalog/stays-up.js'
 import { CANCELLED } from '../../define/failure.js'
 import type { ResultError } from '../../define/result.js'
-import { isStopWanted, POLL_MS, writeService, type ServiceRecord } from '../../state/services.js'
-import type { Outcome } from '../body/read-outcome.js'
-import { resultOf, succeeded } from '../output/records.js'
-import type { Flow } from '../workflow/run-step.js'
+import {
+  isStopWanted,
+  POLL_MS,
+  whoAskedToStop,
+  writeService,
+  type ServiceRecord,
+} from '../../state/services.js'
+import { resultOf, succeeded, type Outcome } from '../model/outcome.js'
+import { withRun, type Scope, type Wrapper } from '../scope/scope.js'
 import { claim } from './claim.js'
-import { eitherSignal, lossAmong } from './dependents.js'
-import { serve } from './serve.js'
-import { staysUp } from '../../catalog/stays-up.js'
-import type { Work } from './with-services.js'
+import { lossAmong } from './dependents.js'
 
-export async function stand(flow: Flow, work: Work): Promise<Outcome> {
-  const { trace, run, output } = flow
-  const { root } = trace.store
-  const { id, service } = trace.graph.get(run.actionId)
-  const record = await claim(flow)
-  const facts = { service: id, runId: record.runId, alreadyRunning: record.runId !== run.runId }
+export const withKeepingUp: Wrapper = async (scope, next) => {
+  const { call, shared, run, output } = scope
+  const { root } = call
+  const { id, service } = run.action
+  const { runId } = run.identity
+  const record = await claim(scope)
+  const facts = { service: id, runId: record.runId, alreadyRunning: record.runId !== runId }
   if (facts.alreadyRunning) {
     output.note(`${id} is running already, as the run ${record.runId}.`)
-    trace.services.watch(record)
+    shared.services.watch(record)
     return succeeded(facts)
   }
 
   const asked = new AbortController()
-  const poll = setInterval(() => isStopWanted(root, run.runId) && asked.abort(), POLL_MS)
-  run.signal = eitherSignal(run.signal, asked.signal)
-  run.signal.addEventListener('abort', () => update(root, record, 'stopping'))
+  const poll = setInterval(() => isStopWanted(root, runId) && asked.abort(), POLL_MS)
+  const signal = anySignal(run.signal, asked.signal)
+  signal.addEventListener('abort', () => update(root, record, 'stopping'))
+  const stoppable = withRun(scope, { signal })
+
   let readyWith: Json | undefined
   const announce = (data: Json): void => {
     readyWith = data
@@ -37,16 +44,19 @@ export async function stand(flow: Flow, work: Work): Promise<Outcome> {
       ? ''
       : ` It runs until ${run.onReady ? '' : 'Ctrl-C or '}".ops/ops service stop ${id}".`
     output.interject(`${id} is ready.${until}`)
-    run.onReady?.(resultOf(run, succeeded(trace.redactor.json(data)), output.summary()))
+    run.onReady?.(resultOf(run.identity, succeeded(call.redactor.json(data)), output.summary()))
   }
 
   try {
     const outcome = service
-      ? await work((execution) => serve(execution, service.ready, output, () => announce(facts)))
-      : await holdWorkflow(flow, await work(), announce)
-    // To be stopped is how a service is meant to end. Only an interrupt of the call is a cancel.
+      ? await next({ ...stoppable, announceReady: () => announce(facts) })
+      : await holdWorkflow(stoppable, await next(stoppable), announce)
+    // A service that is stopped after it was ready has succeeded. Ctrl-C on its call is a cancel.
     const isStopped = outcome.error?.code === 'CANCELLED' && (asked.signal.aborted || record.partOf)
-    return isStopped && readyWith !== undefined ? succeeded(readyWith) : outcome
+    return {
+      ...(isStopped && readyWith !== undefined ? succeeded(readyWith) : outcome),
+      stoppedBy: whoAskedToStop(root, runId),
+    }
   } finally {
     clearInterval(poll)
     update(root, record, 'stopping')
@@ -54,19 +64,19 @@ export async function stand(flow: Flow, work: Work): Promise<Outcome> {
 }
 
 async function holdWorkflow(
-  { trace, run }: Flow,
+  scope: Scope,
   outcome: Outcome,
   announce: (data: Json) => void,
 ): Promise<Outcome> {
-  const { id, steps = {}, needs = [] } = trace.graph.get(run.actionId)
-  if (outcome.error || !staysUp(trace.graph, id, outcome.data)) return outcome
+  const { call, run } = scope
+  const { id, steps = {}, needs = [] } = run.action
+  if (outcome.error || !staysUp(call.graph, id, outcome.data)) return outcome
   const vital = Object.values(steps).filter(({ continueOnError }) => !continueOnError)
-  const loss = lossAmong(trace, [...needs, ...vital.map(({ uses }) => uses)])
-  // Kept on the run, since Node may collect a combined signal that only its listener holds.
-  run.signal = eitherSignal(run.signal, loss)
-  if (!run.signal.aborted) {
+  const loss = lossAmong(scope, [...needs, ...vital.map(({ uses }) => uses)])
+  const over = anySignal(run.signal, loss)
+  if (!over.aborted) {
     announce(outcome.data)
-    await once(run.signal, 'abort')
+    await once(over, 'abort')
   }
   return { ...outcome, error: loss.aborted ? (loss.reason as ResultError) : CANCELLED }
 }

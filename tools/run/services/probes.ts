@@ -8,7 +8,8 @@ import type { Readiness } from '../../define/action.js'
 import { Failure } from '../../define/failure.js'
 import type { StreamName } from '../../process/tree.js'
 import { expand } from '../body/environment.js'
-import { execute, type Execution } from '../body/run-process.js'
+import type { ProcessPlan } from '../body/process-plan.js'
+import { runProcess } from '../body/run-process.js'
 
 const TRY_MS = 10_000
 const PATTERN_MS = 1000
@@ -24,10 +25,10 @@ export interface Probe {
   read?(stream: StreamName, chunk: Buffer): void
 }
 
-export function probeFor({ port, url, log, command = '' }: Readiness, execution: Execution): Probe {
+export function probeFor({ port, url, log, command = '' }: Readiness, plan: ProcessPlan): Probe {
   if (port) return portProbe(port)
-  if (url) return urlProbe(expand(url, execution.root, execution.env), execution.signal)
-  return log ? logProbe(log) : commandProbe(command, execution)
+  if (url) return urlProbe(expand(url, plan.root, plan.env), plan.signal)
+  return log ? logProbe(log) : commandProbe(command, plan)
 }
 
 function portProbe(port: number): Probe {
@@ -98,12 +99,12 @@ function logProbe(source: string): Probe {
 }
 
 /** In the folder, the environment and the sandbox of the service. */
-function commandProbe(exec: string | readonly string[], execution: Execution): Probe {
+function commandProbe(exec: string | readonly string[], plan: ProcessPlan): Probe {
   return {
     async check() {
-      const { error, exitCode } = await execute({
-        ...execution,
-        action: { ...execution.action, exec },
+      const { error, exitCode } = await runProcess({
+        ...plan,
+        action: { ...plan.action, exec },
         timeoutMs: TRY_MS,
         output: { write() {}, progress() {} },
       })

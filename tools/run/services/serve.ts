@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { anySignal } from '../../base/signals.js'
 import type { Readiness } from '../../define/action.js'
 import { Failure } from '../../define/failure.js'
 import type { ResultError } from '../../define/result.js'
 import { describeReadiness } from '../../generate/run-facts.js'
-import type { Ending } from '../../process/protocol.js'
-import { execute, type Execution } from '../body/run-process.js'
-import { failed } from '../body/start-errors.js'
+import type { RawOutcome } from '../../process/protocol.js'
+import type { ProcessPlan } from '../body/process-plan.js'
+import { runProcess } from '../body/run-process.js'
+import { failed } from '../model/outcome.js'
 import type { RunOutput } from '../output/run-output.js'
-import { eitherSignal } from './dependents.js'
 import { probeFor } from './probes.js'
 
 const LONGEST_PAUSE_MS = 250
@@ -15,15 +16,15 @@ const EXPLAIN_AFTER_MS = 10_000
 
 /** Runs the body of a service to its end, and says on the way when it is ready. */
 export async function serve(
-  execution: Execution,
+  plan: ProcessPlan,
   ready: Readiness,
   output: RunOutput,
   onReady: () => void,
-): Promise<Ending> {
-  const { action, timeoutMs } = execution
+): Promise<RawOutcome> {
+  const { action, timeoutMs } = plan
   const giveUp = new AbortController()
-  const signal = eitherSignal(execution.signal, giveUp.signal)
-  const probe = probeFor(ready, { ...execution, signal })
+  const signal = anySignal(plan.signal, giveUp.signal)
+  const probe = probeFor(ready, { ...plan, signal })
   if (await probe.isTaken?.()) {
     throw new Failure(
       'UNAVAILABLE',
@@ -67,8 +68,8 @@ export async function serve(
     }
   }
 
-  const running = execute({
-    ...execution,
+  const running = runProcess({
+    ...plan,
     timeoutMs: 0,
     signal,
     output: {

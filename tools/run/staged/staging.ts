@@ -3,7 +3,8 @@ import { Turns } from '../../base/turns.js'
 import type { Step } from '../../catalog/step.js'
 import { Failure } from '../../define/failure.js'
 import { headCommit } from '../../process/head-commit.js'
-import type { Trace } from '../model/run.js'
+import type { AdmittedCall } from '../model/call.js'
+import type { Host } from '../model/host.js'
 import { Backup, howToRecover, reportLeftBackups, type Note } from './backup.js'
 import { someOf } from './files.js'
 import { Fixes } from './fixes.js'
@@ -21,16 +22,21 @@ export class Staging {
   private readonly turns = new Map<string, Turns>()
 
   private constructor(
-    private readonly trace: Trace,
+    private readonly call: AdmittedCall,
     private readonly runId: string,
     private readonly repository: Repository,
     private readonly note: Note,
   ) {}
 
-  static async open(trace: Trace, runId: string, note: Note): Promise<Staging> {
-    const repository = await Repository.open(trace.store.root, trace.call.confine)
+  static async open(
+    call: AdmittedCall,
+    runId: string,
+    note: Note,
+    confine: Host['confine'],
+  ): Promise<Staging> {
+    const repository = await Repository.open(call.root, confine)
     reportLeftBackups(repository, note)
-    return new Staging(trace, runId, repository, note)
+    return new Staging(call, runId, repository, note)
   }
 
   async inputsFor(staged: NonNullable<Step['staged']>): Promise<object | undefined> {
@@ -50,7 +56,7 @@ export class Staging {
     step: Step,
     work: () => Promise<End>,
   ): Promise<End> {
-    const { graph } = this.trace
+    const { graph } = this.call
     const reached = graph.reach(graph.get(step.uses))
     const turns = this.turns.get(workflowRunId) ?? new Turns()
     this.turns.set(workflowRunId, turns)
@@ -67,7 +73,7 @@ export class Staging {
     if (!this.begun) return
     const { backup, hidden, fixes } = this.begun
     // A step has made a commit, which may hold the fixes.
-    const keepsFixes = succeeded || headCommit(this.trace.store.root) !== this.head
+    const keepsFixes = succeeded || headCommit(this.call.root) !== this.head
     try {
       if (keepsFixes) await fixes.keep()
       else if ((await fixes.undo()).length > 0) {
@@ -81,17 +87,15 @@ export class Staging {
   }
 
   private async hide(): Promise<void> {
-    const { store, scripts } = this.trace
-    this.head = headCommit(store.root)
+    const { root, graph, code } = this.call
+    this.head = headCommit(root)
     const backup = new Backup(this.repository, this.runId)
     const hidden = new HiddenWork(backup)
     this.begun = { backup, hidden, fixes: new Fixes(this.repository, backup, this.note) }
     const paths = await backup.before.unstaged()
     if (paths.length === 0) return
     // The scripts may be among them, and the code that runs must be the code that was judged.
-    for (const script of scripts.values()) {
-      if (script.action && !script.action.exec) await store.snapshotOf(script)
-    }
+    for (const { id, exec } of graph.actions) if (!exec) await code.snapshotOf(id)
     await hidden.hide(paths)
   }
 
@@ -99,7 +103,8 @@ export class Staging {
     step: Step,
     work: () => Promise<End>,
   ): Promise<End> {
-    // What a formatter creates is a cache or a copy. What a generator creates is its work.
+    // A step with `staged` is a formatter, whose new files are caches or copies and stay unstaged.
+    // Any other is a generator, whose new files belong in the commit.
     const end = await this.begun!.fixes.around(work, { withNewFiles: !step.staged })
     this.changes = undefined
     return end

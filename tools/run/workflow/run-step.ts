@@ -1,22 +1,10 @@
 import type { Json } from '../../base/json.js'
 import { COMPUTED, type Step } from '../../catalog/step.js'
 import { Failure } from '../../define/failure.js'
-import type { InputValues } from '../../define/inputs.js'
 import type { ResultError } from '../../define/result.js'
 import type { StepResult } from '../../define/workflow.js'
 import { runBody } from '../body/run-body.js'
-import type { RunOutput } from '../output/run-output.js'
-import type { StartChild } from '../run-action.js'
-import type { Run, Trace } from '../model/run.js'
-
-/** A workflow that is running. Its `run.signal` also aborts on its timeout. */
-export interface Flow {
-  trace: Trace
-  run: Run
-  inputs: InputValues
-  output: RunOutput
-  startChild: StartChild
-}
+import type { Scope } from '../scope/scope.js'
 
 export interface StepEnd extends StepResult<Json> {
   error?: ResultError
@@ -28,27 +16,25 @@ export interface StepEnd extends StepResult<Json> {
 
 /** Runs one step whose turn has come. `before` holds the steps that it waited for. */
 export async function runStep(
-  flow: Flow,
+  scope: Scope,
   name: string,
   step: Step,
   before: () => Record<string, StepResult<Json>>,
 ): Promise<StepEnd> {
-  const { trace, run, inputs, output, startChild } = flow
-  const staged = step.staged && (await trace.staging?.inputsFor(step.staged))
+  const { call, run } = scope
+  const { staging } = scope.shared
+  const staged = step.staged && (await staging?.inputsFor(step.staged))
   if (step.staged && !staged) {
     return { status: 'skipped', data: null, note: 'no staged file matches' }
   }
 
   let decided: { if?: unknown; with?: unknown } = step
   if (step.if === COMPUTED || (step.with === COMPUTED && step.if !== false)) {
-    await trace.staging?.hideUnstaged()
+    await staging?.hideUnstaged()
     // The inputs that it gives are redacted where they leave the step's own run.
-    const { data, error } = await runBody(trace, run, inputs, output, startChild, {
-      name,
-      steps: before(),
-    })
+    const { data, error } = await runBody(scope, { step: { name, steps: before() } })
     if (error) {
-      return endOf({ data: null, error: { ...error, message: trace.redactor.text(error.message) } })
+      return endOf({ data: null, error: { ...error, message: call.redactor.text(error.message) } })
     }
     if (data === null) {
       throw new Failure('FAILED', 'Its "if" or "with" ended the process. Return a value instead.')
@@ -58,16 +44,17 @@ export async function runStep(
   if (decided.if === false) return { status: 'skipped', data: null, note: 'its condition is false' }
 
   const given = staged ? { ...(decided.with as object), ...staged } : decided.with
-  const start = (): Promise<StepEnd> => startStep(flow, name, step, given)
-  return trace.staging ? trace.staging.aroundStep(run.runId, step, start) : start()
+  const start = (): Promise<StepEnd> => startStep(scope, name, step, given)
+  return staging ? staging.aroundStep(run.identity.runId, step, start) : start()
 }
 
 async function startStep(
-  { trace, run, output, startChild }: Flow,
+  scope: Scope,
   name: string,
   step: Step,
   inputs: unknown,
 ): Promise<StepEnd> {
+  const { call, run, output, startChild } = scope
   // It may have waited for a step that fixes files.
   if (run.signal?.aborted) return { status: 'cancelled', data: null }
   void output.forward({
@@ -76,14 +63,13 @@ async function startStep(
     status: 'running',
     uses: step.uses,
     needs: step.needs,
-    interactive: trace.graph.get(step.uses).interactive,
+    interactive: call.graph.get(step.uses).interactive,
   })
   const question =
     step.confirm === true ? `Go on with the step ${name}?` : step.confirm || undefined
-  const { data, error, exitCode, durationMs, logFile } = await startChild({
+  const { data, error, exitCode, durationMs, logFile } = await startChild(scope, {
     id: step.uses,
     inputs,
-    signal: run.signal,
     step: { name, question },
   })
   return { ...endOf({ data, error }), exitCode, durationMs, logFile }

@@ -1,21 +1,22 @@
 import { setMaxListeners } from 'node:events'
 import type { Json } from '../../base/json.js'
+import { staysUp } from '../../catalog/stays-up.js'
 import { ancestorsOf, inRunOrder, type Step, type Steps } from '../../catalog/step.js'
 import { CANCELLED } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
 import { EXIT_CODES, type ResultError } from '../../define/result.js'
 import type { StepResult } from '../../define/workflow.js'
 import { Journal } from '../../state/journal.js'
-import { readOutcome, type Outcome } from '../body/read-outcome.js'
-import { failedOutcome } from '../output/records.js'
-import { staysUp } from '../../catalog/stays-up.js'
-import { timedOut } from '../body/stop.js'
-import { runStep, type Flow, type StepEnd } from './run-step.js'
+import { readOutcome } from '../body/read-outcome.js'
+import type { Outcome } from '../model/outcome.js'
+import { failedOutcome, timedOut } from '../model/outcome.js'
+import { withRun, type Scope } from '../scope/scope.js'
+import { runStep, type StepEnd } from './run-step.js'
 
 /** Starts each step as soon as those that it needs have ended. */
-export async function runWorkflow(given: Flow, steps: Steps): Promise<Outcome> {
-  const { trace, run, inputs, output } = given
-  const action = trace.graph.get(run.actionId)
+export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> {
+  const { call, shared, run, output } = scope
+  const { action, inputs } = run
   const stop = new AbortController()
   setMaxListeners(0, stop.signal)
   const cancel = (): void => stop.abort(run.signal?.reason)
@@ -23,8 +24,8 @@ export async function runWorkflow(given: Flow, steps: Steps): Promise<Outcome> {
   if (run.signal?.aborted) cancel()
   const timer = action.timeout ? setTimeout(() => stop.abort(), action.timeout) : undefined
 
-  const flow = { ...given, run: { ...run, signal: stop.signal } }
-  const journal = new Journal(trace.store.root, run.runId, action.id, inputs)
+  const stoppable = withRun(scope, { signal: stop.signal })
+  const journal = new Journal(call.root, run.identity.runId, action.id, inputs)
   const ended = new Map<string, StepEnd>()
   const resultsOf = (names: Iterable<string>): Record<string, StepResult<Json>> =>
     Object.fromEntries(
@@ -37,13 +38,13 @@ export async function runWorkflow(given: Flow, steps: Steps): Promise<Outcome> {
   const take = async (name: string, step: Step, blocker: string | undefined): Promise<StepEnd> => {
     const kept = run.keptSteps?.get(name)
     // What is staged may have changed since, and a failed run's fixes were undone.
-    const runsAgain = step.always || step.staged || step.fix || staysUp(trace.graph, step.uses)
+    const runsAgain = step.always || step.staged || step.fix || staysUp(call.graph, step.uses)
     if (kept?.uses === step.uses && !runsAgain) {
       return { status: 'succeeded', data: kept.data, note: 'kept from the earlier run' }
     }
     if (stop.signal.aborted) return { status: 'cancelled', data: null }
     if (blocker && !step.always) return { status: 'skipped', data: null, note: `${blocker} failed` }
-    return runStep(flow, name, step, () => resultsOf(ancestorsOf(steps, name))).catch(
+    return runStep(stoppable, name, step, () => resultsOf(ancestorsOf(steps, name))).catch(
       (error: unknown) => ({
         status: 'failed',
         data: null,
@@ -81,7 +82,7 @@ export async function runWorkflow(given: Flow, steps: Steps): Promise<Outcome> {
   run.signal?.removeEventListener('abort', cancel)
 
   for (const [name, { uses, needs }] of Object.entries(steps)) {
-    const error = trace.services.lossOf(uses)
+    const error = shared.services.lossOf(uses)
     if (!error || ended.get(name)?.status !== 'succeeded') continue
     const { logFile } = ended.get(name)!
     ended.set(name, { status: 'failed', data: null, error })
@@ -103,7 +104,7 @@ export async function runWorkflow(given: Flow, steps: Steps): Promise<Outcome> {
   })
   const stopped = run.signal?.aborted ? CANCELLED : timedOut(action.id, action.timeout ?? 0)
   const error = stop.signal.aborted ? stopped : errorOf(failures)
-  if (!error && !staysUp(trace.graph, action.id)) journal.add({ succeeded: true })
+  if (!error && !staysUp(call.graph, action.id)) journal.add({ succeeded: true })
   const data = resultsOf(Object.keys(steps)) as unknown as Json
   const fits = Buffer.byteLength(JSON.stringify(data)) <= LIMITS.dataBytes
   const outcome = await readOutcome(action, {
@@ -114,7 +115,7 @@ export async function runWorkflow(given: Flow, steps: Steps): Promise<Outcome> {
   return { ...outcome, cut: !fits }
 }
 
-/** A refusal is not an error to carry on after: what follows may be what it was there to stop. */
+/** `continueOnError` never forgives a refusal, which may be there to stop the very next step. */
 function isForgivable({ continueOnError = false }: Step, { error }: StepEnd): boolean {
   return continueOnError && EXIT_CODES[error?.code ?? 'FAILED'] !== EXIT_CODES.DENIED
 }

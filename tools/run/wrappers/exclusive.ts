@@ -1,22 +1,20 @@
 import { hashOf } from '../../base/hash.js'
 import { takeLock } from '../../state/lock.js'
-import type { Outcome } from '../body/read-outcome.js'
-import type { Flow } from '../workflow/run-step.js'
-import type { Body } from './wrappers.js'
+import { withRun, type Wrapper } from '../scope/scope.js'
 
-export async function alone({ trace, run, output }: Flow, body: Body): Promise<Outcome> {
-  const { root } = trace.store
-  const lock = hashOf(`${root}\0${run.actionId}`).slice(0, 16)
-  const held = run.locks ?? []
-  // A run inside the holder would wait for good. It takes turns only with the others in there.
+export const withLock: Wrapper = async (scope, next) => {
+  const { call, run, output } = scope
+  const lock = hashOf(`${call.root}\0${run.action.id}`).slice(0, 16)
+  const held = run.inherited.locks ?? []
+  // A run that the lock's holder started would wait for that holder for ever. So it gets a lock one
+  // level deeper, which only the other runs inside that holder compete for.
   const level = held.filter((each) => each === lock).length
-  const release = await takeLock(root, `exclusive_${lock}_${level}`, {
+  const release = await takeLock(call.root, `exclusive_${lock}_${level}`, {
     signal: run.signal,
-    onWait: () => output.note(`waiting for another run of ${run.actionId} to end.`),
+    onWait: () => output.note(`waiting for another run of ${run.action.id} to end.`),
   })
-  run.locks = [...held, lock]
   try {
-    return await body()
+    return await next(withRun(scope, { inherited: { ...run.inherited, locks: [...held, lock] } }))
   } finally {
     release()
   }

@@ -2,19 +2,21 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Effect } from '../../define/action.js'
 import { CANCELLED } from '../../define/failure.js'
 import { stepsToKeep } from '../../state/journal.js'
-import type { Outcome } from '../body/read-outcome.js'
-import type { Flow } from '../workflow/run-step.js'
-import type { Body } from './wrappers.js'
+import type { Outcome } from '../model/outcome.js'
+import type { Run } from '../model/run.js'
+import { withRun, type Scope, type Wrapper } from '../scope/scope.js'
 
 const FIRST_PAUSE_MS = 1000
 const LONGEST_PAUSE_MS = 30_000
 const JITTER = 0.2
 
-export async function withRetries(flow: Flow, maxAttempts: number, body: Body): Promise<Outcome> {
-  const { trace, run, output } = flow
-  const { effect, steps } = trace.graph.inherit(trace.graph.get(run.actionId))
+export const withRetries: Wrapper = async (first, next) => {
+  const { call, run, output } = first
+  const { effect, steps, retry } = call.graph.inherit(run.action)
+  const { maxAttempts } = retry!
+  let scope = first
   for (let attempt = 1; ; attempt++) {
-    const outcome = await body()
+    const outcome = await next(scope)
     if (attempt >= maxAttempts || !isWorthRetrying(outcome, effect)) return outcome
     const pause = pauseAfter(attempt)
     output.note(
@@ -22,11 +24,14 @@ export async function withRetries(flow: Flow, maxAttempts: number, body: Body): 
     )
     await sleep(pause, undefined, { signal: run.signal }).catch(() => {})
     if (run.signal?.aborted) return { ...outcome, exitCode: null, error: CANCELLED }
-    if (steps && !keepFinishedSteps(flow)) return outcome
+    if (!steps) continue
+    const keptSteps = finishedSteps(scope)
+    if (!keptSteps) return outcome
+    scope = withRun(scope, { keptSteps })
   }
 }
 
-/** What may have changed something halfway is repeated only if it says that it may be. */
+/** An action that writes may have stopped halfway, so only its own `retryable` error repeats it. */
 export function isWorthRetrying({ error, exitCode }: Outcome, effect: Effect): boolean {
   if (!error || error.retryable) return error !== null
   const commandFailed = error.code === 'FAILED' && Boolean(exitCode)
@@ -38,12 +43,11 @@ export function pauseAfter(attempt: number, random = Math.random()): number {
   return Math.floor(doubled * (1 + JITTER * random))
 }
 
-/** False without a journal, when a second attempt would repeat the steps that succeeded. */
-function keepFinishedSteps({ trace, run, inputs }: Flow): boolean {
+/** Undefined without a journal, when a second attempt would repeat the steps that succeeded. */
+function finishedSteps({ call, run }: Scope): Run['keptSteps'] {
   try {
-    run.keptSteps = stepsToKeep(trace.store.root, run.runId, run.actionId, inputs)
-    return true
+    return stepsToKeep(call.root, run.identity.runId, run.action.id, run.inputs)
   } catch {
-    return false
+    return undefined
   }
 }

@@ -1,43 +1,26 @@
 import { messageOf } from '../../base/errors.js'
 import { visible } from '../../base/visible.js'
-import type { Action } from '../../catalog/action.js'
-import type { Result } from '../../define/result.js'
-import { failed } from '../body/start-errors.js'
-import type { Run, Trace } from '../model/run.js'
+import { failed, failedOutcome } from '../model/outcome.js'
+import type { Wrapper } from '../scope/scope.js'
+import { Staging } from '../staged/staging.js'
 
-const HOOKS_THAT_JUDGE_THE_INDEX = ['pre-commit', 'pre-merge-commit']
-
-/** Around a call that checks a commit: whatever it hides comes back, however it ends. */
-export async function onWhatIsStaged(
-  trace: Trace,
-  run: Run,
-  start: () => Promise<Result>,
-): Promise<Result> {
-  const judgesTheIndex = HOOKS_THAT_JUDGE_THE_INDEX.includes(trace.call.hook?.name ?? '')
-  if (!judgesTheIndex && !trace.graph.reach(trace.action).some(usesTheIndex)) return start()
-
-  let notes = ''
-  const note = (...lines: string[]): void => {
-    const text = trace.redactor.text(`ops: ${lines.map(visible).join('\n')}\n`)
-    notes += text
-    void run.emit({ type: 'output', stream: 'stderr', chunk: Buffer.from(text) })
-  }
-  const { Staging } = await import('../staged/staging.js')
-  const staging = (trace.staging = await Staging.open(trace, run.runId, note))
-  let result: Result | undefined
-  let trouble: string | undefined
+/** For a call that checks a commit: whatever it hides comes back, however it ends. */
+export const withStaging: Wrapper = async (scope, next) => {
+  const { call, host, shared, run, output } = scope
+  const note = (...lines: string[]): void => output.note(lines.map(visible).join('\n'))
+  const staging = await Staging.open(call, run.identity.runId, note, host.confine)
+  const outcome = await next({ ...scope, shared: { ...shared, staging } }).catch(failedOutcome)
   try {
-    result = await start()
-  } finally {
-    await staging.finish(result?.ok ?? false).catch((error: unknown) => {
-      trouble = messageOf(error)
-      note(trouble)
-    })
+    await staging.finish(outcome.error === null)
+    return outcome
+  } catch (error) {
+    note(messageOf(error))
+    return { ...outcome, error: outcome.error ?? failed(messageOf(error)) }
   }
-  const error = result.error ?? (trouble ? failed(trace.redactor.text(trouble)) : null)
-  return { ...result, ok: !error, error, logs: result.logs + notes }
 }
 
-function usesTheIndex({ steps = {} }: Action): boolean {
-  return Object.values(steps).some(({ staged, fix }) => staged ?? fix)
+/** Unstaged changes are hidden only once some action is about to run. */
+export const withUnstagedHidden: Wrapper = async (scope, next) => {
+  await scope.shared.staging?.hideUnstaged()
+  return next(scope)
 }

@@ -1,19 +1,75 @@
-import type { Outcome } from '../body/read-outcome.js'
-import type { Flow } from '../workflow/run-step.js'
+import type { Action } from '../../catalog/action.js'
+import { staysUp } from '../../catalog/stays-up.js'
+import { isTopRun } from '../model/run.js'
+import type { Body, Scope, Wrapper } from '../scope/scope.js'
+import { withNeeds } from './needs.js'
 
-export type Body = () => Promise<Outcome>
+interface Entry {
+  appliesTo(scope: Scope): unknown
+  /** Most calls need none of them, and so load none. */
+  load(): Wrapper | Promise<Wrapper>
+}
 
-/**
- * `exclusive`, `cache` and `retry`, for an action or a workflow. The lock is outermost, so that a
- * run that has waited finds the result of the one that it waited for.
- */
-export function aroundBody(flow: Flow, body: Body): Promise<Outcome> {
-  const { exclusive, cache, retry } = flow.trace.graph.get(flow.run.actionId)
-  const attempts: Body = retry
-    ? async () => (await import('./retry.js')).withRetries(flow, retry.maxAttempts, body)
-    : body
-  const cached: Body = cache
-    ? async () => (await import('./cache.js')).withCache(flow, cache, attempts)
-    : attempts
-  return exclusive ? import('./exclusive.js').then(({ alone }) => alone(flow, cached)) : cached()
+const HOOKS_THAT_JUDGE_THE_INDEX = ['pre-commit', 'pre-merge-commit']
+
+/** All that goes around a body, outermost first. */
+const WRAPPERS: readonly Entry[] = [
+  {
+    // Not in a supervisor, which would keep a person's work hidden for as long as a service runs.
+    appliesTo: (scope) => isTopRun(scope.run) && !scope.run.onReady && usesTheIndex(scope),
+    load: async () => (await import('./staging.js')).withStaging,
+  },
+  {
+    appliesTo: ({ shared, run }) => shared.staging && !run.action.steps,
+    load: async () => (await import('./staging.js')).withUnstagedHidden,
+  },
+  {
+    appliesTo: (scope) => isTopRun(scope.run) && reachesAService(scope),
+    load: async () => (await import('../services/dependents.js')).withServicesStoppedAfter,
+  },
+  {
+    appliesTo: ({ call, run }) =>
+      isTopRun(run) ? staysUp(call.graph, run.action.id) : run.action.service,
+    load: async () => (await import('../services/keep-up.js')).withKeepingUp,
+  },
+  {
+    appliesTo: reachesAService,
+    load: async () => (await import('../services/dependents.js')).withLossOfServices,
+  },
+  { appliesTo: ({ run }) => run.action.needs, load: () => withNeeds },
+  {
+    // Outside the cache, so that a run that has waited finds the result of the one it waited for.
+    appliesTo: ({ run }) => run.action.exclusive,
+    load: async () => (await import('./exclusive.js')).withLock,
+  },
+  {
+    appliesTo: ({ run }) => run.action.cache,
+    load: async () => (await import('./cache.js')).withCache,
+  },
+  {
+    appliesTo: ({ run }) => run.action.retry,
+    load: async () => (await import('./retry.js')).withRetries,
+  },
+]
+
+/** The body inside each wrapper that applies to it. */
+export function wrapped(body: Body): Body {
+  return WRAPPERS.reduceRight<Body>(
+    (next, entry) => async (scope) =>
+      entry.appliesTo(scope) ? (await entry.load())(scope, next) : next(scope),
+    body,
+  )
+}
+
+function reachesAService({ call }: Scope): boolean {
+  return call.graph.actions.some(({ service }) => service)
+}
+
+function usesTheIndex({ call }: Scope): boolean {
+  const hasStagedStep = ({ steps = {} }: Action): boolean =>
+    Object.values(steps).some(({ staged, fix }) => staged ?? fix)
+  return (
+    HOOKS_THAT_JUDGE_THE_INDEX.includes(call.hook?.name ?? '') ||
+    call.graph.reach(call.action).some(hasStagedStep)
+  )
 }

@@ -53,6 +53,9 @@ function toRecord(root: string, fields: AuditFields): AuditRecord {
     errorCode: fields.errorCode,
     durationMs: fields.durationMs,
     pid: process.pid,
+    stoppedBy: fields.stoppedBy,
+    stopOf: fields.stopOf,
+    remote: fields.remote,
   }
 }
 

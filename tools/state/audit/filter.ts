@@ -1,5 +1,5 @@
 import type { Caller } from '../../define/caller.js'
-import type { Run, RunStatus } from './pair.js'
+import type { RecordedRun, RunStatus } from './pair.js'
 
 export interface RunFilter {
   actionId?: string
@@ -14,7 +14,7 @@ export interface RunFilter {
   limit?: number
 }
 
-export function matches(run: Run, filter: RunFilter): boolean {
+export function matches(run: RecordedRun, filter: RunFilter): boolean {
   const { actionId, caller, sessionId, statuses, since, until } = filter
   return (
     (actionId === undefined || run.actionId === actionId) &&

@@ -5,19 +5,19 @@ import { isWriterAlive } from './writer-alive.js'
 export type RunStatus = 'succeeded' | 'failed' | 'refused' | 'running' | 'never ended'
 
 /** The records of one run, joined. */
-export interface Run extends Omit<AuditRecord, 'v' | 'time' | 'event'> {
+export interface RecordedRun extends Omit<AuditRecord, 'v' | 'time' | 'event'> {
   status: RunStatus
   startedAt: string
   endedAt: string | null
   /** The runs that it started, oldest first. */
-  children: Run[]
+  children: RecordedRun[]
 }
 
 /** Every run, nested ones too, by its start. Children therefore come before their parent. */
-export function* runsNewestFirst(root: string): Generator<Run> {
+export function* runsNewestFirst(root: string): Generator<RecordedRun> {
   const ends = new Map<string, AuditRecord>()
-  const childrenOf = new Map<string, Run[]>()
-  const join = (first: AuditRecord): Run => {
+  const childrenOf = new Map<string, RecordedRun[]>()
+  const join = (first: AuditRecord): RecordedRun => {
     const { runId, parentRunId } = first
     const run = toRun(first, ends.get(runId) ?? first, childrenOf.get(runId)?.reverse() ?? [])
     ends.delete(runId)
@@ -38,11 +38,11 @@ export function* runsNewestFirst(root: string): Generator<Run> {
 }
 
 /** A run, then all that it started, depth first. */
-export function withDescendants(run: Run): Run[] {
+export function withDescendants(run: RecordedRun): RecordedRun[] {
   return [run, ...run.children.flatMap(withDescendants)]
 }
 
-function toRun(first: AuditRecord, last: AuditRecord, children: Run[]): Run {
+function toRun(first: AuditRecord, last: AuditRecord, children: RecordedRun[]): RecordedRun {
   // Field by field, since a spread takes longer than parsing the line.
   return {
     runId: last.runId,
@@ -63,6 +63,9 @@ function toRun(first: AuditRecord, last: AuditRecord, children: Run[]): Run {
     errorCode: last.errorCode,
     durationMs: last.durationMs,
     pid: last.pid,
+    stoppedBy: last.stoppedBy,
+    stopOf: last.stopOf,
+    remote: last.remote,
     status: statusOf(last),
     startedAt: first.time,
     endedAt: last.event === 'start' ? null : last.time,

@@ -7,7 +7,7 @@ export const AUDIT_FILE = `${STATE_FOLDER}/audit.jsonl`
 
 export const NEWLINE = 0x0a
 
-/** One line of the audit log. Every field is present, and null where it does not apply. */
+/** One line of the audit log. A field that is not optional is null where it does not apply. */
 export interface AuditRecord {
   v: 1
   /** ISO 8601, in UTC. */
@@ -33,6 +33,12 @@ export interface AuditRecord {
   durationMs: number | null
   /** Of the writer. It tells a run that never ended from one that is still going. */
   pid: number
+  /** On the end of a service that was asked to stop. */
+  stoppedBy?: Caller
+  /** On a refused request to stop a service: the run of that service. */
+  stopOf?: string
+  /** On a run that was sent to GitHub. Its id and address there are null until it has started. */
+  remote?: { runId: string | null; url: string | null }
 }
 
 /** What the caller of `appendRecord` supplies. */

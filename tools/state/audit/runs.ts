@@ -2,10 +2,11 @@ import { quote } from '../../base/text.js'
 import { Failure } from '../../define/failure.js'
 import { RUN_ID_PATTERN } from '../run-id.js'
 import { matches, type RunFilter } from './filter.js'
-import { runsNewestFirst, withDescendants, type Run } from './pair.js'
+import { runsNewestFirst, withDescendants } from './pair.js'
+import type { RecordedRun } from './pair.js'
 
 export type { RunFilter } from './filter.js'
-export type { Run, RunStatus } from './pair.js'
+export type { RecordedRun, RunStatus } from './pair.js'
 
 export const PAGE_SIZE = 20
 
@@ -13,10 +14,10 @@ export const PAGE_SIZE = 20
 const OLDER_RUNS_TO_STOP = 1000
 
 /** Each listed run, with the id of its nearest ancestor that has not been read yet. */
-type Listing = Map<Run, string | null>
+type Listing = Map<RecordedRun, string | null>
 
 /** The newest runs that match, newest first. One whose ancestor matches too appears only under it. */
-export function recentRuns(root: string, filter: RunFilter = {}): Run[] {
+export function recentRuns(root: string, filter: RunFilter = {}): RecordedRun[] {
   const { limit = PAGE_SIZE, since } = filter
   const listing: Listing = new Map()
   let olderRuns = 0
@@ -35,16 +36,16 @@ export function recentRuns(root: string, filter: RunFilter = {}): Run[] {
 }
 
 /**
- * One run with its children. `typed` is its id, the start of that id or of its random part, or
- * `last`. Throws `INVALID_INPUT` if that fits several runs.
+ * One run with its children. `typed` is its id, the start of that id or of its random part, the id
+ * of its run on GitHub, or `last`. Throws `INVALID_INPUT` if that fits several runs.
  */
-export function findRun(root: string, typed: string): Run | undefined {
+export function findRun(root: string, typed: string): RecordedRun | undefined {
   if (typed === 'last') return recentRuns(root, { limit: 1 })[0]
   if (typed === '') return undefined
-  let found: Run | undefined
+  let found: RecordedRun | undefined
   for (const run of runsNewestFirst(root)) {
     const { runId } = run
-    if (runId === typed) return run
+    if (runId === typed || run.remote?.runId === typed) return run
     if (!runId.startsWith(typed) && !runId.startsWith(typed, runId.lastIndexOf('-') + 1)) continue
     if (found) {
       const examples = `${quote(found.runId)} and ${quote(runId)}`

@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs'
+import { fromText } from '../../api/inputs.js'
+import type { GivenInputs } from '../../api/inputs.js'
 import { messageOf } from '../../base/errors.js'
 import { isRecord } from '../../base/json.js'
 import type { Action, Arg } from '../../catalog/action.js'
@@ -6,8 +8,6 @@ import { MARKER_INPUT } from '../../catalog/github-triggers.js'
 import { Failure } from '../../define/failure.js'
 import { MATRIX_VARIABLE } from '../../generate/github/job.js'
 import type { Environment } from '../../process/tree.js'
-import { fromText } from '../../run/admission/from-text.js'
-import type { GivenInputs } from '../../run/admission/inputs.js'
 
 /** From the event's file, where no value has been near a shell, and from the job's matrix. */
 export function readEventInputs({ args }: Action, env: Environment): GivenInputs {

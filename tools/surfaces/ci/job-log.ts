@@ -1,7 +1,7 @@
 import { once } from 'node:events'
+import type { EventListener } from '../../api/events.js'
+import { StepLines } from '../../api/events.js'
 import { inertGroup } from '../../github/workflow-commands.js'
-import type { EventListener } from '../../run/model/events.js'
-import { StepLines } from '../../run/output/step-lines.js'
 import { duration, oneLine } from '../cli/output.js'
 
 /**

@@ -1,4 +1,4 @@
-import { Interrupt } from '../../run/body/stop.js'
+import { Interrupt } from '../../api/events.js'
 
 // npm and npx pass a terminal's signal on, so one Ctrl-C can arrive twice.
 const SAME_KEYPRESS_MS = 500

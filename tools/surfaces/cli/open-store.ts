@@ -1,5 +1,5 @@
-import type { ScriptStore } from '../../catalog/script-store.js'
 import { openStoreAt } from '../../api/store.js'
+import type { ScriptStore } from '../../catalog/script-store.js'
 
 /** The scripts of the repository that the launcher belongs to, or else of the one we are in. */
 export function openStore(): ScriptStore {

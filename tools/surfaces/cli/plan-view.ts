@@ -1,6 +1,6 @@
+import type { Plan, PlannedRun } from '../../api/plan.js'
 import { COMPUTED, inRunOrder, type Step } from '../../catalog/step.js'
 import { describeApproval, describeSandbox } from '../../generate/policy-facts.js'
-import type { Plan, PlannedRun } from '../../api/plan.js'
 import { oneLine, paint, print } from './output.js'
 import { columns } from './table.js'
 

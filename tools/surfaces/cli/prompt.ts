@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
-import type { Approver } from '../../policy/approval.js'
+import type { Approver } from '../../define/approval.js'
 import { paint } from './output.js'
 
 /** Asks on a terminal, one question at a time. A pipe is no person, whatever it says. */

@@ -1,11 +1,11 @@
 import { isAbsolute } from 'node:path'
+import { fromText, readBoolean } from '../../api/inputs.js'
 import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
 import type { Action, Arg } from '../../catalog/action.js'
 import { isSwitch, traitsOf } from '../../catalog/input-types.js'
 import { flagName } from '../../catalog/names.js'
 import type { InputScalar, InputValues } from '../../define/inputs.js'
-import { fromText, readBoolean } from '../../run/admission/from-text.js'
 import { programName } from './program-name.js'
 import { OWN_RUN_FLAGS } from './run-arguments.js'
 

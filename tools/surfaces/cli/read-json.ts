@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs'
+import { inputsTooLarge } from '../../api/inputs.js'
 import { codeOf, messageOf } from '../../base/errors.js'
 import { Failure } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
-import { inputsTooLarge } from '../../run/admission/inputs.js'
 import { UsageError } from './usage-error.js'
 
 /** Reads a JSON file of inputs, or stdin for `-`, and stops at the limit. */

@@ -1,4 +1,4 @@
-import { readBoolean } from '../../run/admission/from-text.js'
+import { readBoolean } from '../../api/inputs.js'
 import { UsageError } from './usage-error.js'
 
 export const OWN_RUN_FLAGS = {

@@ -1,10 +1,10 @@
 import { once } from 'node:events'
+import type { RunEvent } from '../../api/events.js'
 import { LAUNCHER } from '../../catalog/paths.js'
+import type { Approver } from '../../define/approval.js'
 import type { Progress } from '../../define/context.js'
 import type { Result } from '../../define/result.js'
-import type { Approver } from '../../policy/approval.js'
 import type { StreamName } from '../../process/tree.js'
-import type { RunEvent } from '../../run/model/events.js'
 import { complain, oneLine, paint, print, printJson } from './output.js'
 import { WorkflowView } from './workflow-view.js'
 
@@ -43,7 +43,7 @@ export class RunView {
   }
 
   /** Leaves the terminal to `approve` while it asks. */
-  around(approve: Approver): Approver {
+  whileAsking(approve: Approver): Approver {
     return async (request) => {
       this.clearProgress()
       this.workflow?.clear()

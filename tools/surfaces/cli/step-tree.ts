@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
-import type { RunEvent, StepEvent } from '../../run/model/events.js'
+import type { RunEvent, StepEvent } from '../../api/events.js'
 import { duration, oneLine, paint, type Style } from './output.js'
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'

@@ -1,9 +1,9 @@
 import { createReadStream } from 'node:fs'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
+import type { RunEvent } from '../../api/events.js'
+import { StepLines } from '../../api/events.js'
 import type { Result } from '../../define/result.js'
-import type { RunEvent } from '../../run/model/events.js'
-import { StepLines } from '../../run/output/step-lines.js'
 import { complain, duration, oneLine, paint } from './output.js'
 import { FRAME_MS, StepTree, type StepState } from './step-tree.js'
 

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { availableActions } from '../../api/list.js'
 import { gitHooksOf, type Action } from '../../catalog/action.js'
 import { definitionFailure, describeProblems } from '../../catalog/diagnostics.js'
 import { generatedActionsIfAny } from '../../catalog/generated-catalog.js'
@@ -9,7 +10,6 @@ import type { ScriptStore } from '../../catalog/script-store.js'
 import type { Script } from '../../catalog/script.js'
 import { Failure } from '../../define/failure.js'
 import type { GitHook } from '../../define/git-hook.js'
-import { availableActions } from '../../policy/availability.js'
 import { complain } from '../cli/output.js'
 
 const OTHER_IMPORT = /\b(from|import|require)[\s(]*['"`](?!(ops-as-code|zx|node:[\w/]+)['"`])/

@@ -1,10 +1,10 @@
 import { text } from 'node:stream/consumers'
 import { isatty } from 'node:tty'
+import { invoke } from '../../api/invoke.js'
 import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
 import { GIT_HOOKS, HOOKS_WITH_STDIN } from '../../define/git-hook.js'
 import { EXIT_CODES } from '../../define/result.js'
-import { invoke } from '../../run/invoke.js'
 import { interruptSignal } from '../cli/interrupts.js'
 import { openStore } from '../cli/open-store.js'
 import { RunView } from '../cli/run-view.js'
@@ -30,14 +30,11 @@ export async function run({ hook, args = [] }: { hook: string; args?: string[] }
   try {
     for (const { id, steps } of actions) {
       const view = new RunView(store.root)
-      const result = await invoke(store, {
-        id,
-        caller: 'hook',
-        hook: { name, args, stdin },
-        approve: view.around(terminal.approve),
-        signal,
-        onEvent: view.onEvent,
-      })
+      const result = await invoke(
+        store,
+        { id, caller: 'hook', hook: { name, args, stdin }, signal, onEvent: view.onEvent },
+        { approve: view.whileAsking(terminal.approve) },
+      )
       await view.finish(result, { isWorkflow: steps !== undefined, offerResume: false })
       if (result.error) return EXIT_CODES[result.error.code]
     }

@@ -1,6 +1,6 @@
 import { openSync } from 'node:fs'
 import { ReadStream, WriteStream } from 'node:tty'
-import type { Approver } from '../../policy/approval.js'
+import type { Approver } from '../../define/approval.js'
 import { terminalApprover } from '../cli/prompt.js'
 
 /** A hook's stdin is git's, so this asks on the terminal that git itself runs in, if it has one. */

@@ -8,9 +8,9 @@ import {
   type InputRequiredResult,
   type ServerContext,
 } from '@modelcontextprotocol/server'
+import type { AgentServer } from '../../api/agent/agent-server.js'
 import type { Result } from '../../define/result.js'
 import { mcpTool } from '../../generate/tool-formats.js'
-import type { AgentServer } from '../../api/agent/agent-server.js'
 import { askByRequest, offersForms } from './elicitation.js'
 import { withProgress } from './progress.js'
 import type { StartCall } from './running-call.js'

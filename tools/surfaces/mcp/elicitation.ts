@@ -1,6 +1,6 @@
 import type { ElicitRequestFormParams, ServerContext } from '@modelcontextprotocol/server'
 import { isRecord } from '../../base/json.js'
-import type { Answer, ApprovalRequest, Approver } from '../../policy/approval.js'
+import type { Answer, ApprovalRequest, Approver } from '../../define/approval.js'
 
 /** How long a question waits for a person. */
 export const ANSWER_WITHIN_MS = 10 * 60_000

@@ -1,6 +1,6 @@
+import type { Answer, ApprovalRequest, Approver } from '../../define/approval.js'
 import type { Progress } from '../../define/context.js'
 import type { Result } from '../../define/result.js'
-import type { Answer, ApprovalRequest, Approver } from '../../policy/approval.js'
 
 /** What one request lends to a call. */
 export interface Attendance {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
+import type { Answer, Approver } from '../../define/approval.js'
 import { Failure } from '../../define/failure.js'
-import type { Answer, Approver } from '../../policy/approval.js'
 import type { RunView } from './protocol.js'
 
 interface Waiting {

@@ -1,6 +1,6 @@
+import { fromText } from '../../api/inputs.js'
 import type { Action, Arg } from '../../catalog/action.js'
 import type { InputValue, InputValues } from '../../define/inputs.js'
-import { fromText } from '../../run/admission/from-text.js'
 import type { FormValues } from './protocol.js'
 
 /** A form's values as inputs. What does not convert stays as it is, for `invoke()` to refuse. */

@@ -1,20 +1,15 @@
 import { randomUUID } from 'node:crypto'
-import { messageOf } from '../../base/errors.js'
+import type { RunEvent } from '../../api/events.js'
+import { StepLines } from '../../api/events.js'
+import type { GivenInputs } from '../../api/inputs.js'
+import type { Call } from '../../api/invoke.js'
+import { resultOfCrash, withDataInFile, type Host } from '../../api/invoke.js'
 import type { Action } from '../../catalog/action.js'
 import { LAUNCHER } from '../../catalog/paths.js'
-import { Failure } from '../../define/failure.js'
 import type { Result } from '../../define/result.js'
 import { commandFor } from '../../generate/example-command.js'
 import { shellWord } from '../../generate/shell.js'
 import type { StreamName } from '../../process/tree.js'
-import { basicRedactor } from '../../policy/grants.js'
-import type { GivenInputs } from '../../run/admission/inputs.js'
-import { saveData } from '../../run/agent/agent-result.js'
-import type { Call } from '../../run/model/call.js'
-import type { RunEvent } from '../../run/model/events.js'
-import { newRun } from '../../run/invoke.js'
-import { StepLines } from '../../run/output/step-lines.js'
-import { failedOutcome, resultOf } from '../../run/output/records.js'
 import { Approvals } from './approvals.js'
 import { Ends } from './ends.js'
 import { readForm } from './form.js'
@@ -26,7 +21,7 @@ const LONGEST_DATA = 512 * 1024
 
 /** What the panel contributes to a call. Its host adds the rest. */
 export type PanelCall = Required<
-  Pick<Call, 'id' | 'readInputs' | 'onInputFault' | 'approve' | 'onEvent' | 'signal'>
+  Pick<Call, 'id' | 'readInputs' | 'onInputFault' | 'onEvent' | 'signal'> & Pick<Host, 'approve'>
 >
 
 /** One click: starts the call, and keeps what a page needs to draw it at any moment. */
@@ -68,7 +63,7 @@ export class PanelRun {
         },
       })
       .then((result) => fitForPage(host.root, result))
-      .catch((error) => unexpected(actionId, error))
+      .catch((error) => resultOfCrash({ id: actionId, caller: 'panel' }, error))
       .then((result) => {
         this.result = result
         this.changed()
@@ -138,12 +133,5 @@ export class PanelRun {
 function fitForPage(root: string, result: Result): Result {
   const { data } = result
   const { length } = typeof data === 'string' ? data : JSON.stringify(data)
-  if (length <= LONGEST_DATA) return result
-  return { ...result, data: null, truncated: true, dataFile: saveData(root, result) }
-}
-
-/** A fault in ops itself must end this run, and not the server with all its other runs. */
-function unexpected(id: string, error: unknown): Result {
-  const message = basicRedactor().text(`ops could not finish this run: ${messageOf(error)}`)
-  return resultOf(newRun({ id, caller: 'panel' }), failedOutcome(new Failure('FAILED', message)))
+  return length <= LONGEST_DATA ? result : withDataInFile(root, result)
 }

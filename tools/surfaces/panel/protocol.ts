@@ -1,11 +1,11 @@
 // What the panel's client and its two hosts say to each other. Types only: the browser imports it.
+import type { StepEvent } from '../../api/events.js'
 import type { Json } from '../../base/json.js'
 import type { Action } from '../../catalog/action.js'
 import type { Caller } from '../../define/caller.js'
 import type { Progress } from '../../define/context.js'
 import type { Result } from '../../define/result.js'
 import type { Button } from '../../generate/emitters/panel.js'
-import type { StepEvent } from '../../run/model/events.js'
 
 export interface PanelCatalog {
   /** The name of the repository's folder. */

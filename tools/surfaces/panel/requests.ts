@@ -1,8 +1,8 @@
+import { RUN_ID_PATTERN } from '../../api/history.js'
 import { quote } from '../../base/text.js'
 import type { Schema } from '../../catalog/schema/parts.js'
 import { schemaErrors } from '../../catalog/validator.js'
 import { Failure } from '../../define/failure.js'
-import { RUN_ID_PATTERN } from '../../state/run-id.js'
 import type { PanelApi } from './protocol.js'
 
 type Method = keyof PanelApi

@@ -1,6 +1,6 @@
+import { inputsTooLarge } from '../../api/inputs.js'
 import { Failure } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
-import { inputsTooLarge } from '../../run/admission/inputs.js'
 import { PanelRun } from './panel-run.js'
 import type { FormValues, RunView } from './protocol.js'
 

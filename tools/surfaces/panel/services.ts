@@ -1,20 +1,24 @@
+import type { Actor } from '../../api/actor.js'
+import { findServices, stopServices, type RunningService } from '../../api/services.js'
 import { quote } from '../../base/text.js'
 import { Failure } from '../../define/failure.js'
-import { findServices, stopServices, type RunningService } from '../../api/services.js'
 import type { ServiceView } from './protocol.js'
 
 const POLL_MS = 500
 
 /** The services that a panel shows. Other processes start and stop them too, so it has to look. */
 export class Services {
+  private readonly actor: Actor
   private lastSeen = '[]'
 
   constructor(
     private readonly root: string,
     /** Only this conversation's, if given. */
-    private readonly sessionId: string | undefined,
+    sessionId: string | undefined,
     private readonly changed: () => void,
-  ) {}
+  ) {
+    this.actor = { caller: 'panel', sessionId: sessionId ?? null }
+  }
 
   /** Looks only for as long as a page waits. */
   async watchDuring(waiting: Promise<void>): Promise<void> {
@@ -35,18 +39,16 @@ export class Services {
   }
 
   async stop(id: string): Promise<void> {
-    const named = this.visible().filter((service) => service.id === id)
-    if (named.length === 0) {
+    const stopped = await stopServices(this.root, { name: id, actor: this.actor })
+    if (stopped.length === 0) {
       throw new Failure('STALE', `${quote(id)} is not among the running services of this panel.`)
     }
-    await Promise.all(named.map(({ runId }) => stopServices(this.root, { name: runId })))
     this.look()
   }
 
   private visible(): RunningService[] {
-    const { root, sessionId } = this
     try {
-      return findServices(root).filter((service) => !sessionId || service.sessionId === sessionId)
+      return findServices(this.root, { actor: this.actor })
     } catch {
       return [] // A state folder that cannot be read must not end the server from a timer.
     }

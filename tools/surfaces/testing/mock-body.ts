@@ -1,17 +1,15 @@
 import { format } from 'node:util'
+import { commandLine, outcomeOfExit, undeclaredCall } from '../../api/mock-run.js'
 import type { Action } from '../../catalog/action.js'
 import { idFromTyped } from '../../catalog/names.js'
 import type { Context } from '../../define/context.js'
 import type { InputValues } from '../../define/inputs.js'
 import { shellWord } from '../../generate/shell.js'
 import { Capture } from '../../process/capture.js'
-import type { Ending, Job } from '../../process/protocol.js'
-import { endingOfReturn, endingOfThrow } from '../../process/worker/ending.js'
+import type { Job, RawOutcome } from '../../process/protocol.js'
+import { outcomeOfReturn, outcomeOfThrow } from '../../process/worker/raw-outcome.js'
 import { CallError } from '../../process/worker/run-action.js'
 import { zx } from '../../process/worker/shell.js'
-import { commandLine } from '../../run/body/command-line.js'
-import { endingOfExit } from '../../run/body/start-command.js'
-import { undeclaredCall } from '../../run/run-action.js'
 import { withMockShell } from './mock-shell.js'
 import type { Mocks } from './mocks.js'
 
@@ -25,7 +23,7 @@ export interface MockJob extends Pick<Job, 'root' | 'inputs' | 'secrets' | 'hook
 }
 
 /** Calls the script's `run` as the worker would, but in this process. */
-export async function mockScript(script: Script, job: MockJob): Promise<Ending> {
+export async function mockScript(script: Script, job: MockJob): Promise<RawOutcome> {
   const { action, mocks, root, inputs, secrets, hook, cwd, env } = job
   const context: Context<InputValues> = {
     inputs,
@@ -43,13 +41,16 @@ export async function mockScript(script: Script, job: MockJob): Promise<Ending> 
     },
   }
   try {
-    return endingOfReturn(await withMockShell(mocks, { cwd, env }, () => script.run(context)), root)
+    return outcomeOfReturn(
+      await withMockShell(mocks, { cwd, env }, () => script.run(context)),
+      root,
+    )
   } catch (error) {
-    return endingOfThrow(error, root)
+    return outcomeOfThrow(error, root)
   }
 }
 
-export function mockCommand(exec: NonNullable<Action['exec']>, job: MockJob): Ending {
+export function mockCommand(exec: NonNullable<Action['exec']>, job: MockJob): RawOutcome {
   const { action, mocks, inputs, hook, cwd } = job
   const { argv, env } = commandLine(action, exec, inputs, job.env, hook)
   const command = typeof exec === 'string' ? exec.trim() : argv.map(shellWord).join(' ')
@@ -57,5 +58,11 @@ export function mockCommand(exec: NonNullable<Action['exec']>, job: MockJob): En
   mocks.logs += reply.stdout + reply.stderr
   const stdout = new Capture()
   stdout.add(Buffer.from(reply.stdout))
-  return endingOfExit(action, command, { code: reply.exitCode, signal: null }, stdout, reply.stderr)
+  return outcomeOfExit(
+    action,
+    command,
+    { code: reply.exitCode, signal: null },
+    stdout,
+    reply.stderr,
+  )
 }

@@ -1,7 +1,7 @@
 import type { Json } from '../../base/json.js'
 import { idFromTyped } from '../../catalog/names.js'
 import type { GitHub } from '../../define/github.js'
-import { endingOfReturn, endingOfThrow, isOpsError } from '../../process/worker/ending.js'
+import { isOpsError, outcomeOfReturn, outcomeOfThrow } from '../../process/worker/raw-outcome.js'
 import { CallError } from '../../process/worker/run-action.js'
 import { allowingProcesses } from './no-processes.js'
 import type { CommandCall, CommandReply, TestOptions, TestRun } from './types.js'
@@ -58,10 +58,10 @@ export class Mocks {
     try {
       const data: unknown =
         typeof mock === 'function' ? await allowingProcesses((): unknown => mock(inputs)) : mock
-      return endingOfReturn(data, this.root).data ?? null
+      return outcomeOfReturn(data, this.root).data ?? null
     } catch (thrown) {
       if (!isOpsError(thrown)) this.fail(thrown)
-      const { error, data = null } = endingOfThrow(thrown, this.root)
+      const { error, data = null } = outcomeOfThrow(thrown, this.root)
       throw new CallError(error!, data)
     }
   }

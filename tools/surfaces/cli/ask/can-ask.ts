@@ -1,7 +1,11 @@
 import { isatty } from 'node:tty'
-import { agentAround } from '../agent-around.js'
+import { actorInShell } from '../../../api/actor.js'
 
 /** Is there a person, at a terminal that can draw a prompt? An agent's shell may have one too. */
 export function canAsk(): boolean {
-  return [0, 1, 2].every(isatty) && process.env.TERM !== 'dumb' && !agentAround()
+  return (
+    [0, 1, 2].every(isatty) &&
+    process.env.TERM !== 'dumb' &&
+    actorInShell(process.env).caller !== 'agent'
+  )
 }

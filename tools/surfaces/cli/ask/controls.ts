@@ -1,16 +1,23 @@
 import { autocomplete, confirm, multiline, multiselect, select, text } from '@clack/prompts'
+import { checkInputs } from '../../../api/inputs.js'
 import { visible } from '../../../base/visible.js'
-import type { Arg } from '../../../catalog/action.js'
+import type { Action, Arg } from '../../../catalog/action.js'
 import { isSwitch, traitsOf } from '../../../catalog/input-types.js'
 import { flagName } from '../../../catalog/names.js'
 import { Failure } from '../../../define/failure.js'
 import type { InputScalar, InputValue } from '../../../define/inputs.js'
-import { checkInputs } from '../../../run/admission/inputs.js'
 import { oneLine } from '../output.js'
 import { fromTyped } from '../read-flags.js'
 import { answerTo, ON_STDERR } from './answer.js'
-import type { Asking } from './missing-inputs.js'
 import { pathsStartingWith } from './paths.js'
+
+export interface Asking {
+  root: string
+  action: Action
+  /** Where the command was typed: `""` or `"src/"`. */
+  cwd: string
+  signal: AbortSignal | undefined
+}
 
 export async function askFor(arg: Arg, asking: Asking): Promise<InputValue> {
   const message = `--${flagName(arg.name)}  ${oneLine(arg.description)}`

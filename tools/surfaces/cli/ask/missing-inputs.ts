@@ -1,17 +1,10 @@
+import { checkInputs, type GivenInputs } from '../../../api/inputs.js'
 import { isRecord } from '../../../base/json.js'
-import type { Action, Arg } from '../../../catalog/action.js'
+import type { Arg } from '../../../catalog/action.js'
 import { Failure } from '../../../define/failure.js'
 import type { InputValue } from '../../../define/inputs.js'
-import { checkInputs, type GivenInputs } from '../../../run/admission/inputs.js'
 import { canAsk } from './can-ask.js'
-
-export interface Asking {
-  root: string
-  action: Action
-  /** Where the command was typed: `""` or `"src/"`. */
-  cwd: string
-  signal: AbortSignal | undefined
-}
+import type { Asking } from './controls.js'
 
 /** Asks a person for the required inputs that were not given. */
 export async function withMissingInputs(given: GivenInputs, asking: Asking): Promise<GivenInputs> {

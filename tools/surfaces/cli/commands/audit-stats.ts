@@ -1,6 +1,6 @@
+import { availableActions } from '../../../api/list.js'
 import { actionStats, type ActionStats } from '../../../api/stats.js'
 import { loadCatalog } from '../../../catalog/load-catalog.js'
-import { availableActions } from '../../../policy/availability.js'
 import { openStore } from '../open-store.js'
 import { duration, oneLine, paint, print, printJson } from '../output.js'
 import { cell, table } from '../table.js'

@@ -1,8 +1,13 @@
+import {
+  matches,
+  PAGE_SIZE,
+  recentRuns,
+  recordsOldestFirst,
+  runsNewestFirst,
+  withDescendants,
+  type RunFilter,
+} from '../../../api/history.js'
 import { visible } from '../../../base/visible.js'
-import { matches } from '../../../state/audit/filter.js'
-import { runsNewestFirst, withDescendants } from '../../../state/audit/pair.js'
-import { recordsOldestFirst } from '../../../state/audit/read.js'
-import { PAGE_SIZE, recentRuns, type RunFilter } from '../../../state/audit/runs.js'
 import { openStore } from '../open-store.js'
 import { complain, print } from '../output.js'
 import { UsageError } from '../usage-error.js'

@@ -1,10 +1,10 @@
+import { availableActions } from '../../../api/list.js'
 import { compareText } from '../../../base/text.js'
 import type { Action } from '../../../catalog/action.js'
 import { describeProblems } from '../../../catalog/diagnostics.js'
 import { loadCatalog } from '../../../catalog/load-catalog.js'
 import { isError } from '../../../catalog/problem.js'
 import { actionsDocument } from '../../../generate/actions-document.js'
-import { availableActions } from '../../../policy/availability.js'
 import { openStore } from '../open-store.js'
 import { complain, oneLine, paint, print, printJson, shortened } from '../output.js'
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events'
-import { quote } from '../../../base/text.js'
 import { findServices } from '../../../api/services.js'
+import { quote } from '../../../base/text.js'
 import { servePanel } from '../../panel/http/serve.js'
 import { interruptSignal } from '../interrupts.js'
 import { openStore } from '../open-store.js'

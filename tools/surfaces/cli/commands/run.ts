@@ -1,15 +1,15 @@
 import { relative } from 'node:path'
 import { isatty } from 'node:tty'
+import type { GivenInputs } from '../../../api/inputs.js'
+import type { Call } from '../../../api/invoke.js'
+import { invoke } from '../../../api/invoke.js'
+import { plan, type Plan } from '../../../api/plan.js'
 import { isRecord } from '../../../base/json.js'
 import type { Action } from '../../../catalog/action.js'
 import { loadAction } from '../../../catalog/load-catalog.js'
 import type { ScriptStore } from '../../../catalog/script-store.js'
+import type { Approver } from '../../../define/approval.js'
 import { EXIT_CODES } from '../../../define/result.js'
-import type { Approver } from '../../../policy/approval.js'
-import type { GivenInputs } from '../../../run/admission/inputs.js'
-import type { Call } from '../../../run/model/call.js'
-import { invoke } from '../../../run/invoke.js'
-import { plan } from '../../../api/plan.js'
 import { withMissingInputs } from '../ask/missing-inputs.js'
 import { argRows } from '../describe-arg.js'
 import { interruptSignal } from '../interrupts.js'
@@ -62,11 +62,11 @@ export async function run(
     caller: 'cli',
     readInputs,
     resume: options.resume,
-    terminal: isatty(0) && isatty(1),
     ...more,
   }
+  const terminal = isatty(0) && isatty(1)
   if (options.remote) return (await import('../../ci/remote.js')).runRemotely(store, call, options)
-  if (options.plan) return showPlan(store, call, options)
+  if (options.plan) return showPlan(await plan(store, call, { terminal }), options)
 
   let ask: Approver | undefined
   const approve: Approver = (request) =>
@@ -74,20 +74,18 @@ export async function run(
       ? { by: '--yes' }
       : (ask ??= terminalApprover(process.stdin, process.stderr))(request)
   signal = interruptSignal()
-  const result = await invoke(store, {
-    ...call,
-    approve: view?.around(approve) ?? approve,
-    signal,
-    onEvent: view?.onEvent,
-  })
+  const result = await invoke(
+    store,
+    { ...call, signal, onEvent: view?.onEvent },
+    { terminal, approve: view?.whileAsking(approve) ?? approve },
+  )
 
   if (view) await view.finish(result, { isWorkflow })
   else printJson(result)
   return result.error ? EXIT_CODES[result.error.code] : 0
 }
 
-async function showPlan(store: ScriptStore, call: Call, { json }: RunOptions): Promise<number> {
-  const planned = await plan(store, call)
+function showPlan(planned: Plan, { json }: RunOptions): number {
   if (json) printJson(planned)
   else printPlan(planned)
   return 0

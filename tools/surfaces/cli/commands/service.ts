@@ -1,5 +1,5 @@
+import { actorInShell } from '../../../api/actor.js'
 import { findServices, stopServices } from '../../../api/services.js'
-import { agentAround } from '../agent-around.js'
 import { openStore } from '../open-store.js'
 import { oneLine, print, printJson } from '../output.js'
 import { cell, localTime, table } from '../table.js'
@@ -8,7 +8,7 @@ import type { RunOptions } from './run.js'
 
 export async function start(options: RunOptions): Promise<number> {
   const { run } = await import('./run.js')
-  return run(options, { detach: true, sessionId: agentAround()?.sessionId ?? undefined })
+  return run(options, { detach: true, sessionId: actorInShell(process.env).sessionId ?? undefined })
 }
 
 export async function stop({
@@ -25,7 +25,7 @@ export async function stop({
   }
   const stopped = await stopServices(openStore().root, {
     name: id || undefined,
-    agent: agentAround(),
+    actor: actorInShell(process.env),
   })
   if (json) printJson(stopped)
   else if (stopped.length === 0) {

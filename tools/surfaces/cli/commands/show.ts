@@ -1,3 +1,4 @@
+import { describeCallers } from '../../../api/list.js'
 import { gitHooksOf, type Action } from '../../../catalog/action.js'
 import { describeGitHubTriggers } from '../../../catalog/github-triggers.js'
 import { loadAction } from '../../../catalog/load-catalog.js'
@@ -7,7 +8,6 @@ import {
   describeSandbox,
 } from '../../../generate/policy-facts.js'
 import { runFacts } from '../../../generate/run-facts.js'
-import { describeCallers } from '../../../policy/gate.js'
 import { argRows } from '../describe-arg.js'
 import { openStore } from '../open-store.js'
 import { oneLine, paint, print, printJson } from '../output.js'

@@ -1,10 +1,10 @@
+import { allowedActions } from '../../../api/list.js'
 import { describeProblems } from '../../../catalog/diagnostics.js'
 import { loadCatalog } from '../../../catalog/load-catalog.js'
 import { isError } from '../../../catalog/problem.js'
 import { toolsetActions } from '../../../catalog/toolsets.js'
 import { TOOL_FORMATS, type ToolFormat } from '../../../generate/tool-formats.js'
 import { toolSpec } from '../../../generate/tool-spec.js'
-import { allowedActions } from '../../../api/offered.js'
 import { openStore } from '../open-store.js'
 import { complain, printJson } from '../output.js'
 

@@ -1,9 +1,9 @@
+import { allowedActions } from '../../../api/list.js'
 import type { Action, Arg, Catalog } from '../../../catalog/action.js'
 import { isSwitch, traitsOf } from '../../../catalog/input-types.js'
 import { idFromTyped } from '../../../catalog/names.js'
 import { CALLERS } from '../../../define/caller.js'
 import { GIT_HOOKS } from '../../../define/git-hook.js'
-import { allowedActions } from '../../../api/offered.js'
 import { SCRIPTS } from './scripts.js'
 
 export interface Candidate {

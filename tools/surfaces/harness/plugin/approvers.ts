@@ -1,5 +1,5 @@
+import type { Approver } from '../../../define/approval.js'
 import { fence } from '../../../generate/markdown.js'
-import type { Approver } from '../../../policy/approval.js'
 import type { Agent, Execution, Host } from './host.js'
 
 const BY_HARNESS = { by: 'harness' }

@@ -1,11 +1,8 @@
+import type { AgentCall, AgentServer } from '../../../api/agent/agent-server.js'
 import { findRoot } from '../../../catalog/find-root.js'
+import type { Approver } from '../../../define/approval.js'
 import { Failure } from '../../../define/failure.js'
 import type { Result } from '../../../define/result.js'
-import type { Approver } from '../../../policy/approval.js'
-import { basicRedactor } from '../../../policy/grants.js'
-import type { AgentCall, AgentServer } from '../../../api/agent/agent-server.js'
-import { newRun } from '../../../run/invoke.js'
-import { refuse } from '../../../run/output/records.js'
 import { confinementOf } from './confinement.js'
 import type { Agent, Host } from './host.js'
 
@@ -32,9 +29,7 @@ export async function callFrom(
     requireWorkspace(server.root, agent)
     confine = confinementOf(host, server.root, agent)
   } catch (error) {
-    const run = newRun({ id: name, caller, sessionId })
-    // Without the inputs: only the action says which secrets they must be cleared of.
-    return refuse(server.root, run, error, basicRedactor(), undefined)
+    return server.refuse({ id: name, caller, sessionId }, error)
   }
   return server.call(name, args, { ...options, sessionId, caller, confine })
 }

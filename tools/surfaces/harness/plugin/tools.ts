@@ -1,6 +1,6 @@
+import type { AgentServer } from '../../../api/agent/agent-server.js'
 import { messageOf } from '../../../base/errors.js'
 import { type DescribedTool } from '../../../generate/tool-formats.js'
-import type { AgentServer } from '../../../api/agent/agent-server.js'
 import { askDuringTurn } from './approvers.js'
 import { callFrom } from './call.js'
 import { callCard, resultCard } from './cards.js'

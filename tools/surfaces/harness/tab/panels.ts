@@ -1,6 +1,6 @@
-import { readGeneratedCatalog } from '../../../catalog/generated-catalog.js'
-import { allowedActions } from '../../../api/offered.js'
 import type { AgentServer } from '../../../api/agent/agent-server.js'
+import { allowedActions } from '../../../api/list.js'
+import { readGeneratedCatalog } from '../../../catalog/generated-catalog.js'
 import { Panel, unreadable, type Listing } from '../../panel/panel.js'
 import { askBetweenTurns } from '../plugin/approvers.js'
 import { callFrom } from '../plugin/call.js'

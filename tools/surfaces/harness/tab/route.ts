@@ -1,7 +1,7 @@
+import type { AgentServer } from '../../../api/agent/agent-server.js'
 import { messageOf } from '../../../base/errors.js'
 import { isRecord } from '../../../base/json.js'
 import { Failure } from '../../../define/failure.js'
-import type { AgentServer } from '../../../api/agent/agent-server.js'
 import { isInWorkspace, requireWorkspace } from '../plugin/call.js'
 import type { Host, Web } from '../plugin/host.js'
 import { warn } from '../plugin/warn.js'

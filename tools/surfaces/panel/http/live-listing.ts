@@ -1,9 +1,8 @@
+import { describeRedacted } from '../../../api/list.js'
 import { watchCatalog } from '../../../api/watch-catalog.js'
-import { describeProblems } from '../../../catalog/diagnostics.js'
 import type { LoadedCatalog } from '../../../catalog/load-catalog.js'
 import { isError, type Problem } from '../../../catalog/problem.js'
 import type { ScriptStore } from '../../../catalog/script-store.js'
-import { basicRedactor } from '../../../policy/grants.js'
 import { unreadable, type Listing } from '../panel.js'
 
 export interface LiveListing {
@@ -32,10 +31,9 @@ async function listingOf(root: string, catalog: LoadedCatalog): Promise<Listing>
     byFile.set(problem.file, [...(byFile.get(problem.file) ?? []), problem])
   }
   const ids = new Map(catalog.scripts.map(({ source, id }) => [source, id]))
-  const redactor = basicRedactor()
   const broken = []
   for (const [source, problems] of byFile) {
-    const diagnostics = (await describeProblems(root, problems)).map((line) => redactor.text(line))
+    const diagnostics = await describeRedacted(root, problems)
     // The config and a helper have no id.
     broken.push({ id: ids.get(source) || source, source, diagnostics })
   }

@@ -5,10 +5,10 @@ import type { AddressInfo } from 'node:net'
 import { basename } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { getRequestListener } from '@hono/node-server'
+import { invoke } from '../../../api/invoke.js'
 import { codeOf, messageOf } from '../../../base/errors.js'
 import type { ScriptStore } from '../../../catalog/script-store.js'
 import { Failure } from '../../../define/failure.js'
-import { invoke } from '../../../run/invoke.js'
 import { Panel } from '../panel.js'
 import { panelApp } from './app.js'
 import { followScripts } from './live-listing.js'
@@ -31,7 +31,7 @@ export async function servePanel(store: ScriptStore, port: number): Promise<Pane
   const panel: Panel = new Panel({
     root: store.root,
     listing: scripts.latest,
-    invoke: (call) => invoke(store, { ...call, caller: 'panel' }),
+    invoke: ({ approve, ...call }) => invoke(store, { ...call, caller: 'panel' }, { approve }),
   })
   const token = randomBytes(TOKEN_BYTES).toString('hex')
   const answer = getRequestListener(panelApp(panel, token, basename(store.root)).fetch)

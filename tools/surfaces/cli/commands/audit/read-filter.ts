@@ -1,7 +1,7 @@
+import type { RunFilter, RunStatus } from '../../../../api/history.js'
 import { quote } from '../../../../base/text.js'
 import { idFromTyped } from '../../../../catalog/names.js'
 import { CALLERS, type Caller } from '../../../../define/caller.js'
-import type { RunFilter, RunStatus } from '../../../../state/audit/runs.js'
 import { UsageError } from '../../usage-error.js'
 
 export interface FilterFlags {

@@ -1,8 +1,9 @@
+import { findRun } from '../../../../api/history.js'
+import type { RecordedRun } from '../../../../api/history.js'
 import { quote } from '../../../../base/text.js'
-import { findRun, type Run } from '../../../../state/audit/runs.js'
 import { UsageError } from '../../usage-error.js'
 
-export function requireRun(root: string, typed: string): Run {
+export function requireRun(root: string, typed: string): RecordedRun {
   const run = findRun(root, typed)
   if (run) return run
   if (typed === 'last') throw new UsageError('Nothing has run in this checkout yet.')

@@ -1,11 +1,11 @@
-import type { Run } from '../../../../state/audit/runs.js'
+import type { RecordedRun } from '../../../../api/history.js'
 import { duration } from '../../output.js'
 import { cell, columns, localTime, table } from '../../table.js'
 
 const HEADINGS = ['STARTED', 'RUN', 'ACTION', 'CALLER', 'STATUS', 'TOOK', 'INPUTS']
 const DETAIL_LENGTH = 2000
 
-export function runTable(runs: Run[]): string {
+export function runTable(runs: RecordedRun[]): string {
   return table(
     HEADINGS,
     runs.flatMap((run) => treeRows(run, '', '')),
@@ -13,10 +13,13 @@ export function runTable(runs: Run[]): string {
 }
 
 /** What the table has no room for. */
-export function runDetails(run: Run): string {
+export function runDetails(run: RecordedRun): string {
   const details = {
     user: run.user,
     'approved by': run.approvedBy,
+    'stopped by': run.stoppedBy ?? null,
+    'tried to stop': run.stopOf ?? null,
+    'on GitHub': run.remote ? (run.remote.url ?? 'no run is known') : null,
     confined: run.confined ? 'yes' : 'no',
     commit: run.commit,
     'source hash': run.sourceHash,
@@ -29,13 +32,13 @@ export function runDetails(run: Run): string {
   return columns(given.map(([name, value]) => [name, cell(value, DETAIL_LENGTH)]))
 }
 
-function treeRows(run: Run, branch: string, indent: string): string[][] {
+function treeRows(run: RecordedRun, branch: string, indent: string): string[][] {
   const step = run.step && run.step !== run.actionId ? `${cell(run.step)}: ` : ''
   const inputs = cell(run.inputs)
   const row = [
     localTime(run.startedAt),
     cell(run.runId),
-    `${branch}${step}${cell(run.actionId)}`,
+    `${branch}${step}${cell(run.actionId)}${run.remote ? ' (remote)' : ''}${run.stopOf ? ' (stop)' : ''}`,
     cell(run.caller),
     run.errorCode && run.errorCode !== 'FAILED'
       ? `${run.status} ${cell(run.errorCode)}`

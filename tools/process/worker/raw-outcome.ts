@@ -1,4 +1,4 @@
-// Turns what `run` returned or threw into the Ending that the worker reports.
+// Turns what `run` returned or threw into the RawOutcome that the worker reports.
 import { relative } from 'node:path'
 import { inspect } from 'node:util'
 import type { ProcessOutput } from 'zx/core'
@@ -8,18 +8,18 @@ import { Failure } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
 import type { OpsError } from '../../define/ops-error.js'
 import { describeExit } from '../describe-exit.js'
-import type { Ending } from '../protocol.js'
+import type { RawOutcome } from '../protocol.js'
 import { userPosition } from '../stack.js'
 import { withoutMarks } from './bind-values.js'
 import { CallError } from './run-action.js'
 import { originOf, zx } from './shell.js'
 
-export function endingOfReturn(value: unknown, root: string): Ending {
-  return value instanceof zx.ProcessOutput ? endingOfCommand(value, root) : { data: toJson(value) }
+export function outcomeOfReturn(value: unknown, root: string): RawOutcome {
+  return value instanceof zx.ProcessOutput ? outcomeOfCommand(value, root) : { data: toJson(value) }
 }
 
-export function endingOfThrow(error: unknown, root: string): Ending {
-  if (error instanceof zx.ProcessOutput) return endingOfCommand(error, root)
+export function outcomeOfThrow(error: unknown, root: string): RawOutcome {
+  if (error instanceof zx.ProcessOutput) return outcomeOfCommand(error, root)
   if (isOpsError(error)) {
     const { message, retryable } = error
     const code = error instanceof CallError ? error.code : 'FAILED'
@@ -32,14 +32,14 @@ export function endingOfThrow(error: unknown, root: string): Ending {
   return { error: { code: 'FAILED', message, retryable: false } }
 }
 
-function endingOfCommand(output: ProcessOutput, root: string): Ending {
+function outcomeOfCommand(output: ProcessOutput, root: string): RawOutcome {
   const origin = originOf(output)
   const place = placeOf(origin?.stack, root)
   if (output.cause instanceof Error) {
     // The command never started. The cause's stack may have no frame of the script, so it gets the
     // stack of the `$` call.
     output.cause.stack = origin?.stack ?? output.cause.stack
-    return endingOfThrow(output.cause, root)
+    return outcomeOfThrow(output.cause, root)
   }
   const printed = origin?.stores.stdout.capture.printed()
   if (output.ok) return { printed, exitCode: 0 }

@@ -1,8 +1,8 @@
-import { messageOf } from '../../base/errors.js'
-import type { Action } from '../../catalog/action.js'
-import { Failure } from '../../define/failure.js'
-import { APPROVAL_TOKEN_VARIABLE } from '../../generate/github/job.js'
-import type { Approver } from '../../policy/approval.js'
+import { messageOf } from '../base/errors.js'
+import type { Action } from '../catalog/action.js'
+import type { Approver } from '../define/approval.js'
+import { Failure } from '../define/failure.js'
+import { APPROVAL_TOKEN_VARIABLE } from '../generate/github/job.js'
 
 /**
  * Naming an environment proves nothing: GitHub creates a missing one, unprotected. Only the
@@ -11,8 +11,8 @@ import type { Approver } from '../../policy/approval.js'
 export function reviewerApprover(root: string, action: Action, token?: string): Approver {
   return async () => {
     const environment = requireEnvironment(action)
-    const { connectToGitHub } = await import('../../github/client.js')
-    const { findReviewer } = await import('../../github/approvals.js')
+    const { connectToGitHub } = await import('../github/client.js')
+    const { findReviewer } = await import('../github/approvals.js')
     let reviewer: string | undefined
     try {
       const env = token ? { ...process.env, GITHUB_TOKEN: token } : process.env

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { action, generatedProject, start } from '../../support/project.js'
+import { action, generatedProject, start } from '../support/project.js'
 
 test('a program lists and runs actions as an agent, unless it says otherwise', async () => {
   const project = await generatedProject({

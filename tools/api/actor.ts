@@ -1,0 +1,1 @@
+export { actorInShell, type Actor } from '../policy/lineage.js'

@@ -1,0 +1,50 @@
+// A run for the testing kit: inputs, secrets, data and masks as in a real one, around a mocked body.
+import type { Action } from '../catalog/action.js'
+import { Failure } from '../define/failure.js'
+import type { InputValues } from '../define/inputs.js'
+import type { Result } from '../define/result.js'
+import { Redactor } from '../policy/redaction/redactor.js'
+import { grant } from '../policy/secrets.js'
+import type { RawOutcome } from '../process/protocol.js'
+import { checkInputs, inputsFrom } from '../run/admission/inputs.js'
+import { settingFor, type Setting } from '../run/body/environment.js'
+import { readOutcome } from '../run/body/read-outcome.js'
+import { failedOutcome, type Outcome } from '../run/model/outcome.js'
+
+export { commandLine } from '../run/body/command-line.js'
+export { undeclaredCall } from '../run/body/run-body.js'
+export { outcomeOfExit } from '../run/body/start-command.js'
+export type { Setting }
+
+export type MockBody = (
+  job: Setting & { inputs: InputValues; secrets: Record<string, string> },
+) => Promise<RawOutcome> | RawOutcome
+
+export async function runMocked(
+  root: string,
+  action: Action,
+  given: { inputs?: unknown; secrets?: Record<string, string | undefined> },
+  body: MockBody,
+  readLogs: () => string,
+): Promise<Pick<Result, 'ok' | 'data' | 'error' | 'logs'>> {
+  const { secrets, missing, masked } = grant(given.secrets ?? {}, action.secrets, {})
+  const run = async (): Promise<Outcome> => {
+    const checked = await checkInputs(root, action, { values: given.inputs })
+    if (missing.length > 0) {
+      const message = `The action needs ${missing.join(', ')}. Give that in "secrets".`
+      throw new Failure('MISSING_SECRET', message)
+    }
+    const { cwd, env } = settingFor(root, {}, action, { PATH: process.env.PATH, ...secrets })
+    // A copy, so that a script that changes a list changes neither a default nor the test's own.
+    const inputs = structuredClone(inputsFrom(cwd, root, action, checked))
+    return readOutcome(action, await body({ cwd, env, inputs, secrets }))
+  }
+  const { data, error } = await run().catch(failedOutcome)
+  const redactor = new Redactor(masked)
+  return {
+    ok: error === null,
+    data: redactor.json(data),
+    error: error && { ...error, message: redactor.text(error.message) },
+    logs: redactor.text(readLogs()),
+  }
+}

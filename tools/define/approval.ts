@@ -1,0 +1,19 @@
+import type { Json } from '../base/json.js'
+import type { Effect } from './action.js'
+
+/** What a person is asked. */
+export interface ApprovalRequest {
+  actionId: string
+  effect: Effect
+  /** The actual inputs, redacted. */
+  inputs: Json
+  /** The action, its inputs and every question, as lines of text that are safe to show. */
+  question: string
+  /** Aborts when the answer is no longer wanted. */
+  signal?: AbortSignal
+}
+
+/** `by` says who or what approved, for the audit log. */
+export type Answer = { by: string } | 'declined' | 'unavailable'
+
+export type Approver = (request: ApprovalRequest) => Answer | Promise<Answer>

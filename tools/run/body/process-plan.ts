@@ -1,0 +1,34 @@
+import type { Action } from '../../catalog/action.js'
+import type { InputValues } from '../../define/inputs.js'
+import type { Result } from '../../define/result.js'
+import type { Job, RawOutcome, Snapshot } from '../../process/protocol.js'
+import type { Exit, Tree } from '../../process/tree.js'
+import type { SpareWorker } from '../model/spare-worker.js'
+import type { RunOutput } from '../output/run-output.js'
+import type { Child } from '../scope/scope.js'
+import type { Setting } from './environment.js'
+
+/** All that is needed to start the process of a body. */
+export interface ProcessPlan extends Setting {
+  root: string
+  action: Action
+  snapshot: Snapshot | null
+  inputs: InputValues
+  secrets: Record<string, string>
+  /** Wraps the command line in the sandboxes that apply. */
+  confine: (argv: string[]) => string[]
+  spareWorker?: SpareWorker
+  step?: Job['step']
+  hook?: Job['hook']
+  timeoutMs: number
+  signal?: AbortSignal
+  output: Pick<RunOutput, 'write' | 'progress'>
+  /** Answers a script's `runAction`. */
+  runAction: (child: Child) => Promise<Result>
+}
+
+/** A body that has started. */
+export interface Started {
+  tree: Tree
+  outcome(exit: Exit, stderr: string): RawOutcome | Promise<RawOutcome>
+}

@@ -1,0 +1,53 @@
+import { idFromTyped } from '../../catalog/names.js'
+import type { Caller } from '../../define/caller.js'
+import { inheritCaller, parentRunOf } from '../../policy/lineage.js'
+import { newRunId } from '../../state/run-id.js'
+import type { Call } from './call.js'
+
+/** What the audit records say of a run, whether it starts or is refused. */
+export interface Identity {
+  readonly runId: string
+  readonly actionId: string
+  readonly caller: Caller
+  readonly traceId: string
+  readonly sessionId: string | null
+  readonly parentRunId: string | null
+  readonly step: string | null
+  /** How many runs it is nested in. */
+  readonly depth: number
+  /** By `performance.now()`. */
+  readonly startedAt: number
+}
+
+/** An ops that a script starts continues the trace of that script's run. */
+export function identify({
+  id,
+  caller,
+  sessionId,
+}: Pick<Call, 'id' | 'caller' | 'sessionId'>): Identity {
+  const parent = parentRunOf(process.env)
+  const runId = newRunId()
+  return {
+    runId,
+    actionId: idFromTyped(id),
+    caller: inheritCaller(caller, parent),
+    traceId: parent?.traceId ?? runId,
+    sessionId: sessionId ?? parent?.sessionId ?? null,
+    parentRunId: parent?.runId ?? null,
+    step: null,
+    depth: parent ? parent.depth + 1 : 0,
+    startedAt: performance.now(),
+  }
+}
+
+export function identifyChild(parent: Identity, id: string, step: string | null = null): Identity {
+  return {
+    ...parent,
+    runId: newRunId(),
+    actionId: idFromTyped(id),
+    parentRunId: parent.runId,
+    step,
+    depth: parent.depth + 1,
+    startedAt: performance.now(),
+  }
+}

@@ -1,0 +1,57 @@
+import type { Result } from '../../define/result.js'
+import type { ApprovedCall } from '../model/call.js'
+import type { Host } from '../model/host.js'
+import type { Outcome } from '../model/outcome.js'
+import type { Run } from '../model/run.js'
+import type { RunOutput } from '../output/run-output.js'
+import type { Staging } from '../staged/staging.js'
+import { CallServices } from './call-services.js'
+
+/** What the runs of one call share, and change as they go. */
+export interface Shared {
+  /** By action id: each of `needs` runs once, unless a step has run it. */
+  readonly needs: Map<string, Promise<Result>>
+  readonly services: CallServices
+  /** Present in a call that works on what is staged. */
+  readonly staging?: Staging
+}
+
+export function newShared(root: string): Shared {
+  return { needs: new Map(), services: new CallServices(root) }
+}
+
+/** What is the same for every run of a call. */
+export interface CallScope {
+  readonly call: ApprovedCall
+  readonly host: Host
+  readonly shared: Shared
+}
+
+/** Another action, for a run to start. */
+export interface Child {
+  id: string
+  inputs: unknown
+  /** Defaults to the parent's. */
+  signal?: AbortSignal
+  /** For a step of a workflow, with the question that comes before it. */
+  step?: { name: string; question?: string }
+}
+
+/** What a wrapper or a body gets. */
+export interface Scope extends CallScope {
+  readonly run: Run
+  readonly output: RunOutput
+  /** Passed in, since what runs a child imports every wrapper and body. */
+  readonly startChild: (parent: Scope, child: Child) => Promise<Result>
+  /** The body of a service calls it once it is ready. */
+  readonly announceReady?: () => void
+}
+
+export type Body = (scope: Scope) => Promise<Outcome>
+
+/** Does something around `next`, which is the remaining wrappers and then the body. */
+export type Wrapper = (scope: Scope, next: Body) => Promise<Outcome>
+
+export function withRun(scope: Scope, changes: Partial<Run>): Scope {
+  return { ...scope, run: { ...scope.run, ...changes } }
+}
