@@ -42,3 +42,19 @@ test('an approve function that throws refuses the call, and is recorded', async 
     'refused',
   ])
 })
+
+test('calls that share a sessionId share its loop guards, also with "ops call"', async () => {
+  const project = await generatedProject({
+    '.ops/it.ts': action("agentTool: true, command: 'echo same'"),
+    'main.mjs': `import { openOps } from 'ops-as-code'
+      for (const sessionId of ['one', 'one', 'two', undefined, 'one']) {
+        console.log((await openOps({ sessionId }).invoke('it')).error?.code ?? 'ok')
+      }`,
+  })
+  project.install()
+  const { stdout } = await start(process.execPath, ['main.mjs'], { cwd: project.root }).done
+  expect(stdout.trim().split('\n')).toEqual(['ok', 'ok', 'ok', 'ok', 'LOOP_GUARD'])
+  expect(project.audit().at(-1)).toMatchObject({ event: 'refused', sessionId: 'one' })
+  const { error } = await project.call('it', {}, { env: { OPS_SESSION: 'one' } })
+  expect(error.code).toBe('LOOP_GUARD')
+})

@@ -2,11 +2,6 @@ import type { ErrorCode, ResultError } from './result.js'
 
 /** An expected failure inside ops. Users see its message and its code, never its stack. */
 export class Failure extends Error {
-  /** By shape, since each bundle has a copy of this class. */
-  static override [Symbol.hasInstance](value: unknown): boolean {
-    return value instanceof Error && 'toResultError' in value
-  }
-
   constructor(
     readonly code: ErrorCode,
     message: string,

@@ -59,6 +59,24 @@ test('dispatches this branch with the given inputs, and follows the run to its e
   expect(project.exists('web/ran')).toBe(false)
 })
 
+test('leaves a local record of a remote run, and of one that is refused', async () => {
+  const { project, remote } = await setUp({
+    [DISPATCHES]: [STARTED],
+    [`${ACTIONS}/runs/42`]: [ended('failure')],
+  })
+  await remote(['--count=many'])
+  await remote(['--note=use kilo-12345678'])
+
+  const sent = { actionId: 'it', caller: 'cli', inputs: { count: 3, note: 'use ***' } }
+  expect(project.audit()).toMatchObject([
+    { event: 'refused', errorCode: 'INVALID_INPUT', inputs: { count: 'many' }, remote: {} },
+    { ...sent, event: 'start', remote: { runId: null } },
+    { ...sent, event: 'end', errorCode: 'FAILED', remote: { runId: '42', url: RUN_URL } },
+  ])
+  expect((await project.ops(['audit', '42'])).stdout).toMatch(/it \(remote\)[^]*runs\/42/)
+  expect((await project.ops(['logs', 'last'])).stderr).toContain(`it ran on GitHub, at ${RUN_URL}`)
+})
+
 test('after a bare 204 it finds its own run among newer ones, on any page', async () => {
   const page = (workflow_runs, headers) => ({ headers, body: { total_count: 2, workflow_runs } })
   const theirs = [{ id: 43, display_title: 'it' }]

@@ -132,6 +132,27 @@ test('returns once a service is ready, stops it, and notices one that ends elsew
   expect((await stopped).code).toBe(0)
 })
 
+test('stops only a service that allows the panel, and the audit log says who asked', async () => {
+  const project = createProject({
+    '.ops/open.ts': SERVICE,
+    '.ops/closed.ts': SERVICE.replace('agentTool: true', "callers: ['cli']"),
+  })
+  const { call } = await runningPanel(project)
+  for (const id of ['open', 'closed']) await project.ops(['service', 'start', id])
+
+  await call('stopService', { id: 'open' })
+  await expect(call('stopService', { id: 'closed' })).rejects.toThrow('may not be stopped from')
+  expect(isAlive(project.read('pid'))).toBe(true)
+  await project.ops(['service', 'stop', 'closed'])
+
+  const [, { runId }, ...later] = project.audit()
+  expect(later).toMatchObject([
+    { event: 'end', actionId: 'open', caller: 'cli', stoppedBy: 'panel' },
+    { event: 'refused', actionId: 'closed', caller: 'panel', stopOf: runId },
+    { event: 'end', actionId: 'closed', stoppedBy: 'cli' },
+  ])
+})
+
 test('sends only the ends of a long log, saves huge data, and forgets old runs', async () => {
   const project = createProject({ '.ops/count.ts': action(`command: 'seq 500000',`) })
   const { call, run, begin, until } = await runningPanel(project)

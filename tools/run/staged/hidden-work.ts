@@ -1,5 +1,6 @@
 import * as fs from 'node:fs'
 import { join } from 'node:path'
+import { writeManifest } from '../../state/backups.js'
 import type { Backup } from './backup.js'
 import { ABSENT, firstNonFolder, move, removeEmptyFolders, stampOf, statsOf } from './files.js'
 
@@ -28,11 +29,12 @@ export class HiddenWork {
     const present = new Set(
       this.files.map(({ place }) => place).filter((place) => statsOf(join(top, place))),
     )
-    backup.writeManifest(
+    writeManifest(
+      backup.paths,
       this.files.filter(({ place }) => !present.has(place)).map(({ path }) => path),
     )
     for (const place of present) {
-      move(join(top, place), join(backup.unstaged, place))
+      move(join(top, place), join(backup.paths.unstaged, place))
       this.moved.add(place)
     }
     this.hasCheckedOut = true
@@ -60,7 +62,7 @@ export class HiddenWork {
     }
     for (const place of this.moved) {
       backup.setAside(place)
-      move(join(backup.unstaged, place), join(top, place))
+      move(join(backup.paths.unstaged, place), join(top, place))
       // Or a build that goes by times would keep what a step has made from the staged version.
       fs.lutimesSync(join(top, place), new Date(), new Date())
     }
@@ -68,7 +70,8 @@ export class HiddenWork {
   }
 
   private async mergeIntoBackup(path: string): Promise<boolean> {
-    const { before, scratch, unstaged } = this.backup
+    const { before } = this.backup
+    const { scratch, unstaged } = this.backup.paths
     const [own, base, changed] = [
       join(unstaged, path),
       join(scratch, 'base', path),

@@ -78,7 +78,7 @@ export class Staging {
       if (keepsFixes) await fixes.keep()
       else if ((await fixes.undo()).length > 0) {
         this.note(
-          `the run did not succeed, so its fixes were undone. The fixed files are in ${backup.replaced}`,
+          `the run did not succeed, so its fixes were undone. The fixed files are in ${backup.paths.replaced}`,
         )
       }
     } finally {
@@ -112,7 +112,7 @@ export class Staging {
 
   private async restore(backup: Backup, hidden: HiddenWork, merge: boolean): Promise<void> {
     const unmerged = await hidden.restore(merge).catch((error: unknown) => {
-      this.note(...howToRecover(backup.folder, this.repository.top))
+      this.note(...howToRecover(backup.paths, this.repository.top))
       throw new Failure('FAILED', `Unstaged changes could not be put back. ${messageOf(error)}`)
     })
     backup.discard()
@@ -120,7 +120,7 @@ export class Staging {
     const reason = merge ? 'conflict with your unstaged changes' : 'were not kept'
     this.note(
       `the run's changes to ${someOf(unmerged)} ${reason}. The work tree has your version, as it was.`,
-      `The other version is in ${backup.replaced}`,
+      `The other version is in ${backup.paths.replaced}`,
     )
   }
 }
