@@ -8,7 +8,7 @@ export interface Ended {
   outcome: string
   tree: string
   failed: boolean
-  /** A person let it repeat, so the count starts again. */
+  /** A person approved this repeat, so the count of repeats starts again. */
   excused: boolean
 }
 
@@ -68,7 +68,7 @@ export class StoredConversation extends Conversation {
     try {
       appendToSession(this.root, this.sessionId, ended)
     } catch {
-      // The action has run, and its Result matters more.
+      // The action has run, so a failure to note that must not replace its Result.
     }
   }
 

@@ -7,7 +7,7 @@ export interface GateQuery {
   caller: Caller
   /** The action that is called, then all that it reaches. */
   actions: readonly Action[]
-  /** Started from inside another run, and so itself something that was reached. */
+  /** Started by another run. Like a step, it then needs no trigger or panel entry of its own. */
   nested?: boolean
   /** The git hook that is running. Without one, a trigger for any hook will do. */
   hook?: GitHook

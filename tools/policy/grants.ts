@@ -8,7 +8,7 @@ import { grant, type Grant } from './secrets.js'
 export interface Grants {
   /** By action id. */
   grants: ReadonlyMap<string, Grant>
-  /** One for all of them, since what one action knows can reach another as an input. */
+  /** One for the whole call, since one action's secret can reach another as an input. */
   redactor: Redactor
 }
 

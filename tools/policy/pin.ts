@@ -40,7 +40,7 @@ export class Pin {
     for (const path of paths) {
       const pinned = this.files.get(path)
       const current = read(path, pinned)
-      // A script that is gone runs nothing, but without its config every other runs differently.
+      // A removed script needs no approval, but a removed config changes how every script runs.
       const matters = current !== undefined || path === join(this.root, CONFIG_FILE)
       if (current !== pinned && matters) changes.set(path, current)
       for (const specifier of current?.specifiers ?? []) {

@@ -41,7 +41,7 @@ export class Journal {
       const file = join(stateFolder(this.root, FOLDER), `${this.runId}.jsonl`)
       appendFileSync(file, `${JSON.stringify(line)}\n`, { mode: STATE_FILE_MODE })
     } catch {
-      // A step that is not noted is run again by --resume. That is no reason to stop now.
+      // If a step cannot be noted, --resume only runs it again, so the workflow goes on.
     }
   }
 }

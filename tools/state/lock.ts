@@ -35,7 +35,7 @@ export async function takeLock(
   throw cancelled()
 }
 
-/** Claims first and looks after: of two that race, at least one sees the other. */
+/** Writes its claim before it lists the others, so at least one of two racers sees the other. */
 function tryClaim(
   root: string,
   name: string,

@@ -58,7 +58,7 @@ export function writeService(root: string, record: ServiceRecord): void {
   write(root, record.runId, 'new', JSON.stringify(record), 'json')
 }
 
-/** Asks through a file, so no process is ever signalled on the word of a record. */
+/** Asks through a file. A signal could hit another process that has since got the holder's id. */
 export function askToStop(root: string, runId: string, caller: Caller): void {
   write(root, runId, 'asking', caller, 'stop')
 }
@@ -68,7 +68,7 @@ export function whoAskedToStop(root: string, runId: string): Caller | undefined 
   return CALLERS.find((caller) => caller === text)
 }
 
-/** Also when its record has been removed, since no one could find it or stop it any more. */
+/** True also if the record is gone, since no one could find or stop that service any more. */
 export function isStopWanted(root: string, runId: string): boolean {
   return existsSync(fileOf(root, runId, 'stop')) || !existsSync(fileOf(root, runId, 'json'))
 }

@@ -106,7 +106,7 @@ export class AgentServer {
     this.running.add(running)
     const result = await running.finally(() => this.running.delete(running))
     if (isAgent) forgetOldest(runIds.add(result.runId))
-    // After the answer has gone out: starting a process takes milliseconds.
+    // Starting the next spare worker takes milliseconds, so it waits until the answer has gone out.
     setTimeout(() => this.spareWorker.refill(), 5).unref()
     return result
   }
@@ -116,7 +116,7 @@ export class AgentServer {
     return refuse(this.root, identify(call), { error })
   }
 
-  /** By polling, which outlives the removal of the folder, as in a checkout of another branch. */
+  /** Polls, since a watch would end when a switch of branch removes the folder. */
   onChange(listener: () => void): () => void {
     const file = join(this.root, ACTIONS_FILE)
     const notify = (): void => listener()

@@ -55,7 +55,7 @@ export function questionsUpFront(graph: Graph, id: string, inputs: InputValues):
   ]
 }
 
-/** An agent can reach its host's routes, so there a request is no proof that a person made it. */
+/** An agent can forge a click in its host's panel, so what it may not run needs a person's yes. */
 export function unprovenClick(graph: Graph, action: Action, caller: Caller): Question[] {
   const isOpenToAgents = !refusalOf({ caller: 'agent', actions: graph.reach(action) })
   if (caller === 'agent' || isOpenToAgents) return []

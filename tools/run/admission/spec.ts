@@ -78,7 +78,7 @@ function staleSpec(source: string): Failure {
   )
 }
 
-/** By what the script says, not byte for byte: a newer ops may word the rest differently. */
+/** Compares only what comes from the script, since a newer ops may word the rest differently. */
 function toolFileAgrees(root: string, { toolName, description, args }: Action): boolean {
   try {
     const tool = readGeneratedJson(root, `${TOOLS_FOLDER}/${toolName}.json`) as ToolSpec

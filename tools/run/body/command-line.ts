@@ -48,11 +48,11 @@ export function commandLine(
   for (const { name } of action.args) {
     const variable = variableName(name)
     const value = given.get(name)
-    // An outer run's variable must not pass for an input that was not given.
+    // An input that was not given must not inherit the variable of an outer run.
     delete env[variable]
     if (value === undefined) continue
     const text = Array.isArray(value) ? JSON.stringify(value) : String(value)
-    // Thousands of files fit as arguments but not into one variable, which is then not missed.
+    // Thousands of files fit as arguments but not in one variable. If unused, it is left out.
     const isSpare = passedAsWords.has(name) && !String(exec).includes(variable)
     if (!isSpare || fits(`${variable}=${text}`)) env[variable] = fitting(name, text, `${variable}=`)
   }

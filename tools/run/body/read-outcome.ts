@@ -7,7 +7,7 @@ import type { Outcome } from '../model/outcome.js'
 
 const SCHEMA_MS = 10_000
 const MOST_FAULTS = 5
-// What redacts and prints data is recursive.
+// Redacting and printing data are recursive, so deeper data could overflow the stack.
 const MOST_LEVELS = 500
 
 /** Parses and checks what a run gave. A run that failed keeps its error, and what can be parsed. */

@@ -70,7 +70,7 @@ export function refuse(
   try {
     record(root, 'refused', refused, facts, result)
   } catch {
-    // Nothing ran, and the reason for that matters more to the caller.
+    // The caller needs the reason for the refusal more than a fault in recording it.
   }
   return result
 }

@@ -66,7 +66,7 @@ export class CallServices {
     this.listed.add(runId)
   }
 
-  /** The last thing in a run, so that whoever waits for a stop finds the audit record written. */
+  /** Call it after the run's audit record is written, since a stop returns once this is done. */
   unlist(runId: string): void {
     if (this.listed.delete(runId)) removeService(this.root, runId)
   }

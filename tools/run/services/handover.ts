@@ -29,7 +29,7 @@ export type ToSupervisor =
   | { type: 'start'; handover: Handover }
   | { type: 'answer'; ticket: number; answer: Answer }
   | { type: 'cancel' }
-  /** The caller has its Result. Until then, the service ends with the caller. */
+  /** The caller has its Result. If the caller goes away before this, the service is stopped. */
   | { type: 'keep' }
 
 export type FromSupervisor =

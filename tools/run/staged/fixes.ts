@@ -47,7 +47,7 @@ export class Fixes {
       lasting.entries(),
       repository.entries(),
     ])
-    // Where the two differ, the person has staged something for a later commit.
+    // Where the two indexes differ, the person has staged something for a later commit. It stays.
     await lasting.takeEntries(
       [...staged].filter((path) => kept.get(path) === before.get(path)),
       fixed,

@@ -63,7 +63,7 @@ export class HiddenWork {
     for (const place of this.moved) {
       backup.setAside(place)
       move(join(backup.paths.unstaged, place), join(top, place))
-      // Or a build that goes by times would keep what a step has made from the staged version.
+      // A new time stamp makes tools such as make rebuild what a step built from the staged version.
       fs.lutimesSync(join(top, place), new Date(), new Date())
     }
     return unmerged

@@ -88,7 +88,7 @@ export class Repository {
   }
 
   async stage(paths: readonly string[]): Promise<void> {
-    // The index of "git commit -a" is git's own lock. Made again, it would block every later command.
+    // The index of "git commit -a" is git's lock file. Creating it anew would block all of git.
     if (this.isLock && !existsSync(this.indexFile)) {
       throw new Failure('CANCELLED', 'git has given up the commit, so nothing was staged.')
     }

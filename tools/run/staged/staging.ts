@@ -50,7 +50,7 @@ export class Staging {
     }))
   }
 
-  /** No step that may write runs beside a fix, or its changes would pass for those of the fix. */
+  /** A fix runs alone, or the changes of another step would be staged as if the fix made them. */
   async aroundStep<End extends { status: string }>(
     workflowRunId: string,
     step: Step,
@@ -72,7 +72,7 @@ export class Staging {
     await this.hiding?.catch(() => {})
     if (!this.begun) return
     const { backup, hidden, fixes } = this.begun
-    // A step has made a commit, which may hold the fixes.
+    // If a step has made a commit, that commit may hold the fixes, so they are not undone.
     const keepsFixes = succeeded || headCommit(this.call.root) !== this.head
     try {
       if (keepsFixes) await fixes.keep()
@@ -94,7 +94,7 @@ export class Staging {
     this.begun = { backup, hidden, fixes: new Fixes(this.repository, backup, this.note) }
     const paths = await backup.before.unstaged()
     if (paths.length === 0) return
-    // The scripts may be among them, and the code that runs must be the code that was judged.
+    // Hiding may swap the scripts too, so their admitted code is read first.
     for (const { id, exec } of graph.actions) if (!exec) await code.snapshotOf(id)
     await hidden.hide(paths)
   }

@@ -31,7 +31,7 @@ export async function runStep(
   let decided: { if?: unknown; with?: unknown } = step
   if (step.if === COMPUTED || (step.with === COMPUTED && step.if !== false)) {
     await staging?.hideUnstaged()
-    // The inputs that it gives are redacted where they leave the step's own run.
+    // The computed inputs are not redacted here: the step's own run redacts what it records.
     const { data, error } = await runBody(scope, { step: { name, steps: before() } })
     if (error) {
       return endOf({ data: null, error: { ...error, message: call.redactor.text(error.message) } })
@@ -55,7 +55,7 @@ async function startStep(
   inputs: unknown,
 ): Promise<StepEnd> {
   const { call, run, output, startChild } = scope
-  // It may have waited for a step that fixes files.
+  // The workflow may have been cancelled while this step waited for one that fixes files.
   if (run.signal?.aborted) return { status: 'cancelled', data: null }
   void output.forward({
     type: 'step',

@@ -37,7 +37,7 @@ export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> 
 
   const take = async (name: string, step: Step, blocker: string | undefined): Promise<StepEnd> => {
     const kept = run.keptSteps?.get(name)
-    // What is staged may have changed since, and a failed run's fixes were undone.
+    // Staged steps run again on resume: the index may have changed, and earlier fixes were undone.
     const runsAgain = step.always || step.staged || step.fix || staysUp(call.graph, step.uses)
     if (kept?.uses === step.uses && !runsAgain) {
       return { status: 'succeeded', data: kept.data, note: 'kept from the earlier run' }
@@ -53,7 +53,7 @@ export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> 
     )
   }
 
-  // Each resolves to the failed step that holds its dependents back, if there is one.
+  // For each step: the name of a failed step that blocks the steps after it, if there is one.
   const turns = new Map<string, Promise<string | undefined>>()
   for (const [name, step] of inRunOrder(steps)) {
     const announce = { type: 'step', path: [name], uses: step.uses, needs: step.needs } as const

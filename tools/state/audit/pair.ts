@@ -33,7 +33,7 @@ export function* runsNewestFirst(root: string): Generator<RecordedRun> {
     if (record.event === 'end') ends.set(record.runId, record)
     else if (record.event === 'start' || record.event === 'refused') yield join(record)
   }
-  // Their starts are damaged, or were moved to an archive.
+  // Ends that are left over have lost their start record, to damage or to an archive.
   for (const end of ends.values()) yield join(end)
 }
 

@@ -69,7 +69,7 @@ function isPageSettled(listing: Listing, limit: number, readBackTo: string): boo
   return true
 }
 
-/** An id holds its time, which ends the search for a parent that is in another repository's log. */
+/** A runId holds its time, so the search for a parent that is not in this log can stop there. */
 function mayLieBefore(runId: string, time: string): boolean {
   const secondsOf = (text: string): string => text.replace(/\D/g, '').slice(0, 14)
   return !RUN_ID_PATTERN.test(runId) || secondsOf(runId) <= secondsOf(time)

@@ -11,13 +11,13 @@ import { describeData, report } from './report.js'
 
 export async function ci({ id }: { id: string }): Promise<number> {
   requireGitHubJob()
-  // Gone before any script loads, so that neither `secrets` nor `passEnv` can name it.
+  // The token is removed before any script loads, so that `secrets` and `passEnv` cannot get it.
   const token = process.env[APPROVAL_TOKEN_VARIABLE]
   delete process.env[APPROVAL_TOKEN_VARIABLE]
 
   const store = openStore()
   const { action, secrets } = await lookAhead(store, id)
-  // First of all, since the runner ignores a mask while commands are stopped.
+  // Masks come before the log's group, inside which the runner ignores workflow commands.
   for (const secret of secrets) process.stdout.write(workflowCommand('add-mask', secret))
 
   const log = new JobLog(id)

@@ -48,7 +48,7 @@ export async function actionsOf(store: ScriptStore, hook: GitHook): Promise<Acti
   )
 }
 
-/** It cannot say itself, so its text and what it was at the last `ops gen` must clear it. */
+/** A broken script's triggers are unknown, so this judges by its text and the last `ops gen`. */
 function mayHaveHook(root: string, script: Script, generated: Action[], hook: GitHook): boolean {
   const earlier = generated.find(({ id }) => id === script.id)
   if (earlier && gitHooksOf(earlier).includes(hook)) return true

@@ -2,7 +2,7 @@ import type { Answer, ApprovalRequest, Approver } from '../../define/approval.js
 import type { Progress } from '../../define/context.js'
 import type { Result } from '../../define/result.js'
 
-/** What one request lends to a call. */
+/** The signal and callbacks that one MCP request gives the call while the request is open. */
 export interface Attendance {
   signal: AbortSignal
   report: (update: Progress) => void

@@ -27,7 +27,7 @@ const REQUESTS: Record<Method, Schema> = {
   answer: fields({ key: NAME, approvalId: NAME, approve: { type: 'boolean' } }),
   stopService: fields({ id: NAME }),
   history: fields({}, { actionId: NAME, limit: { type: 'integer', minimum: 1, maximum: 1000 } }),
-  // Only a well-formed id may become a path.
+  // A runId becomes part of a file's path, so it must be well formed.
   logs: fields({ runId: { type: 'string', pattern: RUN_ID_PATTERN.source } }),
   definition: fields({ id: NAME }),
 }

@@ -3,7 +3,7 @@ const LONGEST_WAIT_MS = 20_000
 
 /** Tells waiting pages that something has changed, at most ten times a second. */
 export class Revisions {
-  // From the clock, so that all is new to a page that was talking to an earlier host.
+  // Starts from the clock, so that a page left open across a restart sees every revision as new.
   current = Date.now()
   private readonly waiting = new Set<() => void>()
   private publishedAt = -Infinity

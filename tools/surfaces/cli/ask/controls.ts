@@ -75,7 +75,7 @@ function askForText(
   )
 }
 
-/** By the very check that the run will make. */
+/** What is wrong with a typed value, by the same check that the run will make. */
 async function faultOf(arg: Arg, typed: string, asking: Asking): Promise<string | undefined> {
   const { root, action, cwd } = asking
   const alone = { ...action, args: [{ ...arg, list: false }] }

@@ -20,7 +20,7 @@ export async function withMissingInputs(given: GivenInputs, asking: Asking): Pro
     const args = action.args.map((arg) => ({ ...arg, required: false }))
     await checkInputs(root, { ...action, args }, given)
   } catch (error) {
-    // No answer could save this call, so it is refused at once, with all of its faults.
+    // The inputs that were given are already wrong, so asking for the rest would be wasted.
     if (error instanceof Failure) return given
     throw error
   }

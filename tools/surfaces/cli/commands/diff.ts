@@ -32,7 +32,7 @@ export async function diff(options: DiffOptions): Promise<number> {
   }
 
   const report = await review(store.root, base, head, process.env)
-  // Merged like this, the catalog would be a false base for the next review.
+  // If stale generated files were merged, the next review would compare against the wrong base.
   const failures = planChanges(store.root, head).length > 0 ? [STALE] : []
   report.notes.push(...failures)
   // The runner of GitHub Actions obeys ##[command] anywhere in a line.

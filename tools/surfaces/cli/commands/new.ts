@@ -32,7 +32,7 @@ export async function create({ id, template = 'script', from, list }: Options): 
   if (code !== 0) return code
 
   const verb = !starter && template === 'service' ? 'service start' : 'run'
-  // A starter does real work, so its inputs come first.
+  // A starter does real work, so suggest reading its help before running it.
   const command = `${verb} ${scripts[0]?.id}${starter ? ' --help' : ''}`
   print(`\nNext:\n  ${launcherFromHere(store.root)} ${command}`)
   return 0

@@ -26,7 +26,7 @@ export function oneOf(words: readonly (string | number | true | undefined)[]): V
 
 const files: Values = () => 'files'
 
-/** What has been typed stays, since `db:mi` is a way to start `db-migrate`. */
+/** Keeps the typed spelling, since `db:mi` must complete to `db:migrate`, not `db-migrate`. */
 function ids(isWanted: (action: Action) => unknown, runnable = true): Values {
   return async ({ root, actions }, typed) => {
     const matches = actions.filter(

@@ -22,7 +22,7 @@ export function confinementOf(host: Host, root: string, agent?: Agent): Confine 
       )
     }
   }
-  // So that no one is asked to approve a run that cannot start.
+  // Fails early if the sandbox is broken, so that no one approves a run that cannot start.
   confine(['true'])
   return confine
 }
@@ -35,7 +35,7 @@ function keepingOwnFiles(argv: string[], root: string): string[] {
   const options = argv.slice(0, argv.indexOf('--'))
   const at = options.findIndex((word, index) => word === '--tmpfs' && argv[index + 1] === '/tmp')
   if (at === -1) return argv
-  // With the packages that are installed beside it.
+  // The whole of node_modules, since ops needs the packages beside it.
   const installation = distFile('..').replace(/(?<=\/node_modules)\/.*/s, '')
   const binds = [process.execPath, installation, root]
     .filter((path) => path.startsWith('/tmp/'))

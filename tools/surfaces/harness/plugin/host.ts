@@ -78,7 +78,7 @@ interface Services {
       ): () => Promise<void>
     }
   }
-  /** Not called by us, but `connection` adds its routes through the caller's own. */
+  /** ops never calls this service, but `connection` needs it in our context to add a route. */
   webServer: unknown
   approval: {
     request(request: {

@@ -29,7 +29,7 @@ export async function mount(host: Host, config: PluginConfig): Promise<void> {
   if (toolset !== undefined) {
     host.inject(['systemPrompt'], ({ systemPrompt }) => {
       warnIfThrows(() => {
-        // As a variable, because a {{word}} in a section's own text fails every turn.
+        // The text goes in as a variable: in a section itself, a {{word}} would fail every turn.
         systemPrompt.variable('ops_toolset', () => warnIfThrows(() => server.instructions()) ?? '')
         systemPrompt.section({ name: 'ops', order: INSTRUCTIONS_ORDER, text: '{{ops_toolset}}' })
       })

@@ -51,7 +51,7 @@ export class Panels {
       invoke: ({ id, ...call }) => {
         // A conversation that was resumed has a new agent, and only that one can ask.
         const agent = host.get('agents')?.get(sessionId) ?? first
-        // Never the page's own dialog: whoever can send the request could also answer that.
+        // Harness asks, not the page: an agent that can send this request could answer the page too.
         const approve = askBetweenTurns(host, agent)
         return callFrom(host, server, { ...call, name: id, caller: 'panel', agent, approve })
       },

@@ -16,7 +16,7 @@ interface Mount {
   claimRoute(): void
 }
 
-// dsh has room for one route of a name, and the rows may load different installations of ops.
+// dsh allows one route of each name. Rows may load different copies of ops, so the list is global.
 const MOUNTS = Symbol.for('ops-as-code.harness-tabs.v1')
 const mounts = ((globalThis as { [MOUNTS]?: Mount[] })[MOUNTS] ??= [])
 

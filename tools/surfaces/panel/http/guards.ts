@@ -2,7 +2,7 @@ import { createHash, timingSafeEqual } from 'node:crypto'
 import type { Context, MiddlewareHandler } from 'hono'
 import { secureHeaders } from 'hono/secure-headers'
 
-// With any port, since a tunnel may have one of its own. Rebinding a DNS name changes the name.
+// Any port is allowed, for tunnels. The name alone shows a DNS rebinding attack.
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/
 
 export const strictHeaders = secureHeaders({

@@ -42,7 +42,7 @@ export async function servePanel(store: ScriptStore, port: number): Promise<Pane
     panel,
     async close(reason) {
       await panel.close(reason)
-      // For an open page to hear how its runs ended.
+      // Gives an open page time to hear how its runs ended.
       await sleep(LAST_ANSWER_MS)
       server.close()
       server.closeAllConnections()
