@@ -19,18 +19,6 @@ export const core: Suite = async function* () {
     target: 1,
   })
   yield await compare({
-    work: 'ops run, a command that does nothing',
-    ours: command(root, [...OPS, 'run', 'nothing']),
-    against: NPM_RUN,
-    target: 1,
-  })
-  yield await compare({
-    work: 'ops run, a zx script that does nothing, among 200',
-    ours: command(root, [...OPS, 'run', 'zx-nothing']),
-    against: TSX_SCRIPT,
-    target: 0.6,
-  })
-  yield await compare({
     work: 'ops list, 1,000 actions, warm',
     ours: command(scratch(manyScripts(1000)), [...OPS, 'list']),
     against: NPM_RUN,
@@ -58,7 +46,7 @@ export const scale: Suite = async function* () {
   }
 }
 
-function catalogOf(count: number): string {
+export function catalogOf(count: number): string {
   return scratch({
     ...manyScripts(count - 2),
     '.ops/nothing.ts': script("command: 'true'"),

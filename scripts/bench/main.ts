@@ -12,9 +12,11 @@ import type { Row, Suite } from './measure.js'
 import { panelOutput } from './panel-output.js'
 import { panelPage } from './panel-page.js'
 import { policy } from './policy.js'
+import { START_UP_SUITES } from './start-up.js'
 import { runners, workflow } from './workflow.js'
 
 const SUITES: Record<string, Suite> = {
+  ...START_UP_SUITES,
   core,
   runners,
   workflow,

@@ -12,14 +12,16 @@ const PEERS = {
   task: { conda: 'go-task=3.51.1' },
   mise: { npm: `@jdxcode/mise-${process.platform}-${process.arch}@2026.9.15` },
   wireit: { npm: 'wireit@0.15.0' },
+  'node-22': { conda: 'nodejs=22.22.3' },
+  'node-24': { conda: 'nodejs=24.16.0' },
 }
 
-/** The path of a peer's program, which has the name of its key. */
-function peer(name: keyof typeof PEERS): string {
+/** The path of a peer's program, which has the name of its key unless `file` is given. */
+export function peer(name: keyof typeof PEERS, file: string = name): string {
   const source = PEERS[name]
   const wanted = 'npm' in source ? source.npm : source.conda
   const folder = resolve('.peers', wanted.replace(/[/=]/g, '+'))
-  const program = join(folder, 'npm' in source ? 'node_modules/.bin' : 'bin', name)
+  const program = join(folder, 'npm' in source ? 'node_modules/.bin' : 'bin', file)
   const [installer, ...flags] =
     'npm' in source
       ? (['npm', 'install', '--no-save', '--ignore-scripts', '--loglevel=error'] as const)

@@ -3,8 +3,9 @@ import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { command } from './measure.js'
 
-export const OPS = [process.execPath, resolve('bin/ops.js')]
-const TSX = [process.execPath, resolve('node_modules/tsx/dist/cli.mjs')]
+export const OPS_BIN = resolve('bin/ops.js')
+export const OPS = [process.execPath, OPS_BIN]
+const TSX = resolve('node_modules/tsx/dist/cli.mjs')
 
 const parent = mkdtempSync(join(tmpdir(), 'ops-bench-'))
 process.on('exit', () => rmSync(parent, { recursive: true, force: true }))
@@ -43,11 +44,16 @@ const baselines = scratch({
 })
 symlinkSync(resolve('node_modules'), join(baselines, 'node_modules'))
 
-export const NPM_RUN: [string, () => number] = [
-  'npm run -s',
-  command(baselines, ['npm', 'run', '-s', 'nothing']),
-]
-export const TSX_SCRIPT: [string, () => number] = [
-  'tsx script.ts',
-  command(baselines, [...TSX, 'script.ts']),
-]
+type Baseline = [name: string, time: () => number]
+
+/** `env` may put another Node, with its npm, first on PATH. */
+export function npmRun(env?: Record<string, string>): Baseline {
+  return ['npm run -s', command(baselines, ['npm', 'run', '-s', 'nothing'], { env })]
+}
+
+export function tsxScript(node: string): Baseline {
+  return ['tsx script.ts', command(baselines, [node, TSX, 'script.ts'])]
+}
+
+export const NPM_RUN = npmRun()
+export const TSX_SCRIPT = tsxScript(process.execPath)
