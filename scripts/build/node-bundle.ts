@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { build, type OutputChunk, type OutputOptions, type RolldownOutput } from 'rolldown'
 import { groupByStart } from './chunks.js'
-import { importThroughModule, keepApart, layOutHelpLazily } from './plugins.js'
+import { importThroughModule, keepApart, layOutHelpLazily, requireNodeLazily } from './plugins.js'
 
 /** What Node, or a call of `distFile`, finds by name. Each becomes `dist/<name>.cjs`. */
 const ENTRY_POINTS = {
@@ -74,6 +74,7 @@ export async function bundleForNode(constants: Record<string, string>): Promise<
         keepApart(resolve(COMPILE_CACHE), './compile-cache.cjs'),
         layOutHelpLazily,
         importThroughModule,
+        requireNodeLazily,
       ],
       output: { ...output, codeSplitting: groupByStart(STARTS) },
     }),

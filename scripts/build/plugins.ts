@@ -1,3 +1,4 @@
+import { isBuiltin } from 'node:module'
 import { dirname, resolve } from 'node:path'
 import type { Plugin } from 'rolldown'
 import { Visitor } from 'rolldown/utils'
@@ -56,5 +57,26 @@ export const importThroughModule: Plugin = {
 }`
       return code === original ? undefined : { code: `${code}\n${helper}`, map: null }
     },
+  },
+}
+
+/**
+ * Loads each of Node's own modules when it is first used, not with the file that imports it. A Node
+ * without a start-up snapshot compiles them from source, at up to 10 ms each. `require` would pass
+ * through the loader's hooks, which use these modules themselves.
+ */
+export const requireNodeLazily: Plugin = {
+  name: 'require-node-lazily',
+  renderChunk(original) {
+    const code = original.replace(
+      /^let ([\w$]+) = require\("([\w:/]+)"\);$/gm,
+      (line, name: string, specifier: string) =>
+        // A default or namespace import copies the module's keys at once.
+        isBuiltin(specifier) && !original.includes(`__toESM(${name}`)
+          ? `let ${name} = new Proxy({}, { get: (_, key) => (${name} = process.getBuiltinModule("${specifier}"))[key] });`
+          : line,
+    )
+    // Every line stays where it was, so the source map holds.
+    return { code, map: null }
   },
 }
