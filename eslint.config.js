@@ -13,6 +13,7 @@ export default defineConfig(
       '.ops/.state/',
       'test/dsh/.node/',
       'test/.programs/',
+      'test/.nodes/',
     ],
   },
   js.configs.recommended,

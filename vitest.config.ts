@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config'
 
 const MOCK_MODULES = ['test/state/audit/append.test.ts']
-const NEED_A_REGISTRY = ['test/e2e/install.test.ts']
+const NEED_A_REGISTRY = ['test/e2e/install.test.ts', 'test/e2e/node-versions.test.ts']
 
 export default defineConfig({
   // For tests that import the source: what the build fills in, and where its child programs are.
@@ -16,7 +16,7 @@ export default defineConfig({
     },
   ],
   test: {
-    exclude: ['**/node_modules/**', 'test/dsh/.node/**', 'test/.programs/**'],
+    exclude: ['**/node_modules/**', 'test/dsh/.node/**', 'test/.programs/**', 'test/.nodes/**'],
     projects: [
       // A process for each file would be a tenth of the whole time.
       {

@@ -1,0 +1,32 @@
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { bundleFiles, filesLoadedBy, modulesIn } from './support/bundle.js'
+import { action, createProject, repository } from './support/project.js'
+
+test('each module is in one file of dist/', () => {
+  const modules = bundleFiles().flatMap(modulesIn)
+  expect(modules).toContain('tools/define/failure.ts')
+  expect(modules.filter((module, index) => modules.indexOf(module) !== index)).toEqual([])
+})
+
+test('no file starts a program by requiring it', () => {
+  const programs = ['ops-cli', 'worker', 'loader', 'supervisor', 'reaper'].map((n) => `${n}.cjs`)
+  const others = bundleFiles().filter((file) => !programs.includes(file))
+  expect(filesLoadedBy(others).filter((file) => programs.includes(file))).toEqual([])
+})
+
+test('dist/ holds no bytecode', () => {
+  const names = readdirSync(join(repository, 'dist'))
+  expect(names.filter((name) => !/\.(c?js|map|txt)$/.test(name))).toEqual(['panel', 'types'])
+})
+
+test('with source maps on, a stack names our sources, and a failure still names the script', async () => {
+  const project = createProject({
+    '.ops/stack.ts': action('run: () => new Error().stack', "void import('node:os')"),
+    '.ops/fails.ts': action('run: ({ $ }) => $`echo ${undefined}`'),
+  })
+  const env = { NODE_OPTIONS: '--enable-source-maps' }
+  expect((await project.run('stack', [], { env })).data).toMatch(/worker\/main\.ts:\d+/)
+  expect(JSON.stringify((await project.run('fails', [], { env })).error)).toContain('fails.ts:4')
+})
