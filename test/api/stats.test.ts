@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { actionStats } from '../../tools/api/stats.js'
-import { toAction } from '../../tools/catalog/action.js'
+import { toAction } from '../../tools/catalog/to-action.js'
 import { createHistory, FAILED } from '../state/audit/history.js'
 
 const times = (count, ending) => Array(count).fill(ending)

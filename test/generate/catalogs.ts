@@ -1,4 +1,4 @@
-import { toAction } from '../../tools/catalog/action.js'
+import { toAction } from '../../tools/catalog/to-action.js'
 import { planChanges } from '../../tools/generate/plan.js'
 import { applyChanges } from '../../tools/generate/write.js'
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { toAction } from '../../tools/catalog/action.js'
+import { toAction } from '../../tools/catalog/to-action.js'
 import { approvalText, questionFor } from '../../tools/policy/approval.js'
 import { action, createProject, generatedProject, start } from '../support/project.js'
 import { openTerminal, terminalTest } from '../support/terminal.js'

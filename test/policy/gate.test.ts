@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { toAction } from '../../tools/catalog/action.js'
+import { toAction } from '../../tools/catalog/to-action.js'
 import { CALLERS } from '../../tools/define/caller.js'
 import { refusalOf } from '../../tools/policy/gate.js'
 

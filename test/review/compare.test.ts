@@ -1,6 +1,6 @@
 import MarkdownIt from 'markdown-it'
 import { expect, test } from 'vitest'
-import { toAction } from '../../tools/catalog/action.js'
+import { toAction } from '../../tools/catalog/to-action.js'
 import { compareCatalogs } from '../../tools/review/compare.js'
 import { asMarkdown, FORMATS } from '../../tools/review/formats.js'
 

@@ -27,6 +27,12 @@ export type InputDefinition =
 export type InputType = InputDefinition['type']
 export type InputDefinitions = Readonly<Record<string, InputDefinition>>
 
+type KeysOf<Union> = Union extends unknown ? keyof Union : never
+type ValuesAt<Union, Key> = Union extends unknown ? Union[Key & keyof Union] : never
+
+/** Each field that an input of some type may have. */
+export type InputFields = { [Key in KeysOf<InputDefinition>]?: ValuesAt<InputDefinition, Key> }
+
 export type InputScalar = string | number | boolean
 export type InputValue = InputScalar | InputScalar[]
 export type InputValues = Record<string, InputValue>

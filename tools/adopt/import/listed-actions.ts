@@ -2,7 +2,7 @@
 import { isRecord, listOf } from '../../base/json.js'
 import { didYouMean } from '../../base/suggest.js'
 import type { Definition } from '../../catalog/action.js'
-import { ACTION_FIELDS } from '../../catalog/schema/action.js'
+import { ACTION_FIELDS } from '../../catalog/fields/action.js'
 import { editorVariable } from './editor-variables.js'
 import {
   describeCommand,

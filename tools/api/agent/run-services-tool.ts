@@ -1,6 +1,6 @@
 import type { Json } from '../../base/json.js'
 import { quote } from '../../base/text.js'
-import { toAction } from '../../catalog/action.js'
+import { toAction } from '../../catalog/to-action.js'
 import { Failure } from '../../define/failure.js'
 import { checkInputs } from '../../run/admission/inputs.js'
 import { logFileOf } from '../../state/run-log.js'

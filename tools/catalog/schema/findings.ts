@@ -3,8 +3,10 @@ import { isRecord, recordOf } from '../../base/json.js'
 import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
 import type { FieldPath, Finding } from '../problem.js'
-import { hintOf, isFunction, schemaErrors, unlikeJson } from '../validator.js'
+import { hintOf, schemaErrors } from '../validator.js'
+import { takesFunction } from './definitions.js'
 import type { Schema } from './parts.js'
+import { isFunction, unlikeJson } from './unlike-json.js'
 
 /** How a definition breaks its schema, in words, with at most one finding for a field. */
 export function schemaFindings(schema: Schema, definition: unknown): Finding[] {
@@ -18,7 +20,7 @@ export function schemaFindings(schema: Schema, definition: unknown): Finding[] {
   return [...byField.values()]
 }
 
-/** Compiling a schema is most of a check, so that of a field waits until a definition has it. */
+/** Compiling a schema takes most of the time, so only the fields that are set are compiled. */
 function errorsByField(schema: Schema, definition: unknown): ErrorObject[] {
   const fields = Object.entries(recordOf(schema.properties))
   const outline = {
@@ -66,10 +68,6 @@ function nonJsonFindings(value: unknown, path: FieldPath): Finding[] {
   }
   if (!isRecord(value) && !Array.isArray(value)) return []
   return Object.entries(value).flatMap(([key, child]) => nonJsonFindings(child, [...path, key]))
-}
-
-function takesFunction(path: FieldPath): boolean {
-  return /^(run|steps\0[^\0]*\0(with|if))$/.test(path.join('\0'))
 }
 
 function show(value: unknown): string {

@@ -1,23 +1,33 @@
-import { PERMISSION_SCOPES, PULL_REQUEST_TYPES } from '../../define/github-workflow.js'
+import {
+  PERMISSION_SCOPES,
+  PULL_REQUEST_TYPES,
+  type GitHubJob,
+  type PullRequestFilter,
+  type PushFilter,
+} from '../../define/github-workflow.js'
 import { either, fields, FLAG, listOf, mapOf, oneOf, TEXT, type Schema } from './parts.js'
 
 const LIST = listOf(TEXT, 'a list of texts', 1)
 const ONE_OR_MORE = either(LIST, TEXT, 'a text or a list of texts')
 
-function event(filters: Record<string, Schema>): Schema {
-  const filter = fields(filters)
+function event(filter: Schema): Schema {
   return either(filter, FLAG, `true, false or ${filter.hint}`)
 }
 
 export const GITHUB_TRIGGERS = {
   dispatch: FLAG,
   schedule: ONE_OR_MORE,
-  push: event({ branches: LIST, tags: LIST, paths: LIST }),
-  pullRequest: event({
-    branches: LIST,
-    paths: LIST,
-    types: listOf(oneOf(...PULL_REQUEST_TYPES), 'a list of activity types', 1),
-  }),
+  push: event(fields<PushFilter>({ branches: LIST, tags: LIST, paths: LIST })),
+  pullRequest: event(
+    fields<PullRequestFilter>({
+      branches: LIST,
+      paths: LIST,
+      types: {
+        ...listOf(oneOf(...PULL_REQUEST_TYPES), 'a list of activity types', 1),
+        stored: { $ref: '#/definitions/texts' },
+      },
+    }),
+  ),
 }
 
 const LEVELS: Record<string, Schema> = {
@@ -25,13 +35,16 @@ const LEVELS: Record<string, Schema> = {
   models: oneOf('read', 'none'),
 }
 
-export const GITHUB_JOB = fields({
+export const GITHUB_JOB = fields<GitHubJob>({
   runsOn: ONE_OR_MORE,
-  permissions: fields(
-    Object.fromEntries(
-      PERMISSION_SCOPES.map((scope) => [scope, LEVELS[scope] ?? oneOf('read', 'write', 'none')]),
+  permissions: {
+    ...fields(
+      Object.fromEntries(
+        PERMISSION_SCOPES.map((scope) => [scope, LEVELS[scope] ?? oneOf('read', 'write', 'none')]),
+      ),
     ),
-  ),
+    stored: { type: 'object', additionalProperties: { enum: ['read', 'write', 'none'] } },
+  },
   environment: TEXT,
   matrix: {
     ...mapOf(listOf({}, 'a list of values', 1), 'an object that maps names to lists'),

@@ -1,8 +1,13 @@
 // The pieces that the schemas of definitions are made from.
+import type { JsonSchema } from '../../define/json-schema.js'
 
 export interface Schema {
   /** Completes "must be ..." in the message for a value that breaks the schema. */
   hint?: string
+  /** Replaces this schema in schemas/actions.schema.json, where a stored value has another form. */
+  stored?: JsonSchema
+  /** Keywords that are added to this schema in schemas/actions.schema.json. */
+  alsoStored?: JsonSchema
   [keyword: string]: unknown
 }
 
@@ -15,6 +20,9 @@ export const TEXT: Schema = {
   pattern: '^\\s*[^\\s\\0][^\\0]*$',
   hint: 'text that is not empty',
 }
+
+/** A list of any texts, for `stored`. */
+export const TEXTS = { type: 'array', items: { type: 'string' } }
 
 export function matching(pattern: RegExp, hint: string): Schema {
   return { type: 'string', pattern: pattern.source, hint }
@@ -32,7 +40,11 @@ export function mapOf(values: Schema, hint: string): Schema {
   return { type: 'object', additionalProperties: values, hint }
 }
 
-export function fields(properties: Record<string, Schema>, required: string[] = []): Schema {
+/** An object with no other keys. Given its type as `Shape`, the compiler demands each of them. */
+export function fields<Shape = Record<string, unknown>>(
+  properties: NoInfer<Record<keyof NonNullable<Shape>, Schema>>,
+  required: string[] = [],
+): Schema {
   const hint = `an object with ${Object.keys(properties).join(', ')}`
   return { type: 'object', properties, required, additionalProperties: false, hint }
 }
@@ -43,8 +55,14 @@ export function either(first: Schema, second: Schema, hint = second.hint): Schem
 }
 
 export function wholeNumber(minimum: number, hint: string): Schema {
-  // Node's timers hold no more.
-  return { type: 'integer', minimum, maximum: 2 ** 31 - 1, hint }
+  // The maximum is the longest delay that Node's timers can hold.
+  return {
+    type: 'integer',
+    minimum,
+    maximum: 2 ** 31 - 1,
+    hint,
+    stored: { type: 'integer', minimum },
+  }
 }
 
 export const MILLISECONDS = wholeNumber(0, 'a whole number of milliseconds, under 24 days')

@@ -1,0 +1,79 @@
+import type { Config, Notification, RedactConfig, Toolset } from '../../define/config.js'
+import {
+  either,
+  fields,
+  FILES,
+  FLAG,
+  listOf,
+  mapOf,
+  matching,
+  oneOf,
+  POSITIVE,
+  TEXT,
+} from '../schema/parts.js'
+import type { DescribedField } from './field.js'
+
+const OUTCOME = oneOf('success', 'failure', 'always')
+const IDS = listOf(TEXT, 'a list of ids', 1)
+
+const NOTIFICATION = fields<Notification>(
+  {
+    urlSecret: matching(/^[A-Za-z_]\w*$/, 'the name of the variable that holds the URL'),
+    format: oneOf('slack', 'feishu', 'json'),
+    on: either(listOf(OUTCOME, 'a list of outcomes', 1), OUTCOME),
+    actions: IDS,
+  },
+  ['urlSecret'],
+)
+
+const TOOLSET = fields<Toolset>({ description: TEXT, instructions: TEXT, actions: IDS }, [
+  'description',
+  'actions',
+])
+
+/** actions.json holds the config as it is written, so no entry converts its value. */
+export const CONFIG_FIELDS = {
+  extends: {
+    about: 'Folders or packages of shared actions.',
+    schema: either(
+      listOf(TEXT, 'a list of folders or packages'),
+      TEXT,
+      'a folder or package, or a list of them',
+    ),
+  },
+  notify: {
+    about: 'Webhooks that get outcomes.',
+    schema: listOf(NOTIFICATION, 'a list of webhooks'),
+  },
+  path: { about: 'Extra folders at the front of PATH.', schema: listOf(TEXT, 'a list of folders') },
+  envFile: { about: 'Dotenv files for every action.', schema: FILES },
+  passEnv: {
+    about: 'Secret-looking variables that every action gets.',
+    schema: listOf(
+      matching(/^[A-Za-z_]\w*\*?$/, 'a name such as NPM_TOKEN or AWS_*'),
+      'a list of variables',
+    ),
+  },
+  toolsets: {
+    about: 'Smaller sets of tools, by name.',
+    schema: mapOf(TOOLSET, 'an object that maps names to toolsets'),
+  },
+  agent: {
+    about: 'Limits on one conversation.',
+    schema: fields<Config['agent']>({ maxCalls: POSITIVE, maxParallel: POSITIVE }),
+  },
+  redact: {
+    about: 'What to mask besides secrets.',
+    schema: fields<RedactConfig>({
+      patterns: {
+        ...listOf(
+          { ...TEXT, hint: 'the text of a regular expression' },
+          'a list of regular expressions',
+        ),
+        description: 'Regular expressions.',
+      },
+      privateAddresses: FLAG,
+      personalNumbers: FLAG,
+    }),
+  },
+} satisfies Record<keyof Config, DescribedField>

@@ -1,0 +1,62 @@
+import { idFromTyped } from '../names.js'
+import { either, FLAG, FUNCTION, listOf, mapOf, TEXT } from '../schema/parts.js'
+import { isFunction } from '../schema/unlike-json.js'
+import { COMPUTED, type Step } from '../step.js'
+import { optIn, storeFields, type FieldTable } from './field.js'
+
+const GLOBS = either(listOf(TEXT, 'a list of globs', 1), TEXT, 'a glob or a list of globs')
+
+const orComputed = <Value>(value: Value): Value | typeof COMPUTED =>
+  isFunction(value) ? COMPUTED : value
+
+export const STEP_FIELDS = {
+  uses: {
+    about: 'The id of an action or a workflow.',
+    schema: TEXT,
+    required: true,
+    store: idFromTyped,
+  },
+  with: {
+    about: 'Its inputs, or "computed" for a function.',
+    schema: {
+      type: 'object',
+      hint: 'an object of inputs, or a function that gives one',
+      stored: { anyOf: [{ type: 'object' }, { const: COMPUTED }] },
+    },
+    takesFunction: true,
+    store: orComputed,
+  },
+  needs: {
+    about: 'The steps that must finish first.',
+    schema: listOf(TEXT, 'a list of step names'),
+    fallback: () => [],
+  },
+  if: {
+    about: 'Whether it runs, or "computed" for a function.',
+    schema: {
+      ...either(FLAG, FUNCTION, 'true, false or a function'),
+      stored: { enum: [true, false, COMPUTED] },
+    },
+    takesFunction: true,
+    store: orComputed,
+  },
+  always: optIn('It runs even after a step that it needs has failed.'),
+  continueOnError: optIn('Its failure fails neither the workflow nor the steps that need it.'),
+  confirm: {
+    about: 'A person must approve when the workflow gets here.',
+    schema: either({ ...FLAG, stored: { const: true } }, TEXT, 'true, false or a question'),
+    store: (confirm) => confirm || undefined,
+  },
+  staged: {
+    about: 'From a list input to the globs of the staged files that it gets.',
+    schema: { ...mapOf(GLOBS, 'an object that maps inputs to globs'), minProperties: 1 },
+  },
+  fix: optIn('What it changes is staged.'),
+} satisfies FieldTable<Step, Step>
+
+/** From a step that has passed the schema. */
+export function toStep(written: Step): Step {
+  const { uses, needs, ...others } = storeFields(STEP_FIELDS, written, undefined)
+  // actions.json has `needs` before `with`, and messages list them the other way round.
+  return { uses, needs, ...others } as Step
+}
