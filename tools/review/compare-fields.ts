@@ -3,9 +3,9 @@ import { isRecord, recordOf } from '../base/json.js'
 import type { FieldChange } from './report.js'
 import { type Rule } from './rules/rule.js'
 
-/** Opened even where one side lacks them, so that the rules for their fields apply. */
+/** Objects that are compared key by key even where one side lacks them, so that their rules apply. */
 const GROUPS = ['on', 'github', 'env', 'redact', 'agent', 'toolsets', 'toolsets.*']
-/** Their parts mean something only together. */
+/** Objects that are compared whole, since their keys mean something only together. */
 const WHOLES = ['confirm', 'on.*', 'github.permissions', 'github.environment', 'github.setup']
 
 /** Lists every field that differs, whether or not a rule knows it. */
@@ -29,19 +29,19 @@ export function compareFields(
     before: before ?? undefined,
     after: after ?? undefined,
   }
-  for (const { field, test, mark, reason } of rules) {
-    if (matches(field, path) && test(change.before, change.after)) change[mark] ??= reason
+  for (const { path: pattern, test, mark, reason } of rules) {
+    if (matches(pattern, path) && test(change.before, change.after)) change[mark] ??= reason
   }
   return [change]
 }
 
 function opens(before: unknown, after: unknown, path: readonly string[]): boolean {
-  const isAmong = (fields: string[]): boolean => fields.some((field) => matches(field, path))
+  const isAmong = (fields: string[]): boolean =>
+    fields.some((field) => matches(field.split('.'), path))
   const absent = isAmong(GROUPS) ? {} : undefined
   return isRecord(before ?? absent) && isRecord(after ?? absent) && !isAmong(WHOLES)
 }
 
-function matches(field: string, path: readonly string[]): boolean {
-  const names = field.split('.')
+function matches(names: readonly string[], path: readonly string[]): boolean {
   return names.length === path.length && names.every((name, at) => [path[at], '*'].includes(name))
 }

@@ -5,7 +5,7 @@ import { Graph } from '../catalog/graph.js'
 import { toAction } from '../catalog/to-action.js'
 import { compareFields } from './compare-fields.js'
 import type { ActionChange, FieldChange, Marks, Report } from './report.js'
-import { ACTION_RULES, GRANT_RULES, TOOL_RULES } from './rules/action.js'
+import { ACTION_RULES, GRANT_RULES, TOOL_RULES, type Reviewed } from './rules/action.js'
 import { CONFIG_RULES } from './rules/config.js'
 
 /** `changedCode` gives, by id, the files of an action that differ. */
@@ -44,7 +44,7 @@ function withJobSecrets({ actions }: Catalog): Action[] {
   })
 }
 
-/** Shown against the defaults, except that its effect is always said. */
+/** A new action is compared with the defaults. Its effect is shown even if it is the default. */
 function added(action: Action): ActionChange {
   const { id, source, agentTool } = action
   const defaults = fieldsOf(toAction(id, source, { description: '' }))
@@ -78,8 +78,8 @@ function changed(before: Action, after: Action, files: string[]): ActionChange {
   return { id, status: 'changed', agentTool, changes }
 }
 
-/** Under the names that a script uses. The catalog's own `command` only repeats the inputs. */
-function fieldsOf({ args, exec, ...fields }: Action): object {
+/** The catalog's own `command` is left out, since it only repeats the inputs. */
+function fieldsOf({ args, exec, ...fields }: Action): Reviewed {
   const inputs = Object.fromEntries(args.map(({ name, ...input }) => [name, input]))
   return { ...fields, command: exec, inputs }
 }

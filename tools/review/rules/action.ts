@@ -1,11 +1,15 @@
 import { posix } from 'node:path'
 import { listOf, recordOf } from '../../base/json.js'
+import type { Action, Arg } from '../../catalog/action.js'
 import { EFFECTS } from '../../catalog/graph.js'
 import { traitsOf } from '../../catalog/input-types.js'
+import type { Step } from '../../catalog/step.js'
 import { CALLERS } from '../../define/caller.js'
 import {
   breaking,
+  byField,
   changed,
+  eachEntry,
   gained,
   gainedName,
   lost,
@@ -22,7 +26,7 @@ import {
 
 const LEVELS: unknown[] = ['read', 'write']
 
-/** Is there a call that needed approval and no longer does? */
+/** Whether some call that needed approval no longer does. */
 const asksLess: Test = (before, after) => {
   if (!before || !after) return Boolean(before)
   const asked = recordOf(recordOf(before).when)
@@ -62,56 +66,122 @@ const addsRequired: Test = (before, after) => !before && recordOf(after).require
 const losesOption: Test = (before, after) => after !== undefined && lost(before, after)
 const gainsOption: Test = (before, after) => before !== undefined && gained(before, after)
 
-/** What an action can do that nothing could before. These hold for a new action too. */
-export const GRANT_RULES: readonly Rule[] = [
-  widened('agentTool', set, 'a new agent tool'),
-  widened('secrets', gainedName, 'a new secret'),
-  widened('secretsVia', gainedName, 'its GitHub job gets a new secret'),
-  widened('envFile', gained, 'reads another dotenv file'),
-  widened('on.*', firesMore, 'a new or changed trigger'),
-  widened('github.permissions', morePermission, 'a new GitHub permission'),
-  widened('github.setup', setOrReplaced, 'other steps run in its GitHub job'),
-]
+/** An action under the names that a script uses, with what `ops diff` adds to it. */
+export type Reviewed = Omit<Action, 'args' | 'exec' | 'command'> & {
+  command: Action['exec']
+  inputs: Record<string, Omit<Arg, 'name'>>
+  /** The secrets that its GitHub job gets for the actions that it reaches. */
+  secretsVia?: string[]
+}
 
-export const ACTION_RULES: readonly Rule[] = [
-  ...GRANT_RULES,
-  widened('confirm', asksLess, 'asks for approval less often'),
-  widened('confirmVia', lost, 'an approval on its way is gone'),
-  widened('steps.*', dropsApproval, 'a step that asked for approval is gone'),
-  widened('steps.*.confirm', asksLess, 'a step no longer asks for approval'),
-  widened('github.environment', replacedOrUnset, 'leaves its GitHub environment'),
-  widened('callers', moreCallers, 'more callers may run it'),
-  widened('panelEntry', set, 'the panel may run it'),
-  widened('effect', weakerEffect, 'declares a weaker effect'),
-  widened('poll', set, 'the guard against repeated calls is off'),
-  widened('when', unset, 'runs in any repository'),
-  widened('when.files', gained, 'runs in more repositories'),
-  widened('sandbox', unset, 'no longer confined'),
-  widened('sandbox.network', set, 'may use the network'),
-  widened('sandbox.write', writesElsewhere, 'may write to more paths'),
-  widened('inputs.*.type', takesMore, 'accepts more values'),
-  widened('inputs.*.list', set, 'accepts many values'),
-  widened('inputs.*.options', gainsOption, 'accepts more values'),
-  widened('inputs.*.pattern', replacedOrUnset, 'may accept more values'),
-  widened('inputs.*.maxLength', raised, 'accepts longer values'),
-  widened('inputs.*.maximum', raised, 'accepts larger values'),
-  widened('inputs.*.minimum', lowered, 'accepts smaller values'),
-  widened('inputs.*.exists', unset, 'accepts paths that do not exist'),
-  breaking('agentTool', unset, 'a removed agent tool'),
-  breaking('inputs.*', unset, 'a removed input'),
-  breaking('inputs.*', addsRequired, 'a new required input'),
-  breaking('inputs.*.required', set, 'the input is now required'),
-  breaking('inputs.*.type', changed, 'a changed type'),
-  breaking('inputs.*.list', changed, 'a changed type'),
-  breaking('inputs.*.options', losesOption, 'a removed option'),
-  breaking('outputFormat', changed, 'a changed type of data'),
-  breaking('outputSchema.type', replacedOrUnset, 'a changed type of data'),
-]
+const WORDING = { unmarked: 'It describes, and grants nothing.' }
+const CODE = { unmarked: 'compare.ts reports it as a change of code.' }
+const LINK = { unmarked: 'What a link brings shows in effect, confirmVia, callers and secretsVia.' }
+const HOW_IT_RUNS = { unmarked: 'It changes how a run goes, not who may start one.' }
 
-/** For an action that is an agent tool on both sides. */
-export const TOOL_RULES: readonly Rule[] = [
-  ...ACTION_RULES,
-  widened('inputs.*', set, 'a new input of an agent tool'),
-  breaking('toolName', changed, 'the old tool name is gone'),
-  breaking('callers', dropsAgent, 'agents may no longer run it'),
-]
+const INPUT_RULES = byField<Reviewed['inputs'][string]>({
+  type: [widened(takesMore, 'accepts more values'), breaking(changed, 'a changed type')],
+  description: WORDING,
+  required: [breaking(set, 'the input is now required')],
+  default: { unmarked: 'A caller could already give that value.' },
+  list: [widened(set, 'accepts many values'), breaking(changed, 'a changed type')],
+  rest: { unmarked: 'It is another way to give the same values.' },
+  editor: { unmarked: 'It is another way to give the same values.' },
+  options: [widened(gainsOption, 'accepts more values'), breaking(losesOption, 'a removed option')],
+  pattern: [widened(replacedOrUnset, 'may accept more values')],
+  maxLength: [widened(raised, 'accepts longer values')],
+  minimum: [widened(lowered, 'accepts smaller values')],
+  maximum: [widened(raised, 'accepts larger values')],
+  exists: [widened(unset, 'accepts paths that do not exist')],
+})
+
+const STEP_RULES = byField<Step>({
+  uses: LINK,
+  needs: HOW_IT_RUNS,
+  with: HOW_IT_RUNS,
+  if: HOW_IT_RUNS,
+  always: HOW_IT_RUNS,
+  continueOnError: HOW_IT_RUNS,
+  confirm: [widened(asksLess, 'a step no longer asks for approval')],
+  staged: HOW_IT_RUNS,
+  fix: HOW_IT_RUNS,
+})
+
+const RULES = byField<Reviewed>({
+  id: { unmarked: 'Actions are paired by id, so it never differs.' },
+  name: WORDING,
+  description: WORDING,
+  category: WORDING,
+  source: CODE,
+  package: CODE,
+  command: CODE,
+  toolName: [breaking(changed, 'the old tool name is gone', 'only agent tools')],
+  inputs: eachEntry(
+    widened(set, 'a new input of an agent tool', 'only agent tools'),
+    breaking(unset, 'a removed input'),
+    breaking(addsRequired, 'a new required input'),
+    ...INPUT_RULES,
+  ),
+  outputSchema: byField<{ type: unknown }>({
+    type: [breaking(replacedOrUnset, 'a changed type of data')],
+  }),
+  outputFormat: [breaking(changed, 'a changed type of data')],
+  agentTool: [
+    widened(set, 'a new agent tool', 'also new actions'),
+    breaking(unset, 'a removed agent tool'),
+  ],
+  panelEntry: [widened(set, 'the panel may run it')],
+  effect: [widened(weakerEffect, 'declares a weaker effect')],
+  callers: [
+    widened(moreCallers, 'more callers may run it'),
+    breaking(dropsAgent, 'agents may no longer run it', 'only agent tools'),
+  ],
+  confirm: [widened(asksLess, 'asks for approval less often')],
+  confirmVia: [widened(lost, 'an approval on its way is gone')],
+  secrets: [widened(gainedName, 'a new secret', 'also new actions')],
+  secretsVia: [widened(gainedName, 'its GitHub job gets a new secret', 'also new actions')],
+  sandbox: [
+    widened(unset, 'no longer confined'),
+    ...byField<Action['sandbox']>({
+      network: [widened(set, 'may use the network')],
+      write: [widened(writesElsewhere, 'may write to more paths')],
+    }),
+  ],
+  envFile: [widened(gained, 'reads another dotenv file', 'also new actions')],
+  needs: LINK,
+  calls: LINK,
+  steps: eachEntry(widened(dropsApproval, 'a step that asked for approval is gone'), ...STEP_RULES),
+  interactive: HOW_IT_RUNS,
+  poll: [widened(set, 'the guard against repeated calls is off')],
+  retry: HOW_IT_RUNS,
+  cache: HOW_IT_RUNS,
+  exclusive: HOW_IT_RUNS,
+  service: HOW_IT_RUNS,
+  cwd: HOW_IT_RUNS,
+  env: HOW_IT_RUNS,
+  timeout: HOW_IT_RUNS,
+  when: [
+    widened(unset, 'runs in any repository'),
+    ...byField<Action['when']>({ files: [widened(gained, 'runs in more repositories')] }),
+  ],
+  on: eachEntry(widened(firesMore, 'a new or changed trigger', 'also new actions')),
+  github: byField<Action['github']>({
+    runsOn: HOW_IT_RUNS,
+    permissions: [widened(morePermission, 'a new GitHub permission', 'also new actions')],
+    environment: [widened(replacedOrUnset, 'leaves its GitHub environment')],
+    matrix: HOW_IT_RUNS,
+    setup: [widened(setOrReplaced, 'other steps run in its GitHub job', 'also new actions')],
+  }),
+})
+
+/** For a new action: what it can do that nothing could before. */
+export const GRANT_RULES: readonly Rule[] = RULES.filter(
+  ({ scope }) => scope === 'also new actions',
+)
+
+export const ACTION_RULES: readonly Rule[] = RULES.filter(
+  ({ scope }) => scope !== 'only agent tools',
+)
+
+/** For an action that is an agent tool both before and after the change. */
+export const TOOL_RULES: readonly Rule[] = RULES

@@ -1,7 +1,10 @@
 import { listOf, recordOf } from '../../base/json.js'
+import type { Config, Toolset } from '../../define/config.js'
 import {
   breaking,
+  byField,
   changed,
+  eachEntry,
   gained,
   gainedName,
   lost,
@@ -16,18 +19,30 @@ import {
 const targetsOf = (notify: unknown): unknown[] =>
   listOf(notify).map((target) => recordOf(target).urlSecret)
 const newTarget: Test = (before, after) => gained(targetsOf(before), targetsOf(after))
+const masksLess: Test = (before, after) => Boolean(before) && lost(before, after)
 
-export const CONFIG_RULES: readonly Rule[] = [
-  widened('passEnv', gainedName, 'every action gets another secret'),
-  widened('envFile', gained, 'every action reads another dotenv file'),
-  widened('path', gained, 'programs come from another folder'),
-  widened('extends', gained, 'actions come from another source'),
-  widened('redact.*', (before, after) => Boolean(before) && lost(before, after), 'less is masked'),
-  widened('agent.*', raised, 'a looser limit on agents'),
-  widened('notify', newTarget, 'outcomes go to a new target'),
-  widened('toolsets.*.instructions', changed, 'a model will obey these instructions'),
-  widened('toolsets.*.description', setOrReplaced, 'a model will read this description'),
-  widened('toolsets.*.actions', gained, 'a tool joins the toolset'),
-  breaking('toolsets.*.description', unset, 'a removed toolset'),
-  breaking('toolsets.*.actions', lost, 'a tool leaves the toolset'),
-]
+export const CONFIG_RULES: readonly Rule[] = byField<Config>({
+  passEnv: [widened(gainedName, 'every action gets another secret')],
+  envFile: [widened(gained, 'every action reads another dotenv file')],
+  path: [widened(gained, 'programs come from another folder')],
+  extends: [widened(gained, 'actions come from another source')],
+  redact: eachEntry(widened(masksLess, 'less is masked')),
+  agent: byField<Config['agent']>({
+    maxCalls: [widened(raised, 'a looser limit on agents')],
+    maxParallel: [widened(raised, 'a looser limit on agents')],
+  }),
+  notify: [widened(newTarget, 'outcomes go to a new target')],
+  toolsets: eachEntry(
+    ...byField<Toolset>({
+      instructions: [widened(changed, 'a model will obey these instructions')],
+      description: [
+        widened(setOrReplaced, 'a model will read this description'),
+        breaking(unset, 'a removed toolset'),
+      ],
+      actions: [
+        widened(gained, 'a tool joins the toolset'),
+        breaking(lost, 'a tool leaves the toolset'),
+      ],
+    }),
+  ),
+})
