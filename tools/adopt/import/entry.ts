@@ -1,5 +1,6 @@
 import { messageOf } from '../../base/errors.js'
 import type { Definition } from '../../catalog/action.js'
+import { Failure } from '../../define/failure.js'
 
 export type Fields = Record<string, unknown>
 
@@ -37,6 +38,11 @@ export type Entry = {
 
 /** Why one entry cannot be imported. The others go on. */
 export class Skip extends Error {}
+
+/** Stops the whole import. `problem` follows the file's path in a sentence. */
+export function unreadable(path: string, problem: string): Failure {
+  return new Failure('INVALID_INPUT', `${path} ${problem} Nothing was imported.`)
+}
 
 export function entryOf(name: string, convert: () => Draft, idFrom?: string): Entry {
   try {

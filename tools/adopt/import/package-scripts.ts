@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs'
 import { join, posix } from 'node:path'
+import type { AgentName } from 'package-manager-detector'
 import { idFromTyped } from '../../catalog/names.js'
+import { PACKAGE_MANAGERS, runScriptCommand } from '../../generate/package-managers.js'
 import { findPackages } from '../../generate/packages.js'
 import {
   describeCommand,
@@ -19,11 +21,11 @@ const LIFECYCLE =
   /^((pre|post)?(install|uninstall|publish|version|prepare|dependencies)|(pre|post)(pack|test|start|stop|restart)|prepublishOnly|pnpm:devPreinstall)$/
 
 /** A member of a workspace has no lock file of its own, so the folders above it count too. */
-export function managerFor(root: string, folder: string): string {
+export function managerFor(root: string, folder: string): AgentName {
   const path = join(root, folder)
   const manager = findPackages(path).find((each) => each.folder === '.')?.manager ?? 'npm'
   const isDecided = manager !== 'npm' || existsSync(join(path, 'package-lock.json'))
-  if (isDecided || /^(\.$|\.\.|\/)/.test(folder)) return manager.replace('-classic', '')
+  if (isDecided || /^(\.$|\.\.|\/)/.test(folder)) return PACKAGE_MANAGERS[manager].program
   return managerFor(root, posix.dirname(folder))
 }
 
@@ -68,8 +70,7 @@ export function packageEntries(
         inputs: {
           args: { type: 'text', description: 'Passed on to the script', list: true, rest: true },
         },
-        // Only npm needs the --. The others would pass it on, or warn.
-        command: [manager, 'run', name, ...(manager === 'npm' ? ['--'] : []), '${args}'],
+        command: runScriptCommand(manager, name, '${args}'),
       },
     }
   }

@@ -6,39 +6,34 @@ import { isInside } from '../../base/resolve-path.js'
 import { Failure } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
 import { CannotEdit } from '../edit-file.js'
-import { readJsonc } from '../jsonc.js'
-import type { Entry, Source } from './entry.js'
-import { actionEntries } from './listed-actions.js'
-import { packageEntries } from './package-scripts.js'
-import { taskEntries } from './tasks/entries.js'
+import { unreadable, type Entry, type Source } from './entry.js'
+import { formatsFor, type ImportFormat } from './formats.js'
 
 export interface SourceEntries {
   path: string
   entries: Entry[]
 }
 
-/** `file` is absolute. Undefined where its content is of none of the three kinds. */
+/** `file` is absolute. Gives undefined for a file that has none of the formats. */
 export function readEntries(root: string, file: string): SourceEntries | undefined {
-  const source = readSource(root, file)
-  const { path, document } = source
-  const found = (entries: Entry[]): SourceEntries => ({ path, entries })
-  if (Array.isArray(document)) {
-    return document.some((each) => isRecord(each) && 'command' in each)
-      ? found(actionEntries(document))
-      : undefined
+  // Formats that share a syntax share one reading of the file.
+  const sources = new Map<ImportFormat['parse'], Source>()
+  for (const format of formatsFor(basename(file))) {
+    const source = sources.get(format.parse) ?? readSource(root, file, format.parse)
+    sources.set(format.parse, source)
+    const entries = format.entries(source, root)
+    if (entries) return { path: source.path, entries }
   }
-  if (!isRecord(document)) return undefined
-  const { scripts, tasks, actions, version, name } = document
-  if (isRecord(scripts)) return found(packageEntries(root, source, scripts))
-  if (Array.isArray(tasks) && version === '0.1.0') {
-    throw unreadable(path, 'is of version 0.1.0. Convert it to 2.0.0.')
-  }
-  if (Array.isArray(tasks)) return found(taskEntries(root, source, document))
-  if (Array.isArray(actions) || isRecord(actions)) return found(actionEntries(actions))
-  return version !== undefined || name !== undefined ? found([]) : undefined
+  const empty = [...sources.values()].find(({ document }) => isEmptyManifest(document))
+  return empty && { path: empty.path, entries: [] }
 }
 
-function readSource(root: string, file: string): Source {
+/** A package.json without scripts, or a tasks.json without tasks, is no mistake. */
+function isEmptyManifest(document: unknown): boolean {
+  return isRecord(document) && (document.version !== undefined || document.name !== undefined)
+}
+
+function readSource(root: string, file: string, parse: ImportFormat['parse']): Source {
   let path = file
   try {
     const folder = realpathSync(dirname(file))
@@ -51,7 +46,7 @@ function readSource(root: string, file: string): Source {
       throw new Failure('LIMIT_EXCEEDED', message)
     }
     const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file))
-    return { path, folder: dirname(path), isOutside: !isOurs, document: readJsonc(text) }
+    return { path, folder: dirname(path), isOutside: !isOurs, document: parse(text) }
   } catch (error) {
     throw error instanceof Failure ? error : unreadable(path, whyUnreadable(error))
   }
@@ -63,8 +58,4 @@ function whyUnreadable(error: unknown): string {
   if (codeOf(error) === 'ENOENT') return 'does not exist. Check the path.'
   if (codeOf(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA') return 'is not UTF-8. Save it as that.'
   return `cannot be read (${messageOf(error)}).`
-}
-
-export function unreadable(path: string, problem: string): Failure {
-  return new Failure('INVALID_INPUT', `${path} ${problem} Nothing was imported.`)
 }

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { readManifest } from '../../base/manifest.js'
 import { OPS_FOLDER } from '../../catalog/paths.js'
+import { PACKAGE_MANAGERS } from '../../generate/package-managers.js'
 import { findPackages } from '../../generate/packages.js'
 import { distFile } from '../../process/installation.js'
 import { editFile, lineEndingOf } from '../edit-file.js'
@@ -78,7 +79,7 @@ function usesPlugAndPlay(root: string): boolean {
 
 function installCommand(root: string, folder: string): string {
   const manager = findPackages(root).find((each) => each.folder === folder)?.manager ?? 'npm'
-  const command = `${manager.replace('-classic', '')} install`
+  const command = `${PACKAGE_MANAGERS[manager].program} install`
   if (folder === '.') return command
   return manager === 'npm' ? `${command} --prefix ${folder}` : `(cd ${folder} && ${command})`
 }

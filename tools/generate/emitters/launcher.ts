@@ -1,7 +1,13 @@
 import { LAUNCHER } from '../../catalog/paths.js'
 import { NOTICE, SIGNATURE, type Emitter } from '../generated-file.js'
+import { PACKAGE_MANAGERS } from '../package-managers.js'
 
-// POSIX sh. It starts no program but node unless it has a link to follow.
+/** `program:lockfile`, the weakest claim first, since the launcher keeps the last that it finds. */
+const LOCKFILE_PAIRS = Object.values(PACKAGE_MANAGERS)
+  .toReversed()
+  .flatMap(({ program, lockfiles }) => lockfiles.map((file) => `${program}:${file}`))
+
+// The launcher is POSIX sh. For speed it starts no program but node, unless it must follow a link.
 const SCRIPT = `#!/bin/sh
 # ${NOTICE}
 # Starts this repository's installation of ops. It never downloads anything.
@@ -104,7 +110,7 @@ how_to_install() {
     echo 'Run this there: npm install --prefix .ops --save-dev <git URL or tarball of ops-as-code>'
   else
     ops_manager=npm
-    for ops_pair in bun:bun.lock bun:bun.lockb yarn:yarn.lock pnpm:pnpm-lock.yaml pnpm:pnpm-workspace.yaml; do
+    for ops_pair in ${LOCKFILE_PAIRS.join(' ')}; do
       [ ! -f "$ops_root/\${ops_pair#*:}" ] || ops_manager=\${ops_pair%:*}
     done
     echo "Run \\"$ops_manager install\\" there."

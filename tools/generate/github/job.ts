@@ -3,7 +3,8 @@ import { mayAsk } from '../../catalog/graph.js'
 import { LAUNCHER } from '../../catalog/paths.js'
 import type { Config } from '../../define/config.js'
 import type { Permissions } from '../../define/github-workflow.js'
-import type { Package, PackageManager } from '../packages.js'
+import { PACKAGE_MANAGERS, type PackageManager } from '../package-managers.js'
+import type { Package } from '../packages.js'
 
 /** What the workflow tells `ops ci`. */
 export const APPROVAL_TOKEN_VARIABLE = 'OPS_APPROVAL_TOKEN'
@@ -16,16 +17,6 @@ export const PINNED_VERSIONS = new Map([
   [CHECKOUT, 'v7.0.1'],
   [SETUP_NODE, 'v7.0.0'],
 ])
-
-const INSTALL: Record<PackageManager, string> = {
-  // Judged on the runner, or a lockfile that git ignores would make the workflow stale.
-  npm: 'if [ -f package-lock.json ]; then npm ci; else npm install; fi',
-  // A newer pnpm fails over esbuild's skipped build script, which ops does not need.
-  pnpm: 'corepack enable && pnpm install --frozen-lockfile --config.strict-dep-builds=false',
-  yarn: 'corepack enable && yarn install --immutable',
-  'yarn-classic': 'corepack enable && yarn install --frozen-lockfile',
-  bun: 'npm install --global bun && bun install --frozen-lockfile',
-}
 
 export interface JobFacts {
   action: Action
@@ -58,13 +49,16 @@ export function jobOf(facts: JobFacts): object {
       ...packages.map(({ folder, manager }) => ({
         name: 'Install dependencies',
         'working-directory': folder === '.' ? undefined : folder,
-        // The launcher looks in node_modules.
-        env: manager === 'yarn' ? { YARN_NODE_LINKER: 'node-modules' } : undefined,
-        run: INSTALL[manager],
+        ...installStep(manager),
       })),
       runStep(facts, checksApproval),
     ],
   }
+}
+
+function installStep(manager: PackageManager): object {
+  const { ciInstall, jobFlags = [], jobEnv } = PACKAGE_MANAGERS[manager]
+  return { env: jobEnv, run: [ciInstall.join(' && '), ...jobFlags].join(' ') }
 }
 
 /** Only this step gets secrets, so no install script sees them. */
