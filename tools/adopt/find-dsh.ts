@@ -11,7 +11,7 @@ export interface Dsh {
   version: string
 }
 
-/** By the rule of dsh itself. */
+/** The home folder of dsh, found as dsh itself finds it. */
 export function harnessHome(): string {
   const given = process.env.DSH_HOME
   return resolve((given?.trim() ? given : '~/.dsh').replace(/^~(?=\/|$)/, homedir))

@@ -56,7 +56,7 @@ function scriptsFor(place: Omit<NewScript, 'text'>, source: Source): NewScript[]
   const text = readTemplate(`new/${source.template}.ts`)
   if (source.template !== 'workflow') return [{ ...place, text }]
 
-  // A step of its own, since any of the user's actions could do harm on a first try.
+  // The workflow gets a new action as its step, since an existing one could do harm.
   const step = placeOf(`${place.id.slice(0, 43)}-step`)
   if (step.id === place.id) throw refuse(`Its step would need the id ${step.id}. Choose another.`)
   return [

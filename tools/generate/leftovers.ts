@@ -8,12 +8,12 @@ import { isToolSpec, TOOLS_FOLDER } from './tool-spec.js'
 
 interface SharedFolder {
   folder: string
-  /** The path from the folder, of our file for an entry of it. */
+  /** For an entry of the folder: the path, from the folder, of the file that ops would write. */
   fileOf: (entry: string) => string | undefined
   isOurs: (entry: string, content: string) => boolean
 }
 
-/** Where files come and go with the scripts, and other people may keep files too. */
+/** Folders where ops gen adds and removes files, and where users may keep their own. */
 const SHARED_FOLDERS: readonly SharedFolder[] = [
   {
     folder: TOOLS_FOLDER,

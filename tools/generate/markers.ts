@@ -15,7 +15,7 @@ export interface Marker {
 }
 
 export interface Outline {
-  /** Those that are really comments, and not shown as code. */
+  /** The markers that are real comments. One that is shown as code is left out. */
   markers: Marker[]
   /** The block that would swallow anything appended to the file. */
   unclosed?: { what: string; line: number }

@@ -4,7 +4,7 @@ import { alwaysAsks } from '../catalog/graph.js'
 import { CALLERS, type Caller } from '../define/caller.js'
 import { refusalOf } from '../policy/gate.js'
 
-/** The gate's own answer, so that no page promises what it would refuse. */
+/** Asks the gate, so that no generated page offers a caller that a run would refuse. */
 export function allowedCallers(action: Action): Caller[] {
   return CALLERS.filter((caller) => !refusalOf({ caller, actions: [action], terminal: true }))
 }

@@ -7,11 +7,11 @@ import { codeOf } from '../base/errors.js'
 export interface Content {
   bytes: Buffer | string
   executable: boolean
-  /** It holds the user's own text, so the write waits for the disk, which is slow. */
+  /** The file holds the user's own text, so its write is flushed to disk, which is slow. */
   irreplaceable: boolean
 }
 
-/** In one step, so that nobody meets half a file. It keeps its mode, and a link stays a link. */
+/** Replaces a file atomically. The file keeps its mode, and a link stays a link. */
 export function replaceFile(path: string, content: Content, draftFolder?: () => string): void {
   const target = followLinks(path)
   fs.mkdirSync(dirname(target), { recursive: true })
@@ -44,7 +44,7 @@ function keepOwner(path: string, { uid, gid }: fs.Stats): void {
   try {
     fs.chownSync(path, uid, gid)
   } catch {
-    // In a user namespace, not even root may.
+    // In a user namespace, even root may be unable to change a file's owner.
   }
 }
 

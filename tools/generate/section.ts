@@ -58,7 +58,7 @@ function usualNewline(bytes: string): string {
   return crlf * 2 > all ? '\r\n' : '\n'
 }
 
-/** How many it takes to leave a blank line after the user's text. */
+/** How many line breaks it takes to leave a blank line after the user's text. */
 function missingNewlines(bytes: string): number {
   if (bytes === '' || /\n\r?\n$/.test(bytes)) return 0
   return bytes.endsWith('\n') ? 1 : 2

@@ -3,7 +3,7 @@ import { visible } from '../base/visible.js'
 
 /** One word for bash or zsh, on one line and with nothing hidden in it. */
 export function shellWord(text: string): string {
-  // To zsh, =ls means the path of ls.
+  // zsh expands a word that starts with =, as =ls to the path of ls.
   if (/^(?!=)[\w@%+=:,./-]+$/.test(text)) return text
   if (visible(text) === text) return `'${text.replaceAll("'", "'\\''")}'`
   const bytes = (character: string): string =>

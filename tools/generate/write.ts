@@ -8,7 +8,7 @@ import { followLinks, replaceFile } from './replace-file.js'
 
 /** Each file is replaced in one step, so readers and other writers never meet half of one. */
 export function applyChanges(root: string, changes: readonly Change[]): void {
-  // A failure that can be foreseen comes before the first write.
+  // Check every file first, so that a foreseeable failure leaves nothing half written.
   forEachChange(changes, (change) => checkWritable(join(root, change.path)))
   forEachChange(changes, (change) => {
     const path = join(root, change.path)

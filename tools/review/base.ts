@@ -50,7 +50,7 @@ function refsToTry(typed: string | undefined, pullRequestBase: string | undefine
   return pullRequestBase ? [`origin/${pullRequestBase}`, pullRequestBase] : DEFAULT_BRANCHES
 }
 
-/** As committed, so none of the base's code runs. Undefined if it has no catalog. */
+/** Reads the committed actions.json, if any, so that none of the base's code runs. */
 export function readBaseCatalog({ top, prefix, commit }: Base): Catalog | undefined {
   const [text] = readBlobs(top, [`${commit}:${prefix}${ACTIONS_FILE}`])
   try {

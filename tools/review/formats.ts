@@ -50,7 +50,7 @@ export function asMarkdown(report: Report, mostBytes = Infinity): string {
   const kept: string[] = []
   let room = mostBytes - CUT_NOTICE.length
   for (const line of lines) {
-    // Or one long description would push every other change out.
+    // Each line is limited, or one long description would push every other change out.
     const shown = line.length > LONGEST_CUT_LINE ? '- **A change that is too long to show.**' : line
     room -= Buffer.byteLength(shown) + 1
     if (room < 0) break

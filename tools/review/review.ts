@@ -23,7 +23,7 @@ export async function review(
   )
 
   const declared = [...new Set(head.actions.flatMap(({ secrets }) => secrets))]
-  // The base's patterns only: a new one could hide the very change that is under review.
+  // Mask with the base's patterns only: a new pattern could hide the change under review.
   const redactor = new Redactor(grant(env, declared, head.config).masked, before?.config.redact)
   const changes = [comparison.config, ...comparison.actions.map((action) => action.changes)].flat()
   for (const change of changes) redact(change, redactor)

@@ -22,7 +22,7 @@ export const checkGeneratedFiles: Check = (repository) => {
   if (stale.length === 0) return [{ status: 'ok', message: 'Up to date' }]
   return [
     {
-      // Agents, hooks and CI go by these files.
+      // Agents, hooks and CI read the generated files, so stale ones are a failure.
       status: repository.actions.length > 0 ? 'fail' : 'warn',
       message: `Stale: ${someOf(stale)}`,
       fix: 'Run ".ops/ops gen", and commit what it writes.',

@@ -54,7 +54,7 @@ export const checkSandbox: Check = ({ runnable }) => {
   }
 }
 
-/** It never fails: dsh is one client among many, and no action needs it. */
+/** This check never fails: dsh is one client among many, and no action needs it. */
 export const checkDsh: Check = ({ root }) => {
   const dsh = findDsh(harnessHome(), root)
   const install = `npm install --global ${DSH_PACKAGE}@${TESTED_VERSION}`

@@ -2,7 +2,7 @@ import type { Action } from '../../catalog/action.js'
 import { grantAll, placesForSecrets } from '../../policy/grants.js'
 import { neededBy, type Check, type Finding } from './finding.js'
 
-/** Only names get into a finding. */
+/** A finding names a secret, and never shows its value. */
 export const checkSecrets: Check = async ({ root, config, runnable }) => {
   const { grants } = await grantAll(root, { config, actions: runnable })
   // By name and place, since two actions may look for one name in different files.

@@ -17,7 +17,7 @@ echo 'ops: this checkout has no scripts, so the ${hook} hook has nothing to run.
 `
 }
 
-/** A hook of ours that someone has added a command to is theirs. */
+/** Once a user adds a command to a hook that ops wrote, the hook counts as the user's. */
 export function isOurs(text: string, hook: GitHook, prefix: string): boolean {
   const commands = (script: string): string =>
     script

@@ -8,14 +8,14 @@ export interface HooksFolder {
   path: string
   /** From the top of the work tree to the root of ops: empty, or ending in a slash. */
   prefix: string
-  /** The person's own config names it for all their repositories. */
+  /** The person's own git config names this folder for all their repositories. */
   isShared: boolean
 }
 
 export async function findHooksFolder(root: string): Promise<HooksFolder> {
   const [places, setting] = await Promise.all([
     git(['rev-parse', '--show-toplevel', '--show-prefix', '--git-path', 'hooks'], { cwd: root }),
-    // It fails when the key is not set.
+    // git config fails when the key is not set.
     git(['config', '--show-scope', 'core.hooksPath'], { cwd: root }).catch(() => 'local'),
   ])
   const [top = '', prefix = '', folder = ''] = places.split('\n')

@@ -75,7 +75,7 @@ function simple(scope: Scope, { program, cwd, env }: Invocation): Pick<Body, 'co
   return { cwd: fromRoot(scope, folder ?? ''), command: words ?? script(scope, program, before) }
 }
 
-/** Decided when it runs, since generated files must be the same on every machine. */
+/** The command picks the system when it runs, since generated files must be the same on every machine. */
 function bySystem(
   scope: Scope,
   systems: (Invocation | undefined)[],

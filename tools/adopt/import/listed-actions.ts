@@ -22,7 +22,7 @@ import { parseTemplate, Scope } from './scope.js'
 import type { Template } from './shell-line.js'
 
 const CONVERTED = ['id', 'name', 'description', 'command', 'args', 'cwd', 'env', 'secrets', 'needs']
-// A tool name of its own could clash, and nothing else here can call an action.
+// `toolName` is not copied since it could clash, nor `calls` since only `run` can use it.
 const COPIED = Object.keys(ACTION_FIELDS).filter(
   (field) => ![...CONVERTED, 'inputs', 'toolName', 'calls'].includes(field),
 )
@@ -92,7 +92,7 @@ function convert(action: Fields, name: string): Draft {
   }
 }
 
-/** True where one of them seems to ask for approval, which must not get lost. */
+/** True where an unknown field seems to ask for approval, which must not get lost. */
 function noteUnknownFields(action: Fields, scope: Scope): true | undefined {
   let confirm: true | undefined
   for (const [field, value] of Object.entries(action)) {

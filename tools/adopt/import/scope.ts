@@ -48,7 +48,7 @@ export class Scope {
   variable(name: string): Value {
     const setting = `\${env:${name}}`
     if (looksSecret(name) && /^[A-Za-z_]\w*$/.test(name)) this.secrets.add(`${name}?`)
-    // It means the value from outside, even where the entry sets the same variable.
+    // The placeholder means the outer value, even where the entry sets the same variable.
     const isDirect = /^[A-Za-z_]\w*$/.test(name) && !this.ownVariables.includes(name)
     return { expansion: isDirect ? name : `OUTER_${variableFromLabel(name)}`, setting }
   }

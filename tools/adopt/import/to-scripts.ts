@@ -87,7 +87,7 @@ function refuseRequiredInputs(needed: Linked[]): void {
   if (unfit) throw new Skip(`It needs ${unfit.id}, which cannot run without an input.`)
 }
 
-/** By the rules of `ops gen`, so that no import leaves a script that stops it. */
+/** Applies the checks of `ops gen`, so that an import never writes a script that fails them. */
 function check(definition: Definition): void {
   const plain = JSON.stringify(definition)
   if (Buffer.byteLength(plain) > LIMITS.argumentBytes) {

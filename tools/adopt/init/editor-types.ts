@@ -9,7 +9,7 @@ export function editorTypes(folder: string, name: string): string {
   const compilerOptions = {
     target: 'ES2022',
     lib: ['ES2023'],
-    // Scripts are ES modules whatever package.json says, and only this pair does not ask it.
+    // Scripts are ES modules whatever package.json says, and only these settings ignore it.
     module: 'ESNext',
     moduleResolution: 'Bundler',
     allowImportingTsExtensions: true,

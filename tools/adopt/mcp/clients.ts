@@ -24,7 +24,7 @@ export const CLIENTS = new Map<string, Client>(
       file: '.mcp.json',
       addServer: addToJson(
         'mcpServers',
-        // Set for the server only, so the shell must expand it. With braces, Claude Code would.
+        // Only the server gets this variable. No braces, or Claude Code would expand it first.
         fromAnyFolder('[ -z "$CLAUDE_PROJECT_DIR" ] || cd "$CLAUDE_PROJECT_DIR"'),
         // Without a default, a variable that is not set is an error in the config.
         (name) => `\${${name}:-}`,

@@ -22,7 +22,7 @@ export const descriptionSuitsAModel: ScriptRule = ({ action, definition }) => {
   if (action.description.length > MOST_CHARACTERS) {
     return warn('a model reads this long description on every turn. Cut it to a few sentences.')
   }
-  // By the rules of Unicode, since Chinese puts no spaces between words.
+  // Words are counted by the rules of Unicode, since Chinese puts no spaces between words.
   const segments = new Intl.Segmenter('en', { granularity: 'word' }).segment(action.description)
   if ([...segments].filter(({ isWordLike }) => isWordLike).length >= FEWEST_WORDS) return []
   return warn(

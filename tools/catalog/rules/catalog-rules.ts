@@ -10,7 +10,7 @@ import type { CatalogRule } from './rule.js'
 const MOST_AGENT_TOOLS = 30
 
 const toolNamesDiffer: CatalogRule = ({ actions }) => {
-  // Those that chose a name come last, so that the problem is shown where the choice is written.
+  // Actions that set a toolName come last, so that a clash is reported where it is set.
   const chose = (action: Action): number => Number(action.toolName !== toolNameFromId(action.id))
   const owners = new Map<string, Action>()
   return actions
@@ -44,7 +44,7 @@ const toolsetsHoldAgentTools: CatalogRule = ({ actions, config }, ids) =>
       path: ['toolsets', name, ...path],
       message,
     })
-    // It becomes the name of a skill, and of its folder.
+    // A toolset's name becomes the name of a skill, and of its folder.
     if (!/^(?=.{1,48}$)[a-z][a-z0-9]*(-[a-z0-9]+)*$/.test(name)) {
       return problem(
         `the toolset name ${quote(name)} is not kebab-case. Write it as in "code-review".`,

@@ -7,7 +7,7 @@ import type { Problem } from '../problem.js'
 import { COMPUTED, type Step } from '../step.js'
 import type { ScriptRule } from './rule.js'
 
-/** Each of these would refuse every commit. */
+/** Finds settings with which the hook would always fail, and so block every commit. */
 export const aHookCanRunIt: ScriptRule = ({ action }) => {
   if (gitHooksOf(action).length === 0) return []
   const { args, interactive, callers } = action
@@ -23,7 +23,7 @@ export const aHookCanRunIt: ScriptRule = ({ action }) => {
   return messages.flatMap((message) => (message ? { path: ['on', 'gitHook'], message } : []))
 }
 
-/** Each `staged` against the inputs of its action. */
+/** Checks each step's `staged` against the inputs of its action. */
 export function stagedProblems(graph: Graph): Problem[] {
   return graph.actions.flatMap(({ source, steps = {} }) =>
     Object.entries(steps).flatMap(([stepName, step]) =>

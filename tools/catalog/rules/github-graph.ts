@@ -4,7 +4,7 @@ import { Graph, mayAsk } from '../graph.js'
 import type { Problem } from '../problem.js'
 import type { CatalogRule } from './rule.js'
 
-/** A workflow must provide for all that its action reaches. */
+/** A GitHub job also runs every action that its own action reaches, so those are checked too. */
 export const workflowsCanProvide: CatalogRule = ({ actions }) => {
   const graph = new Graph(actions)
   return actions

@@ -30,7 +30,7 @@ export const filtersCanMatch: ScriptRule = ({ action }) =>
       })),
   )
 
-/** Each of these would fail every run, or GitHub would refuse the workflow. */
+/** Finds settings with which every run on GitHub would fail, or GitHub refuse the workflow. */
 export const githubCanRunIt: ScriptRule = ({ action }) => {
   const triggers = githubTriggersOf(action)
   const [first] = triggers

@@ -5,7 +5,7 @@ import { valueFaults } from '../check-value.js'
 import type { Finding, Problem } from '../problem.js'
 import { COMPUTED, type Step } from '../step.js'
 
-/** Each `with` against the inputs of its action. A run finds the same, but only on getting there. */
+/** Checks each step's `with` now, since a run would find a fault only on reaching that step. */
 export function stepInputProblems(actions: readonly Action[]): Problem[] {
   const byId = new Map(actions.map((action) => [action.id, action]))
   return actions.flatMap(({ source, steps = {} }) =>

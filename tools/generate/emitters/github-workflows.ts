@@ -14,10 +14,10 @@ import { jobOf, PINNED_VERSIONS, type JobFacts } from '../github/job.js'
 export const WORKFLOWS_FOLDER = '.github/workflows'
 
 const STORED_SECRET = /^\$\{\{ secrets\.(?!GITHUB_TOKEN )/
-/** Not every plan has environments, so naming one is left to the script's author. */
+/** Not every GitHub plan has environments, so ops names none unless the script does. */
 const REPOSITORY_SECRET_NOTE = 'zizmor: ignore[secrets-outside-env] github.environment is not set'
 
-/** It names the file, so that someone's copy under another name is theirs. */
+/** The text names its file, so ops gen leaves alone a copy that has another name. */
 export function workflowSignature(fileName: string): string {
   return `# ${fileName}: ${SIGNATURE}`
 }

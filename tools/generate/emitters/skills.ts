@@ -23,7 +23,7 @@ export const emitSkills: Emitter = (catalog) =>
       `<!-- ${NOTICE} -->`,
       `# ${name}`,
       text(description),
-      // Written for the model as Markdown, so it stays as it is.
+      // Instructions are written as Markdown for the model, so they are not escaped.
       ...(instructions
         ? ['## How to go about it', instructions.replaceAll('\r\n', '\n').trim()]
         : []),

@@ -16,7 +16,7 @@ export function eventsOf(action: Action): object {
   }
 }
 
-/** Text for people, in which GitHub finds no expression. */
+/** Text on one line, with each `${{` broken up so that GitHub does not evaluate it. */
 export function label(text: string): string {
   return visible(oneLine(text)).replaceAll('${{', '$ {{')
 }
