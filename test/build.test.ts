@@ -30,3 +30,8 @@ test('with source maps on, a stack names our sources, and a failure still names 
   expect((await project.run('stack', [], { env })).data).toMatch(/worker\/main\.ts:\d+/)
   expect(JSON.stringify((await project.run('fails', [], { env })).error)).toContain('fails.ts:4')
 })
+
+test('help is laid out, by the parts of yargs that are loaded late', async () => {
+  const { code, stdout } = await createProject().ops(['list', '--help'])
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/--help +Show help/)])
+})

@@ -4,7 +4,13 @@ import { writeFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { build, type OutputChunk, type OutputOptions, type RolldownOutput } from 'rolldown'
 import { groupByStart } from './chunks.js'
-import { importThroughModule, keepApart, layOutHelpLazily, requireNodeLazily } from './plugins.js'
+import {
+  assertLazily,
+  importThroughModule,
+  keepApart,
+  layOutHelpLazily,
+  requireNodeLazily,
+} from './plugins.js'
 
 /** What Node, or a call of `distFile`, finds by name. Each becomes `dist/<name>.cjs`. */
 const ENTRY_POINTS = {
@@ -73,6 +79,7 @@ export async function bundleForNode(constants: Record<string, string>): Promise<
       plugins: [
         keepApart(resolve(COMPILE_CACHE), './compile-cache.cjs'),
         layOutHelpLazily,
+        assertLazily,
         importThroughModule,
         requireNodeLazily,
       ],

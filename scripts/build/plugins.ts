@@ -35,8 +35,11 @@ export const layOutHelpLazily: Plugin = {
   load: {
     filter: { id: new RegExp(`^${LAZY}`) },
     // The bundler leaves a module that is required unevaluated until the call.
-    handler: (id) =>
-      `export default (...args) => require(${JSON.stringify(id.slice(LAZY.length))}).default(...args)`,
+    // `require` gives cliui's function itself, and string-width's as `default`.
+    handler: (id) => `export default (...args) => {
+      const loaded = require(${JSON.stringify(id.slice(LAZY.length))})
+      return (loaded.default ?? loaded)(...args)
+    }`,
   },
 }
 
@@ -78,5 +81,25 @@ export const requireNodeLazily: Plugin = {
     )
     // Every line stays where it was, so the source map holds.
     return { code, map: null }
+  },
+}
+
+/** yargs loads `assert` for two comparisons. With these in their place, only a failure loads it. */
+export const assertLazily: Plugin = {
+  name: 'assert-lazily',
+  transform: {
+    filter: { id: /\/yargs\/lib\/platform-shims\/esm\.mjs$/ },
+    handler: (code) => ({
+      code: code.replace(
+        "import { notStrictEqual, strictEqual } from 'assert'",
+        ['notStrictEqual', 'strictEqual']
+          .map((name) => {
+            const fails = `${name === 'strictEqual' ? '!' : ''}Object.is(a, b)`
+            return `const ${name} = (a, b, text) => { if (${fails}) process.getBuiltinModule('assert').${name}(a, b, text) };`
+          })
+          .join(' '),
+      ),
+      map: null,
+    }),
   },
 }

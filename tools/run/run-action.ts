@@ -1,4 +1,5 @@
 // The life of a run whose call has been approved, and of the runs that it starts.
+import { uptimeMs } from '../base/clock.js'
 import { cancelled } from '../define/failure.js'
 import type { Result } from '../define/result.js'
 import { requireShallow } from './admission/admit.js'
@@ -25,7 +26,7 @@ const runWrapped: Body = wrapped(async (scope) => {
 export async function runAction({ call, host, shared }: CallScope, waiting: Run): Promise<Result> {
   if (waiting.signal?.aborted) throw cancelled()
   // Time spent waiting for a person is not the action's.
-  const identity = { ...waiting.identity, startedAt: performance.now() }
+  const identity = { ...waiting.identity, startedAt: uptimeMs() }
   const run = { ...waiting, identity }
   const { root, redactor } = call
   const facts = {

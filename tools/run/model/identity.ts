@@ -1,3 +1,4 @@
+import { uptimeMs } from '../../base/clock.js'
 import { idFromTyped } from '../../catalog/names.js'
 import type { Caller } from '../../define/caller.js'
 import { inheritCaller, parentRunOf } from '../../policy/lineage.js'
@@ -15,7 +16,7 @@ export interface Identity {
   readonly step: string | null
   /** How many runs it is nested in. */
   readonly depth: number
-  /** By `performance.now()`. */
+  /** By `uptimeMs()`. */
   readonly startedAt: number
 }
 
@@ -36,7 +37,7 @@ export function identify({
     parentRunId: parent?.runId ?? null,
     step: null,
     depth: parent ? parent.depth + 1 : 0,
-    startedAt: performance.now(),
+    startedAt: uptimeMs(),
   }
 }
 
@@ -48,6 +49,6 @@ export function identifyChild(parent: Identity, id: string, step: string | null 
     parentRunId: parent.runId,
     step,
     depth: parent.depth + 1,
-    startedAt: performance.now(),
+    startedAt: uptimeMs(),
   }
 }

@@ -1,3 +1,4 @@
+import { uptimeMs } from '../../base/clock.js'
 import { messageOf } from '../../base/errors.js'
 import type { Json } from '../../base/json.js'
 import type { Caller } from '../../define/caller.js'
@@ -44,7 +45,7 @@ export function resultOf(identity: Identity, outcome: Outcome, log?: LogSummary)
     ok: outcome.error === null,
     actionId: identity.actionId,
     runId: identity.runId,
-    durationMs: Math.round(performance.now() - identity.startedAt),
+    durationMs: Math.round(uptimeMs() - identity.startedAt),
     data: outcome.data,
     error: outcome.error,
     exitCode: outcome.exitCode,
