@@ -69,6 +69,9 @@ export async function bundleForNode(constants: Record<string, string>): Promise<
     build({
       ...common,
       input: { ...ENTRY_POINTS, ...IMPORTED_ENTRY_POINTS },
+      // Left as a warning, a missing package would fail only on a user's machine.
+      onLog: (level, log, report) =>
+        report(log.code === 'UNRESOLVED_IMPORT' ? 'error' : level, log),
       // Scripts share zx with us, and tsx starts its own files.
       external: /^(zx|tsx)($|\/)/,
       // Its main entry is UMD, whose requires a bundler cannot follow.
