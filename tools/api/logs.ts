@@ -3,9 +3,9 @@ import { Failure } from '../define/failure.js'
 import { withDescendants } from '../state/audit/pair.js'
 import { recentRuns, type RecordedRun, type RunFilter } from '../state/audit/runs.js'
 import { KEPT } from '../state/prune.js'
-import { existingLog } from '../state/run-log.js'
+import { existingLog, hasTerminalColours } from '../state/run-log.js'
 
-export { existingLog }
+export { existingLog, hasTerminalColours }
 
 /** The runs of one conversation. */
 export type HistoryScope = Pick<RunFilter, 'sessionId' | 'since'>

@@ -1,12 +1,12 @@
 import type { ScriptStore } from '../catalog/script-store.js'
 import type { Result } from '../define/result.js'
-import { requireSecrets } from '../policy/grants.js'
+import { basicRedactor, requireSecrets } from '../policy/grants.js'
 import { parentRunOf } from '../policy/lineage.js'
 import { requireSandbox } from '../policy/sandbox.js'
 import { pruneRunFiles } from '../state/prune.js'
 import { admit, trustedHost } from './admission/admit.js'
 import { approveUpFront } from './admission/approve.js'
-import { fitForAgent } from './agent/agent-result.js'
+import { fitForAgent, plainForAgent } from './agent/agent-result.js'
 import { guardLoops } from './agent/loop-guards.js'
 import type { AdmittedCall, Call } from './model/call.js'
 import type { Host } from './model/host.js'
@@ -26,7 +26,9 @@ export async function invoke(store: ScriptStore, call: Call, offered: Host = {})
   const result = admitted
     ? await approveAndRun(admitted, call, host, { ...identity, actionId: admitted.action.id })
     : refuse(store.root, identity, refusal)
-  return call.caller === 'agent' ? fitForAgent(store.root, result) : result
+  if (call.caller !== 'agent') return result
+  const redactor = (admitted ?? refusal).redactor ?? basicRedactor()
+  return fitForAgent(store.root, plainForAgent(result, redactor, admitted?.action))
 }
 
 async function approveAndRun(

@@ -1,6 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Json } from '../../base/json.js'
+import { unfinishedEscapeAt, withoutEscapes } from '../../base/terminal-text/escapes.js'
 import { quote } from '../../base/text.js'
 import { toAction } from '../../catalog/to-action.js'
 import { Failure } from '../../define/failure.js'
@@ -53,13 +54,25 @@ export async function readRunLogs(
   while (Buffer.byteLength(JSON.stringify(bytes.toString('utf8', 0, length))) > PAGE_BYTES + 4000) {
     length >>= 1
   }
-  // A page ends between characters.
+  // A page ends between characters, and outside escape codes.
   const isInside = (index: number): boolean => ((bytes[index] ?? 0) & 0xc0) === 0x80
   if (offset + length < totalBytes) {
     for (let back = 0; back === 0 || (back < 4 && isInside(length)); back++) length--
   }
-  const text = bytes.toString('utf8', 0, length)
+  if (offset + length < totalBytes) {
+    length = unfinishedEscapeAt(bytes.toString('latin1', 0, length)) || length
+  }
+  const text = plainLog(bytes.toString('utf8', 0, length))
   return { text, nextOffset: offset + length < totalBytes ? offset + length : null, totalBytes }
+}
+
+/**
+ * A log already has the last state of each line, unless the output was binary. Nothing is drawn
+ * here, where no redactor could mask what drawing joins.
+ */
+export function plainLog(text: string): string {
+  const lines = withoutEscapes(text).split('\n')
+  return lines.map((line) => line.split('\r').findLast((state) => state !== '') ?? '').join('\n')
 }
 
 export function readPage(

@@ -1,14 +1,16 @@
 import type { Json } from '../../base/json.js'
+import { unfinishedEscapeAt } from '../../base/terminal-text/escapes.js'
 import { quote } from '../../base/text.js'
 import { toAction } from '../../catalog/to-action.js'
 import { Failure } from '../../define/failure.js'
 import { checkInputs } from '../../run/admission/inputs.js'
 import { logFileOf } from '../../state/run-log.js'
 import { findServices, stopServices, type RunningService } from '../services.js'
-import { readPage } from './run-logs-tool.js'
+import { plainLog, readPage } from './run-logs-tool.js'
 
 // JSON spends up to six bytes on one, and a Result stays under 32 KB.
 const TAIL_BYTES = 5000
+const LONGEST_COLOUR = 64
 
 /** The built-in tool of the servers that offer a service. No script may take its name. */
 export const RUN_SERVICES = toAction('run-services', '', {
@@ -50,8 +52,13 @@ export async function runServicesTool(
   }
   const file = logFileOf(service.runId)
   const { totalBytes } = readPage(root, file, 0)
-  const { bytes } = readPage(root, file, Math.max(totalBytes - TAIL_BYTES, 0))
-  return { text: bytes.toString('utf8', 0, TAIL_BYTES).replace(/^\uFFFD{1,3}/, ''), totalBytes }
+  const start = Math.max(totalBytes - TAIL_BYTES, 0)
+  // The tail may start inside a colour code, which only the bytes before it can tell.
+  const lead = Math.min(start, LONGEST_COLOUR)
+  const { bytes } = readPage(root, file, start - lead)
+  const from = unfinishedEscapeAt(bytes.toString('latin1', 0, lead))
+  const text = bytes.toString('utf8', from, lead + TAIL_BYTES).replace(/^\uFFFD{1,3}/, '')
+  return { text: plainLog(text), totalBytes }
 }
 
 function brief({ id, runId, status, startedAt, partOf }: RunningService): Json {

@@ -80,6 +80,7 @@ export class FormIndex {
    */
   tailStart(text: Bytes): number {
     for (let at = Math.max(0, text.length - this.#longest + 1); at < text.length; at++) {
+      if (at + SAMPLE_LENGTH <= text.length && !this.#bySample.has(sampleAt(text, at))) continue
       const tail = text.slice(at)
       if (this.#firstAfter(tail)?.startsWith(tail)) return at
     }

@@ -1,6 +1,6 @@
 import { FormIndex } from './form-index.js'
 import { toBytes, type Bytes, type Span } from './spans.js'
-import { formsOf, isWeakValue, partsOf } from './value-forms.js'
+import { formsOf, isWeakValue, MIN_VALUE_LENGTH, partsOf } from './value-forms.js'
 
 export interface Found {
   spans: Span[]
@@ -8,7 +8,7 @@ export interface Found {
   tail: number
 }
 
-const AFTER_FULL_LINE = /\n(?<=[\w+/-]{64}\r?\n)/g
+const AFTER_FULL_LINE = /(?<=[\w+/-]{64})/y
 
 /** The values that a run must not show, in all their spellings. */
 export class KnownValues {
@@ -18,6 +18,7 @@ export class KnownValues {
   readonly weak = new Set<Bytes>()
   readonly #strong: string[] = []
   readonly #index: FormIndex
+  #heads: { index: FormIndex; values: Bytes[] } | undefined
 
   constructor(values: readonly string[]) {
     const spellings = new Set<string>()
@@ -47,6 +48,25 @@ export class KnownValues {
       spans: written.spans.concat(unwrapped.spans),
       tail: Math.min(written.tail, unwrapped.tail),
     }
+  }
+
+  /** Each stretch that is the start of a known value, and long enough to tell something of it. */
+  findStarts(text: Bytes): Span[] {
+    if (!this.#heads) {
+      const values = this.#strong.map(toBytes)
+      const index = new FormIndex(values.map((value) => value.slice(0, MIN_VALUE_LENGTH)))
+      this.#heads = { index, values }
+    }
+    const { index, values } = this.#heads
+    return index.find(text).flatMap(([start]) =>
+      values.flatMap((value): Span[] => {
+        let length = 0
+        while (length < value.length && text[start + length] === value[length]) length++
+        const isTelling = !isWeakValue(value.slice(0, length)) || length > value.length / 2
+        const isStart = length >= MIN_VALUE_LENGTH && length < value.length
+        return isStart && isTelling ? [[start, start + length]] : []
+      }),
+    )
   }
 
   /** Whether `text` is the start of a known value in its plain, unencoded form. */
@@ -90,10 +110,12 @@ function findWraps(text: Bytes, from: number): Span[] {
   const wraps: Span[] = []
   // A last CR may be the first half of a line break.
   const lines = text.endsWith('\r') ? `${text}\n` : text
-  AFTER_FULL_LINE.lastIndex = from
-  for (let match; (match = AFTER_FULL_LINE.exec(lines));) {
-    const start = lines[match.index - 1] === '\r' ? match.index - 1 : match.index
-    wraps.push([Math.max(from, start), Math.min(match.index + 1, text.length)])
+  for (let end = from - 1; (end = lines.indexOf('\n', end + 1)) !== -1;) {
+    let start = end
+    while (start > end - 2 && lines[start - 1] === '\r') start--
+    AFTER_FULL_LINE.lastIndex = start
+    if (!AFTER_FULL_LINE.test(lines)) continue
+    wraps.push([Math.max(from, start), Math.min(end + 1, text.length)])
   }
   return wraps
 }

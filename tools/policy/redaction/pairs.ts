@@ -2,7 +2,7 @@
 import { KEY_ENDING, kindOfKey, type KeyKind } from './secret-keys.js'
 import { nextIndex, type Bytes, type Span } from './spans.js'
 
-const GAP = String.raw`(?:[ \t]|\x1b\[[\d;]{0,16}m){0,24}`
+const GAP = String.raw`[ \t]{0,24}`
 const PAIR = new RegExp(
   String.raw`(${KEY_ENDING})(?:(?:\\{0,3}["']\]?)?${GAP}(=>|:=|:(?!:)|=(?!=))${GAP}| (?<=--[\w-]{1,32} )(?!-))`,
   'gi',

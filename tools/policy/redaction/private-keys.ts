@@ -4,7 +4,7 @@ import { nextIndex, type Bytes, type Span } from './spans.js'
 export type KeyState = number | undefined
 
 const HEADER = /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g
-const LINE_END = /\r?\n|\r$|-----END /g
+const LINE_END = /\r{0,2}\n|\r{1,2}$|-----END /g
 const FULL_LINE = /[A-Za-z\d+/]{40}/
 const ONLY_BASE64 = /^[ \t"'+>-]{0,40}[A-Za-z\d/=\\][A-Za-z\d+/=\\]*[ "',]{0,8}$/
 /**

@@ -1,6 +1,8 @@
+import { withoutEscapes } from '../../base/terminal-text/escapes.js'
 import { addPrivateKeys, type KeyState } from './private-keys.js'
+import { readingsOf, redrawAfter, type Readings } from './readings.js'
 import type { Rules } from './rules.js'
-import { MASK, merge, nextIndex, type Bytes, type Span } from './spans.js'
+import { MASK, merge, nextIndex, showsNothing, type Bytes, type Span } from './spans.js'
 
 const WAIT_MS = 50
 /** An unfinished line is passed on once it is this long. */
@@ -60,27 +62,37 @@ export class RedactingStream {
     this.#timer = undefined
     const text = this.#window
     if (this.#sent === text.length) return
-    const custom = this.#rules.custom.find([text])?.[0]
+    const readings = readingsOf(text)
+    const custom = this.#rules.findCustom([readings])?.[0]
     if (!custom) return this.#withhold()
 
-    const known = this.#rules.known.find(text, this.#searched)
-    const shapes = this.#rules.findShapes(text).concat(custom)
-    addPrivateKeys(text, this.#keyState, shapes)
+    const known = this.#rules.findKnown(readings, this.#searched)
+    const shapes = this.#rules.findPatterns(readings, this.#keyState).concat(custom)
     this.#followLongMatch(shapes)
 
-    const limit = Math.max(this.#sent, this.#limit(reason, known.tail))
+    if (text.length - known.tail > MAX_WAITING) {
+      // Only escape codes without end make a tail this long, and they must not fill the memory.
+      for (const span of shownSpans(text, known.tail)) shapes.push(span)
+      known.tail = known.shownTail = text.length
+    }
+
+    const limit = Math.max(this.#sent, this.#limit(reason, known))
     const output = this.#take(limit, shapes.concat(known.spans))
     this.#searched = Math.min(limit, known.tail)
-    this.#forget()
+    this.#forget(readings)
     if (output !== '') this.#write(Buffer.from(output, 'latin1'))
   }
 
   /** How far the window may be passed on. */
-  #limit(reason: Reason, tail: number): number {
+  #limit(reason: Reason, { tail, shownTail }: { tail: number; shownTail: number }): number {
     const text = this.#window
     if (reason === 'end') return text.length
     if (reason === 'length') return Math.min(tail, text.length - CONTEXT)
-    if (reason === 'pause') return this.#isInnocent(tail) ? text.length : tail
+    if (reason === 'pause') {
+      // The last bytes of an escape code can look like the start of a value too.
+      const mayShow = tail === shownTail || text.length - tail <= SHORT_TAIL
+      return mayShow && this.#isInnocent(shownTail) ? text.length : tail
+    }
     let lineStart = text.length
     while (lineStart > 0 && !'\r\n'.includes(text.charAt(lineStart - 1))) lineStart--
     return Math.min(tail, lineStart)
@@ -91,9 +103,13 @@ export class RedactingStream {
    * follow, the rest of it is still masked.
    */
   #isInnocent(tail: number): boolean {
-    const text = this.#window.slice(tail).replace(/[\r\n]/g, '')
+    if (tail === this.#window.length) return true
+    // A full-screen program has finished its frame, and may write no more until a key is pressed.
+    const end = shownSpans(this.#window, tail).at(-1)?.[1]
+    if (end !== undefined && redrawAfter(this.#window, end) === 'yes') return true
+    const text = withoutEscapes(this.#window.slice(tail)).replace(/[\r\n]/g, '')
     if (text.length > SHORT_TAIL) return false
-    const insideWord = /[A-Za-z\d]/.test(this.#window.charAt(tail - 1))
+    const insideWord = /[A-Za-z\d]/.test(withoutEscapes(this.#window.slice(0, tail)).slice(-1))
     return insideWord || !this.#rules.known.startsValue(text)
   }
 
@@ -108,9 +124,9 @@ export class RedactingStream {
     let position = Math.max(this.#sent, this.#maskedTo)
     for (const [start, end] of merge(spans.filter(([start]) => start < limit))) {
       if (end <= position) continue
-      if (Math.max(start, position) > this.#maskedTo) {
-        output += this.#window.slice(position, start) + MASK
-      }
+      const from = Math.max(start, position)
+      const goesOn = this.#maskedTo >= 0 && showsNothing(this.#window.slice(this.#maskedTo, from))
+      output += this.#window.slice(position, from) + (goesOn ? '' : MASK)
       position = this.#maskedTo = end
     }
     this.#sent = limit
@@ -118,10 +134,13 @@ export class RedactingStream {
   }
 
   /** Drops the start of the window, as far as no later match can need it. */
-  #forget(): void {
+  #forget({ lines }: Readings): void {
     const earliest = Math.max(0, this.#searched - CONTEXT)
     const count = earliest + this.#window.slice(earliest, this.#searched).lastIndexOf('\n') + 1
-    this.#keyState = addPrivateKeys(this.#window.slice(0, count), this.#keyState, [])
+    if (this.#keyState !== undefined || lines.text.includes('PRIVATE KEY')) {
+      const forgotten = readingsOf(this.#window.slice(0, count)).lines.text
+      this.#keyState = addPrivateKeys(forgotten, this.#keyState, [])
+    }
     this.#window = this.#window.slice(count)
     this.#sent -= count
     this.#searched -= count
@@ -136,4 +155,10 @@ export class RedactingStream {
     const notice = this.#rules.takeNotice()
     if (notice) this.#write(Buffer.from(`${lineBreak}${notice}\n`))
   }
+}
+
+/** The stretches from `from` on that are not escape codes. */
+function shownSpans(text: Bytes, from: number): Span[] {
+  const { joined } = readingsOf(text.slice(from))
+  return joined.trace([[0, joined.text.length]]).map(([start, end]) => [from + start, from + end])
 }

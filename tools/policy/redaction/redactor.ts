@@ -1,10 +1,10 @@
 import type { Json } from '../../base/json.js'
 import type { RedactConfig } from '../../define/config.js'
-import { addPrivateKeys } from './private-keys.js'
+import { readingsOf } from './readings.js'
 import { redactJson, stringsIn } from './redact-json.js'
 import { RedactingStream } from './redacting-stream.js'
 import { Rules } from './rules.js'
-import { applyMasks, fromBytes, MASK, toBytes } from './spans.js'
+import { applyMasks, fromBytes, MASK, toBytes, type Bytes } from './spans.js'
 
 export { isWeakValue } from './value-forms.js'
 
@@ -42,6 +42,11 @@ export class Redactor {
     })
   }
 
+  /** For output that need not be UTF-8. */
+  bytes(text: Bytes): Bytes {
+    return this.#maskBytes([text], false)?.[0] ?? ''
+  }
+
   /** Make one for each output stream. It calls `write` from its own methods, or from its timer. */
   stream(write: (chunk: Buffer) => void): { write(chunk: Buffer): void; end(): void } {
     const stream = new RedactingStream(this.#rules, write)
@@ -50,13 +55,21 @@ export class Redactor {
 
   #maskAll(texts: readonly string[], cut: boolean): string[] | undefined {
     const encoded = texts.map(toBytes)
-    return this.#rules.custom.find(encoded)?.map((custom, index) => {
-      const bytes = encoded[index] ?? ''
-      const known = this.#rules.known.find(bytes)
-      const spans = custom.concat(known.spans, this.#rules.findShapes(bytes))
-      addPrivateKeys(bytes, undefined, spans)
-      if (cut && known.tail < bytes.length) spans.push([known.tail, bytes.length])
-      return spans.length === 0 ? (texts[index] ?? '') : fromBytes(applyMasks(bytes, spans))
+    return this.#maskBytes(encoded, cut)?.map((masked, index) =>
+      masked === encoded[index] ? (texts[index] ?? '') : fromBytes(masked),
+    )
+  }
+
+  #maskBytes(texts: readonly Bytes[], cut: boolean): Bytes[] | undefined {
+    const all = texts.map(readingsOf)
+    const custom = this.#rules.findCustom(all)
+    if (!custom) return undefined
+    return all.map((readings, index) => {
+      const { text } = readings.raw
+      const known = this.#rules.findKnown(readings)
+      const spans = known.spans.concat(custom[index] ?? [], this.#rules.findPatterns(readings))
+      if (cut && known.tail < text.length) spans.push([known.tail, text.length])
+      return applyMasks(text, spans)
     })
   }
 }

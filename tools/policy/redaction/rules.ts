@@ -1,11 +1,13 @@
 import { visible } from '../../base/visible.js'
 import type { RedactConfig } from '../../define/config.js'
 import { ConfigPatterns } from './config-patterns.js'
-import { KnownValues } from './known-values.js'
+import { KnownValues, type Found } from './known-values.js'
 import { addPairs } from './pairs.js'
 import { addPersonalNumbers, addPrivateAddresses } from './personal.js'
+import { addPrivateKeys, type KeyState } from './private-keys.js'
+import { redrawAfter, type Readings } from './readings.js'
 import { applyMasks, fromBytes, toBytes, type Bytes, type Span } from './spans.js'
-import { addTokens } from './token-shapes.js'
+import { addTokens, addTokensAfterCodes } from './token-shapes.js'
 
 /** What one run masks. Its streams, messages and data share this. */
 export class Rules {
@@ -25,8 +27,64 @@ export class Rules {
     return (this.#known ??= new KnownValues(this.#values))
   }
 
+  /** The matches of the config's patterns in each text, unless one of them runs out of time. */
+  findCustom(texts: readonly Readings[]): Span[][] | undefined {
+    const found = this.custom.find(texts.flatMap(({ byLine }) => byLine.map(({ text }) => text)))
+    if (!found) return undefined
+    let next = 0
+    return texts.map(({ byLine }) => byLine.flatMap((each) => each.trace(found[next++] ?? [])))
+  }
+
+  /** The matches of the built-in patterns. A private key may have begun before the text. */
+  findPatterns({ raw, joined, lines, byLine }: Readings, keyState?: KeyState): Span[] {
+    const spans = byLine.flatMap((reading) => {
+      const found = this.#findShapes(reading.text)
+      if (reading === lines) addPrivateKeys(reading.text, keyState, found)
+      return reading.trace(found)
+    })
+    if (raw !== joined) addTokensAfterCodes(raw.text, spans)
+    if (joined === lines) return spans
+    const acrossLines: Span[] = []
+    addTokens(joined.text, acrossLines)
+    return spans.concat(joined.trace(acrossLines))
+  }
+
+  /** The known values. In the raw text, none starts before `from`. */
+  findKnown(readings: Readings, from = 0): Found & { shownTail: number } {
+    const { raw, joined, corrected } = readings
+    const written = this.known.find(raw.text, from)
+    const starts = this.#findRedrawnStarts(readings)
+    let spans = written.spans.concat(starts.spans)
+    let shownTail = joined === raw ? Math.min(written.tail, starts.tail) : starts.tail
+    for (const reading of new Set([joined, corrected])) {
+      if (reading === raw) continue
+      const found = this.known.find(reading.text)
+      spans = spans.concat(reading.trace(found.spans))
+      if (found.tail === reading.text.length) continue
+      const [first] = reading.trace([[found.tail, reading.text.length]])
+      shownTail = Math.min(shownTail, first?.[0] ?? shownTail)
+    }
+    return { spans, tail: Math.min(written.tail, shownTail), shownTail }
+  }
+
+  /**
+   * A line editor draws its line again at each key, and a progress bar cuts its text to fit. Either
+   * would show a value but for its last character.
+   */
+  #findRedrawnStarts({ raw, joined, isRedrawn }: Readings): Found {
+    const found: Found = { spans: [], tail: raw.text.length }
+    if (!isRedrawn) return found
+    for (const start of this.known.findStarts(joined.text)) {
+      const pieces = joined.trace([start])
+      const redraw = redrawAfter(raw.text, pieces.at(-1)?.[1] ?? 0)
+      if (redraw === 'yes') for (const piece of pieces) found.spans.push(piece)
+      if (redraw === 'open') found.tail = Math.min(found.tail, pieces[0]?.[0] ?? found.tail)
+    }
+    return found
+  }
+
   /** The built-in patterns that work within a line. */
-  findShapes(text: Bytes): Span[] {
+  #findShapes(text: Bytes): Span[] {
     const spans: Span[] = []
     addTokens(text, spans)
     addPairs(text, this.known.weak, spans)

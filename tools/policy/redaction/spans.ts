@@ -1,3 +1,5 @@
+import { unfinishedEscapeAt, withoutEscapes } from '../../base/terminal-text/escapes.js'
+
 export const MASK = '***'
 
 /**
@@ -28,11 +30,18 @@ export function merge(spans: Span[]): Span[] {
   return merged
 }
 
+/** Two stretches with only escape codes between them get one mask, and the codes stay. */
+export function showsNothing(between: Bytes): boolean {
+  if (between[0] !== '\x1b') return between === ''
+  return withoutEscapes(between) === '' && unfinishedEscapeAt(between) === between.length
+}
+
 export function applyMasks(text: Bytes, spans: Span[]): Bytes {
   let masked = ''
   let position = 0
   for (const [start, end] of merge(spans)) {
-    masked += text.slice(position, start) + MASK
+    const between = text.slice(position, start)
+    masked += position > 0 && showsNothing(between) ? between : between + MASK
     position = end
   }
   return masked + text.slice(position)

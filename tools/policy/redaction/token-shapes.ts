@@ -1,11 +1,11 @@
 import { addMatches, type Bytes, type Span } from './spans.js'
 
 /**
- * A prefix that also occurs inside words counts only at the start of one, which includes after a
- * colour code or an escaped line break. The test comes second so that V8 can search for the prefix.
+ * A prefix that also occurs inside words counts only at the start of one, which includes after an
+ * escape code or an escaped line break. The test comes second so that V8 can search for the prefix.
  */
 function word(prefix: string): string {
-  return String.raw`${prefix}(?<=(?:^|[^\w-]|\\[nrt]|\[[\d;]{0,16}m)${prefix})`
+  return String.raw`${prefix}(?<=(?:^|[^\w-]|\\[nrt]|\[[\d;]{0,16}[A-Za-z])${prefix})`
 }
 
 // For matching to stay linear, nothing may follow an unbounded repetition unless the prefix is a
@@ -30,6 +30,13 @@ const SHAPES = [
 ]
 
 const TOKEN = new RegExp(SHAPES.join('|'), 'g')
+
+const WORD_TOKEN = new RegExp(SHAPES.filter((shape) => shape.includes('(?<=')).join('|'), 'g')
+
+/** Once codes are taken out, a token that follows one may no longer start a word. */
+export function addTokensAfterCodes(text: Bytes, spans: Span[]): void {
+  addMatches(WORD_TOKEN, text, spans)
+}
 
 // Neither the user name nor the password can match a slash, so no text is scanned for two URLs. A
 // long user name with no password is taken for a token.

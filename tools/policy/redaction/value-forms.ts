@@ -1,7 +1,7 @@
 import { escapeUnits } from '../../base/visible.js'
 import { toBytes, type Bytes } from './spans.js'
 
-const MIN_VALUE_LENGTH = 6
+export const MIN_VALUE_LENGTH = 6
 const MIN_LEAF_LENGTH = 8
 
 /**
@@ -58,6 +58,8 @@ export function formsOf(value: string): Bytes[] {
     bytes,
     bytes.replace(/\r?\n/g, '\n'),
     bytes.replace(/\r?\n/g, '\r\n'),
+    // A terminal puts a CR before each LF, even after a CR.
+    bytes.replace(/\r?\n/g, '\r\r\n'),
     ...base64Forms(bytes),
     ...urlForms(bytes),
     ...jsonForms(value),

@@ -5,13 +5,17 @@ import { RunLog, type LogSummary } from '../../state/run-log.js'
 import type { EventListener } from '../model/events.js'
 import type { Outcome } from '../model/outcome.js'
 import type { Run } from '../model/run.js'
+import { ReadableLog, terminalWidthFor } from './readable-log.js'
 import { StepLines } from './step-lines.js'
 
 /** The one way out of a run. What goes through it is redacted, then logged and passed on. */
 export class RunOutput {
-  private readonly log: RunLog | undefined
+  private readonly log: ReadableLog | undefined
   private readonly streams = new Map<StreamName, ReturnType<Redactor['stream']>>()
-  private readonly stepLines = new StepLines((_, chunk) => this.log?.write(chunk))
+  private readonly stepLines = new StepLines(
+    (stream, chunk) => this.log?.write(stream, chunk),
+    (line) => this.log?.drawAlone(line) ?? line,
+  )
   private pending: void | Promise<void> = undefined
 
   constructor(
@@ -19,7 +23,9 @@ export class RunOutput {
     private readonly run: Pick<Run, 'identity' | 'action' | 'emit'>,
     private readonly redactor: Redactor,
   ) {
-    this.log = run.action.interactive ? undefined : new RunLog(root, run.identity.runId)
+    if (run.action.interactive) return
+    const { runId, caller } = run.identity
+    this.log = new ReadableLog(new RunLog(root, runId), redactor, terminalWidthFor(caller))
   }
 
   readonly write: OutputListener = (stream, raw) => {
@@ -37,7 +43,7 @@ export class RunOutput {
   /** For the events of a child run, which its own output has redacted. */
   readonly forward: EventListener = (event) => {
     if (event.path) this.stepLines.add(event)
-    else if (event.type === 'output') this.log?.write(event.chunk)
+    else if (event.type === 'output') this.log?.write(event.stream, event.chunk)
     return this.run.emit(event)
   }
 
@@ -62,6 +68,7 @@ export class RunOutput {
 
   /** A note while the body still runs. It flushes nothing: held-back output may be half a secret. */
   interject(text: string): void {
+    this.log?.endDrawing()
     void this.forward({
       type: 'output',
       stream: 'stderr',

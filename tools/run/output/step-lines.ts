@@ -7,7 +7,11 @@ const LONGEST_WAITING_LINE = 64 * 1024
 export class StepLines {
   private readonly unfinished = new Map<string, string>()
 
-  constructor(private readonly write: (stream: StreamName, chunk: Buffer) => void) {}
+  constructor(
+    private readonly write: (stream: StreamName, chunk: Buffer) => void,
+    /** Changes a line before it gets its label. */
+    private readonly prepare: (line: string) => string = (line) => line,
+  ) {}
 
   add(event: RunEvent): void {
     const label = `[${event.path?.join(' > ')}] `
@@ -27,7 +31,8 @@ export class StepLines {
     const rest = (lines.at(-1)?.length ?? 0) > LONGEST_WAITING_LINE ? '' : lines.pop()
     this.unfinished.set(stream + label, rest ?? '')
     if (lines.length > 0) {
-      this.write(stream, Buffer.from(`${label}${lines.join(`\n${label}`)}\n`, 'latin1'))
+      const joined = lines.map(this.prepare).join(`\n${label}`)
+      this.write(stream, Buffer.from(`${label}${joined}\n`, 'latin1'))
     }
   }
 }

@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs'
-import { existingLog, logOfRecordedRun } from '../../../api/logs.js'
+import { existingLog, hasTerminalColours, logOfRecordedRun } from '../../../api/logs.js'
 import { messageOf } from '../../../base/errors.js'
+import { unfinishedEscapeAt, withoutEscapes } from '../../../base/terminal-text/escapes.js'
 import { Failure } from '../../../define/failure.js'
 import { openStore } from '../open-store.js'
 import { printStream } from './audit/print-stream.js'
@@ -10,7 +11,10 @@ export async function logs({ runId: typed }: { runId: string }): Promise<number>
   const { root } = openStore()
   const path = existingLog(root, typed) ?? logOfRecordedRun(root, requireRun(root, typed))
   try {
-    await printStream(createReadStream(path))
+    const log = createReadStream(path)
+    // The commands would not have written colours into a pipe either.
+    const showsColours = process.stdout.isTTY ? !process.env.NO_COLOR : process.env.FORCE_COLOR
+    await printStream(showsColours || !hasTerminalColours(path) ? log : withoutColours(log))
   } catch (error) {
     throw new Failure(
       'UNAVAILABLE',
@@ -18,4 +22,14 @@ export async function logs({ runId: typed }: { runId: string }): Promise<number>
     )
   }
   return 0
+}
+
+async function* withoutColours(log: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+  let waiting = ''
+  for await (const chunk of log) {
+    const text = waiting + chunk.toString('latin1')
+    const end = unfinishedEscapeAt(text)
+    waiting = text.slice(end)
+    yield Buffer.from(withoutEscapes(text.slice(0, end)), 'latin1')
+  }
 }
