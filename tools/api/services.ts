@@ -8,6 +8,7 @@ import { identify } from '../run/model/identity.js'
 import { refuse } from '../run/output/records.js'
 import {
   askToStop,
+  lifeOfService,
   listServices,
   readService,
   removeService,
@@ -15,8 +16,10 @@ import {
 } from '../state/services.js'
 
 const PATIENCE_MS = 60_000
+/** Longer than a holder takes to stop a service that ignores SIGTERM. */
+const PATIENCE_WITH_UNSEEN_MS = 10_000
 
-export type RunningService = Omit<ServiceRecord, 'key' | 'birth' | 'callers'>
+export type RunningService = Omit<ServiceRecord, 'key' | 'birth' | 'lifeline' | 'callers'>
 
 export interface ServiceQuery {
   /** An id as a person may type it, or a runId. Without it, every service. */
@@ -70,7 +73,10 @@ async function stopOne(root: string, service: ServiceRecord, { caller }: Actor):
   const { id, runId, pid } = service
   askToStop(root, runId, caller)
   for (const start = performance.now(); readService(root, runId); await sleep(25)) {
-    if (performance.now() - start < PATIENCE_MS) continue
+    const waitedMs = performance.now() - start
+    // A holder that cannot be seen may be long dead. A living one stops when its record goes.
+    if (waitedMs > PATIENCE_WITH_UNSEEN_MS && lifeOfService(root, service) === 'unknown') break
+    if (waitedMs < PATIENCE_MS) continue
     throw new Failure(
       'UNAVAILABLE',
       `${id} has not stopped yet. If the ops that holds it (process ${pid}) is suspended, let it go on.`,

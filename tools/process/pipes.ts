@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { constants, mkdtempSync, openSync, rmSync } from 'node:fs'
+import { constants, existsSync, mkdtempSync, openSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 
@@ -29,11 +29,21 @@ export function takePipe(): Pipe | undefined {
   return spare.pop()
 }
 
-function makePipes(count: number): void {
+/** Makes a FIFO. Starting `mkfifo` is what takes time, so the same call makes a run's first pipes. */
+export function makeFifo(path: string): void {
+  try {
+    if (process.platform === 'linux' && spare.length === 0) return makePipes(batchSize, [path])
+  } catch {
+    // The temporary folder may be what failed.
+  }
+  if (!existsSync(path)) execFileSync('mkfifo', [path], { stdio: 'ignore' })
+}
+
+function makePipes(count: number, others: string[] = []): void {
   const folder = mkdtempSync(join(tmpdir(), 'ops-'))
   try {
     const paths = Array.from({ length: count }, (_, index) => join(folder, String(index)))
-    execFileSync('mkfifo', paths, { stdio: 'ignore' })
+    execFileSync('mkfifo', [...paths, ...others], { stdio: 'ignore' })
     for (const path of paths) {
       const read = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
       spare.push({ read, write: openSync(path, constants.O_WRONLY) })

@@ -1,57 +1,93 @@
 import { randomBytes } from 'node:crypto'
-import { readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../base/errors.js'
+import { statOf } from '../base/files.js'
 import { cancelled, Failure } from '../define/failure.js'
-import { birthOf } from '../process/alive.js'
-import { STATE_FILE_MODE, stateFolder } from './folder.js'
+import { birthOf, type Life } from '../process/alive.js'
+import { holdLifeline, lifeOf } from '../process/lifeline.js'
+import { giveToFolderOwner } from '../process/ownership.js'
+import { STATE_FILE_MODE, STATE_FOLDER, stateFolder } from './folder.js'
+import { LIFELINES } from './holders.js'
+
+const FOLDER = 'locks'
 
 export interface LockOptions {
   /** How many may hold it at once. */
   holders?: number
   signal?: AbortSignal
-  /** Called once, if it has to wait. */
-  onWait?: () => void
+  /** Called once, if it has to wait. `advice` is empty, or a space and what a person can do. */
+  onWait?: (advice: string) => void
+  /** Where the lock is kept, if that is not the state of `root`. Its parent must exist. */
+  folder?: string
+}
+
+interface Claim {
+  path: string
+  life: Life
 }
 
 /**
- * Takes a lock across processes, and gives the way to release it. Each claim is a file that names
- * its process, so that of a dead one is void at once. Lock libraries wait for a file to grow old,
- * which also robs a holder that is only suspended.
+ * Takes a lock across processes and containers, and gives the way to release it. Each claim is a
+ * file that names its process's lifeline, so that of a dead one is void at once. Lock libraries
+ * wait for a file to grow old, which also robs a holder that is only suspended.
  */
 export async function takeLock(
   root: string,
   name: string,
-  { holders = 1, signal, onWait }: LockOptions,
+  options: LockOptions,
 ): Promise<() => void> {
-  const claim = [name, process.pid, birthOf(process.pid), randomBytes(4).toString('hex')].join('.')
+  const { holders = 1, signal, onWait } = options
   for (let attempt = 0; !signal?.aborted; attempt++) {
-    const release = tryClaim(root, name, claim, holders)
-    if (release) return release
-    if (attempt === 1) onWait?.()
+    const { release, others } = claim(root, name, options)
+    if (others.length < holders) return release
+    release()
+    if (attempt === 1) onWait?.(adviceOn(others))
     await sleep(20 + Math.random() * 60)
   }
   throw cancelled()
 }
 
 /** Writes its claim before it lists the others, so at least one of two racers sees the other. */
-function tryClaim(
+function claim(
   root: string,
   name: string,
-  claim: string,
-  holders: number,
-): (() => void) | undefined {
+  { folder }: LockOptions,
+): { release: () => void; others: Claim[] } {
   try {
-    const folder = stateFolder(root, 'locks')
-    const remove = (file: string): void => rmSync(join(folder, file), { force: true })
-    writeFileSync(join(folder, claim), '', { mode: STATE_FILE_MODE })
-    const claims = readdirSync(folder).filter((file) => file.startsWith(`${name}.`))
-    const dead = claims.filter((file) => birthOf(Number(file.split('.')[1])) !== file.split('.')[2])
-    dead.forEach(remove)
-    if (claims.length - dead.length <= holders) return () => remove(claim)
-    return void remove(claim)
+    const make = (part: string): string =>
+      folder === undefined ? stateFolder(root, part) : makeFolderIn(folder, part)
+    const [locks, lifelines] = [make(FOLDER), make(LIFELINES)]
+    const random = randomBytes(4).toString('hex')
+    // The first release reads the first three parts.
+    const own = [name, process.pid, birthOf(process.pid), random, holdLifeline(lifelines)].join('.')
+    writeFileSync(join(locks, own), '', { mode: STATE_FILE_MODE })
+    const others = readdirSync(locks).flatMap((file): Claim[] => {
+      if (file === own || !file.startsWith(`${name}.`)) return []
+      const path = join(locks, file)
+      const [pid, birth, , lifeline] = file.slice(name.length + 1).split('.')
+      const writtenAt = statOf(path)?.mtimeMs
+      const life = lifeOf(lifelines, { lifeline, pid: Number(pid), birth, writtenAt })
+      if (life !== 'dead') return [{ path, life }]
+      rmSync(path, { force: true })
+      return []
+    })
+    return { others, release: () => rmSync(join(locks, own), { force: true }) }
   } catch (error) {
-    throw new Failure('UNAVAILABLE', `Cannot take a lock in .ops/.state/: ${messageOf(error)}.`)
+    const place = folder ?? STATE_FOLDER
+    throw new Failure('UNAVAILABLE', `Cannot take a lock in ${place}/: ${messageOf(error)}.`)
   }
+}
+
+function makeFolderIn(parent: string, name: string): string {
+  const folder = join(parent, name)
+  mkdirSync(folder, { recursive: true, mode: 0o700 })
+  for (const path of [parent, folder]) giveToFolderOwner(path)
+  return folder
+}
+
+function adviceOn(claims: Claim[]): string {
+  const path = claims.find(({ life }) => life === 'unknown')?.path
+  return path ? ` Its process cannot be seen from here. If it has ended, remove ${path}` : ''
 }

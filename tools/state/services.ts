@@ -5,8 +5,9 @@ import { messageOf } from '../base/errors.js'
 import { textIfThere } from '../base/files.js'
 import { CALLERS, type Caller } from '../define/caller.js'
 import { Failure } from '../define/failure.js'
-import { birthOf } from '../process/alive.js'
+import type { Life } from '../process/alive.js'
 import { STATE_FILE_MODE, STATE_FOLDER, stateFolder } from './folder.js'
+import { lifeOfHolder } from './holders.js'
 import { RUN_ID_PATTERN } from './run-id.js'
 
 const FOLDER = 'services'
@@ -29,6 +30,8 @@ export interface ServiceRecord {
   /** Of the ops process that holds it. */
   pid: number
   birth: string
+  /** Records of the first release have none. */
+  lifeline?: string
 }
 
 /** Oldest first. The records of processes that have died are removed on the way. */
@@ -45,13 +48,15 @@ export function readService(root: string, runId: string): ServiceRecord | undefi
   if (!RUN_ID_PATTERN.test(runId)) return undefined
   try {
     const record = JSON.parse(readFileSync(fileOf(root, runId, 'json'), 'utf8')) as ServiceRecord
-    if (!record.birth || birthOf(record.pid) !== record.birth) {
-      return void removeService(root, runId)
-    }
+    if (lifeOfService(root, record) === 'dead') return void removeService(root, runId)
     return { ...record, runId, status: isStopWanted(root, runId) ? 'stopping' : record.status }
   } catch {
     return undefined
   }
+}
+
+export function lifeOfService(root: string, record: ServiceRecord): Life {
+  return lifeOfHolder(root, { ...record, writtenAt: Date.parse(record.startedAt) })
 }
 
 export function writeService(root: string, record: ServiceRecord): void {

@@ -39,6 +39,8 @@ test('a run is going while its process lives, and never ended once that is kille
 test('a younger process with the same number does not keep a run going', () => {
   const history = createHistory()
   at('2020-01-01', () => history.begin())
+  // The first release noted only the number.
+  history.remove('.ops/.state/unended')
   expect(findRun(history.root, 'last').status).toBe('never ended')
 })
 

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { hashOf } from '../../base/hash.js'
 import { CALLERS } from '../../define/caller.js'
 import { birthOf } from '../../process/alive.js'
+import { ownLifeline } from '../../state/holders.js'
 import { takeLock } from '../../state/lock.js'
 import { logFileOf } from '../../state/run-log.js'
 import { listServices, POLL_MS, writeService, type ServiceRecord } from '../../state/services.js'
@@ -37,6 +38,7 @@ export async function claim({ call, shared, run, output }: Scope): Promise<Servi
           logFile: logFileOf(runId),
           pid: process.pid,
           birth: birthOf(process.pid) ?? '',
+          lifeline: ownLifeline(root),
         }
         writeService(root, record)
         shared.services.noteListed(runId)

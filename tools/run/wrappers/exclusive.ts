@@ -9,13 +9,18 @@ export const withLock: Wrapper = async (scope, next) => {
   // A run that the lock's holder started would wait for that holder for ever. So it gets a lock one
   // level deeper, which only the other runs inside that holder compete for.
   const level = held.filter((each) => each === lock).length
-  const release = await takeLock(call.root, `exclusive_${lock}_${level}`, {
-    signal: run.signal,
-    onWait: () => output.note(`waiting for another run of ${run.action.id} to end.`),
-  })
+  // The first name is the same wherever the checkout is mounted. The first release knows the second.
+  const names = [hashOf(run.action.id).slice(0, 16), lock]
+  const onWait = (advice: string): void =>
+    output.note(`waiting for another run of ${run.action.id} to end.${advice}`)
+  const releases: (() => void)[] = []
   try {
+    for (const name of names) {
+      const options = { signal: run.signal, onWait }
+      releases.unshift(await takeLock(call.root, `exclusive_${name}_${level}`, options))
+    }
     return await next(withRun(scope, { inherited: { ...run.inherited, locks: [...held, lock] } }))
   } finally {
-    release()
+    for (const release of releases) release()
   }
 }

@@ -7,6 +7,7 @@ import { headCommit } from '../../process/head-commit.js'
 import { STATE_FILE_MODE, STATE_FOLDER, stateFolder } from '../folder.js'
 import { readRange } from './lines.js'
 import { AUDIT_FILE, NEWLINE, type AuditFields, type AuditRecord } from './record.js'
+import { noteEnd, noteStart } from './unended.js'
 
 const SETTLE_MS = 10
 
@@ -15,6 +16,7 @@ class ShortWrite extends Error {}
 /** Adds one record to the audit log, or throws `UNAVAILABLE`. */
 export function appendRecord(root: string, fields: AuditFields): void {
   const line = Buffer.from(`${JSON.stringify(toRecord(root, fields))}\n`)
+  if (fields.event === 'start') noteStart(root, fields.runId)
   try {
     stateFolder(root)
     const file = openSync(join(root, AUDIT_FILE), 'a+', STATE_FILE_MODE)
@@ -26,8 +28,10 @@ export function appendRecord(root: string, fields: AuditFields): void {
       closeSync(file)
     }
   } catch (error) {
+    noteEnd(root, fields.runId)
     throw unwritable(error)
   }
+  if (fields.event === 'end') noteEnd(root, fields.runId)
 }
 
 function toRecord(root: string, fields: AuditFields): AuditRecord {

@@ -19,7 +19,8 @@ export function* runsNewestFirst(root: string): Generator<RecordedRun> {
   const childrenOf = new Map<string, RecordedRun[]>()
   const join = (first: AuditRecord): RecordedRun => {
     const { runId, parentRunId } = first
-    const run = toRun(first, ends.get(runId) ?? first, childrenOf.get(runId)?.reverse() ?? [])
+    const children = childrenOf.get(runId)?.reverse() ?? []
+    const run = toRun(root, first, ends.get(runId) ?? first, children)
     ends.delete(runId)
     childrenOf.delete(runId)
     if (parentRunId) {
@@ -42,7 +43,12 @@ export function withDescendants(run: RecordedRun): RecordedRun[] {
   return [run, ...run.children.flatMap(withDescendants)]
 }
 
-function toRun(first: AuditRecord, last: AuditRecord, children: RecordedRun[]): RecordedRun {
+function toRun(
+  root: string,
+  first: AuditRecord,
+  last: AuditRecord,
+  children: RecordedRun[],
+): RecordedRun {
   // Field by field, since a spread takes longer than parsing the line.
   return {
     runId: last.runId,
@@ -66,15 +72,15 @@ function toRun(first: AuditRecord, last: AuditRecord, children: RecordedRun[]): 
     stoppedBy: last.stoppedBy,
     stopOf: last.stopOf,
     remote: last.remote,
-    status: statusOf(last),
+    status: statusOf(root, last),
     startedAt: first.time,
     endedAt: last.event === 'start' ? null : last.time,
     children,
   }
 }
 
-function statusOf(last: AuditRecord): RunStatus {
-  if (last.event === 'start') return isWriterAlive(last) ? 'running' : 'never ended'
+function statusOf(root: string, last: AuditRecord): RunStatus {
+  if (last.event === 'start') return isWriterAlive(root, last) ? 'running' : 'never ended'
   if (last.event === 'refused') return 'refused'
   return last.ok ? 'succeeded' : 'failed'
 }

@@ -31,7 +31,7 @@ export interface AuditRecord {
   ok: boolean | null
   errorCode: string | null
   durationMs: number | null
-  /** Of the writer. It tells a run that never ended from one that is still going. */
+  /** Of the writer, as its own container numbers it. */
   pid: number
   /** On the end of a service that was asked to stop. */
   stoppedBy?: Caller

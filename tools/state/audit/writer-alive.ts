@@ -1,14 +1,18 @@
 import { uptime } from 'node:os'
 import { codeOf } from '../../base/errors.js'
+import { TICKS_A_SECOND } from '../../process/alive.js'
 import { readStat } from '../../process/list-processes.js'
+import { lifeOfHolder } from '../holders.js'
 import type { AuditRecord } from './record.js'
+import { lifelineOfRun } from './unended.js'
 
-/** The unit of times in /proc. */
-const TICKS_A_SECOND = 100
 const CLOCK_DRIFT_MS = 60_000
 
-/** Is the process that wrote a record still there? A younger one has only inherited its number. */
-export function isWriterAlive({ pid, time }: AuditRecord): boolean {
+/** Is the process that wrote a start record still there? */
+export function isWriterAlive(root: string, { runId, pid, time }: AuditRecord): boolean {
+  const lifeline = lifelineOfRun(root, runId)
+  if (lifeline) return lifeOfHolder(root, { lifeline }) !== 'dead'
+  // The first release wrote only a pid, which a younger process may have inherited.
   if (!Number.isInteger(pid) || pid <= 0 || !exists(pid)) return false
   // Without /proc, only the boot is known.
   const { state, startTime = 0 } = readStat(String(pid)) ?? {}

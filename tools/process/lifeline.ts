@@ -1,0 +1,123 @@
+// A lifeline is a FIFO that a process keeps open for reading. The kernel closes it when the process
+// dies, and from then on refuses to open it for writing. Unlike a pid, that holds across PID and
+// network namespaces and on a read-only mount. Node opens files so that no child inherits them.
+import { randomBytes } from 'node:crypto'
+import fs, { constants } from 'node:fs'
+import { join } from 'node:path'
+import { codeOf } from '../base/errors.js'
+import { birthOf, lifeByNumber, type Life } from './alive.js'
+import { giveToFolderOwner } from './ownership.js'
+import { makeFifo } from './pipes.js'
+import { vantageOn } from './vantage.js'
+
+/** machine-kernel-numbering-pid-birth-random. It has no dot, so it can be a part of a file name. */
+const NAME = /^(\w+)-(\w+)-(\w+)-(\d+)-(\w*)-\w+$/
+const UNFINISHED = '.new'
+const ABANDONED_AFTER_MS = 3_600_000
+
+/** How a record names the process that wrote it. Those of the first release have no lifeline. */
+export interface Holder {
+  lifeline?: string
+  pid?: number
+  birth?: string
+  /** In milliseconds since 1970. It helps to judge a record that has no lifeline. */
+  writtenAt?: number
+}
+
+/** By folder. */
+const held = new Map<string, { name: string; fifo?: number }>()
+
+/** Gives the name of this process's lifeline in a folder, which must exist and hold nothing else. */
+export function holdLifeline(folder: string): string {
+  const before = held.get(folder)
+  if (before && fs.existsSync(join(folder, before.name))) return before.name
+  if (before?.fifo !== undefined) fs.closeSync(before.fifo)
+  if (held.size === 0) process.once('exit', removeOwn)
+  const name = before?.name ?? newName(folder)
+  held.set(folder, { name })
+  removeDead(folder)
+  held.set(folder, { name, fifo: create(join(folder, name)) })
+  return name
+}
+
+/** It only reads. */
+export function lifeOf(folder: string, { lifeline, pid, birth, writtenAt }: Holder): Life {
+  if (lifeline === undefined) return pid ? lifeByNumber(pid, birth, writtenAt) : 'dead'
+  const [, machine, kernel, numbering, ownPid, ownBirth] = NAME.exec(lifeline) ?? []
+  if (!machine) return 'dead'
+  const found = probe(join(folder, lifeline))
+  if (found === 'held') return 'alive'
+
+  const here = vantageOn(folder)
+  if (kernel !== here.kernel) {
+    // A FIFO joins only the processes of one kernel. On one machine, another kernel is a past boot.
+    return found === 'missing' || machine === here.machine ? 'dead' : 'unknown'
+  }
+  if (found === 'let go') return 'dead'
+  if (numbering === here.numbering && ownBirth) {
+    return birthOf(Number(ownPid)) === ownBirth ? 'alive' : 'dead'
+  }
+  return found === 'missing' ? 'dead' : 'unknown'
+}
+
+function newName(folder: string): string {
+  const { machine, kernel, numbering } = vantageOn(folder)
+  const random = randomBytes(3).toString('hex')
+  return [machine, kernel, numbering, process.pid, birthOf(process.pid), random].join('-')
+}
+
+/** The FIFO gets its name only once it is open, since until then it looks like that of the dead. */
+function create(path: string): number | undefined {
+  const unfinished = path + UNFINISHED
+  let fifo: number | undefined
+  try {
+    makeFifo(unfinished)
+    fifo = fs.openSync(unfinished, constants.O_RDONLY | constants.O_NONBLOCK)
+    giveToFolderOwner(unfinished)
+    fs.renameSync(unfinished, path)
+    return fifo
+  } catch {
+    if (fifo !== undefined) fs.closeSync(fifo)
+    fs.rmSync(unfinished, { force: true })
+    // Some file systems have no FIFOs. A plain file still shows, by going, that its process ended.
+    fs.writeFileSync(path, '')
+    return undefined
+  }
+}
+
+function probe(path: string): 'held' | 'let go' | 'missing' | 'unclear' {
+  try {
+    if (!fs.lstatSync(path).isFIFO()) return 'unclear'
+    fs.closeSync(fs.openSync(path, constants.O_WRONLY | constants.O_NONBLOCK))
+    return 'held'
+  } catch (error) {
+    if (codeOf(error) === 'ENXIO') return 'let go'
+    return codeOf(error) === 'ENOENT' ? 'missing' : 'unclear'
+  }
+}
+
+function removeDead(folder: string): void {
+  for (const name of fs.readdirSync(folder)) {
+    const path = join(folder, name)
+    try {
+      const isOver = name.endsWith(UNFINISHED)
+        ? Date.now() - fs.lstatSync(path).mtimeMs > ABANDONED_AFTER_MS
+        : NAME.test(name) && lifeOf(folder, { lifeline: name }) === 'dead'
+      if (isOver) fs.unlinkSync(path)
+    } catch {
+      // Another process was quicker.
+    }
+  }
+}
+
+/** Many programs that copy a folder fail on a FIFO, so none is left lying. */
+function removeOwn(): void {
+  for (const [folder, { name }] of held) {
+    try {
+      fs.unlinkSync(join(folder, name))
+      removeDead(folder)
+    } catch {
+      // The next process to hold a lifeline here removes it.
+    }
+  }
+}

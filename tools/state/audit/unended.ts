@@ -1,0 +1,31 @@
+// Each run that has a start record and no end has a file, which names the lifeline of its process.
+import { rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { textIfThere } from '../../base/files.js'
+import { STATE_FILE_MODE, stateFolder, statePath } from '../folder.js'
+import { ownLifeline } from '../holders.js'
+import { RUN_ID_PATTERN } from '../run-id.js'
+
+const FOLDER = 'unended'
+
+export function noteStart(root: string, runId: string): void {
+  try {
+    const file = join(stateFolder(root, FOLDER), runId)
+    writeFileSync(file, ownLifeline(root), { mode: STATE_FILE_MODE })
+  } catch {
+    // The pid in the record then has to do.
+  }
+}
+
+export function noteEnd(root: string, runId: string): void {
+  try {
+    rmSync(join(statePath(root), FOLDER, runId), { force: true })
+  } catch {
+    // No one asks about a run that has its end record.
+  }
+}
+
+export function lifelineOfRun(root: string, runId: string): string | undefined {
+  if (!RUN_ID_PATTERN.test(runId)) return undefined
+  return textIfThere(join(statePath(root), FOLDER, runId)) || undefined
+}
