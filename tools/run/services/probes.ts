@@ -2,12 +2,11 @@
 import { connect } from 'node:net'
 import { stripVTControlCharacters } from 'node:util'
 import { withinDeadline } from '../../base/deadline.js'
-import { codeOf } from '../../base/errors.js'
 import { compilePattern } from '../../base/pattern.js'
 import type { Readiness } from '../../define/action.js'
 import { Failure } from '../../define/failure.js'
+import { expand } from '../../policy/expand.js'
 import type { StreamName } from '../../process/tree.js'
-import { expand } from '../body/environment.js'
 import type { ProcessPlan } from '../body/process-plan.js'
 import { runProcess } from '../body/run-process.js'
 
@@ -55,17 +54,8 @@ function urlProbe(url: string, signal?: AbortSignal): Probe {
       `"ready.url" is "${url}", which is not a URL. Set the variables in it.`,
     )
   }
-  const status = async (): Promise<number | string> => {
-    const { get } = await (url.startsWith('https:') ? import('node:https') : import('node:http'))
-    return new Promise((resolve) => {
-      const request = get(url, { signal, agent: false, timeout: TRY_MS }, (response) => {
-        resolve(response.statusCode ?? 'no status')
-        response.destroy()
-      })
-      request.on('timeout', () => request.destroy(new Error('no answer')))
-      request.on('error', (error) => resolve(codeOf(error) ?? error.message))
-    })
-  }
+  const status = async (): Promise<number | string> =>
+    (await import('./url-status.js')).statusOf(new URL(url), TRY_MS, signal)
   return {
     // A proxy in front of the service answers 502 while it is down.
     isTaken: async () => Number(await status()) < 500,

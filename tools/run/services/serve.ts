@@ -10,6 +10,7 @@ import { runProcess } from '../body/run-process.js'
 import { failed } from '../model/outcome.js'
 import type { RunOutput } from '../output/run-output.js'
 import { probeFor } from './probes.js'
+import { unbuffered } from './unbuffered.js'
 
 const LONGEST_PAUSE_MS = 250
 const EXPLAIN_AFTER_MS = 10_000
@@ -70,6 +71,7 @@ export async function serve(
 
   const running = runProcess({
     ...plan,
+    env: unbuffered(plan.env, ready),
     timeoutMs: 0,
     signal,
     output: {
