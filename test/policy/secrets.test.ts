@@ -52,7 +52,10 @@ test("an action's envFile is its own, and its secrets are masked in all of the c
       `needs: ['inner'], command: 'echo "outer: $A"; tail -1 .env.inner | cut -d= -f2'`,
     ),
   })
-  expect((await project.run('outer')).logs).toBe('inner: inner\nouter: \n***\n')
+  expect((await project.run('outer')).logs).toBe(
+    'ops: withheld from inner: ITS_TOKEN (.env.inner). List in "secrets" what it needs.\n' +
+      'inner: inner\nouter: \n***\n',
+  )
 })
 
 test('a script gets what it declares and what the config passes, on import and when it runs', async () => {

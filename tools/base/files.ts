@@ -1,5 +1,6 @@
 // File helpers that treat any error as a missing file.
 import { readFileSync, statSync, type Stats } from 'node:fs'
+import { dirname } from 'node:path'
 
 /**
  * Undefined if the path is missing, or leads through a file, a loop of links or a closed folder.
@@ -26,4 +27,9 @@ export function textIfThere(path: string): string | undefined {
   } catch {
     return undefined
   }
+}
+
+/** An absolute folder, then each one above it. */
+export function upwardFrom(folder: string): string[] {
+  return folder === dirname(folder) ? [folder] : [folder, ...upwardFrom(dirname(folder))]
 }

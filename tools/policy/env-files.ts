@@ -3,19 +3,48 @@ import { resolve } from 'node:path'
 import { codeOf, messageOf } from '../base/errors.js'
 import { Failure } from '../define/failure.js'
 import type { Environment } from '../process/tree.js'
+import { readDotenv } from './dotenv-entries.js'
+import { References, type Definition, type IsWithheld } from './dotenv-references.js'
+import { expand } from './expand.js'
+
+const MOST_FAULTS = 5
+
+export interface WithEnvFiles {
+  env: Environment
+  /** By name: the last file that sets it. */
+  origins: Map<string, string>
+  warnings: string[]
+}
 
 /** Adds dotenv files to an environment. A later file wins, and a variable that is set wins over all. */
-export async function withEnvFiles(
+export function withEnvFiles(
   root: string,
   files: readonly string[],
   env: Environment,
-): Promise<Environment> {
-  if (files.length === 0) return env
-  const { default: dotenv } = await import('dotenv')
-  const fromFiles: Environment = {}
-  for (const file of files) Object.assign(fromFiles, dotenv.parse(readEnvFile(root, file)))
-  const set = Object.entries(env).filter(([name, value]) => value || !fromFiles[name])
-  return { ...fromFiles, ...Object.fromEntries(set) }
+  isWithheld: IsWithheld,
+): WithEnvFiles {
+  let definitions: Definition[] = []
+  const warnings: string[] = []
+  for (const written of files) {
+    // An earlier file may say which one comes next.
+    const soFar = Object.entries(new References(definitions, env, isWithheld).environment())
+    const granted = soFar.filter(([name, value = '']) => !isWithheld(name, value))
+    const file = expand(written, root, Object.fromEntries(granted))
+    const { entries, faults } = readDotenv(readEnvFile(root, file))
+    definitions = definitions.concat(entries.map((entry) => ({ ...entry, file })))
+    for (const { line, problem } of faults.slice(0, MOST_FAULTS)) {
+      warnings.push(`${file}:${line} ${problem}.`)
+    }
+    if (faults.length > MOST_FAULTS) {
+      warnings.push(`${file} has ${faults.length - MOST_FAULTS} more such lines.`)
+    }
+  }
+  const references = new References(definitions, env, isWithheld)
+  return {
+    env: references.environment(),
+    origins: new Map(definitions.map(({ name, file }) => [name, file])),
+    warnings: warnings.concat(references.warnings),
+  }
 }
 
 function readEnvFile(root: string, file: string): string {

@@ -1,5 +1,6 @@
 import type { Config } from '../define/config.js'
 import type { Environment } from '../process/tree.js'
+import { isPublished } from './published-names.js'
 
 const HARMLESS_NAME = /_(FILE|PATH|DIR|SOCK)$|^GIT_CONFIG_KEY_/
 const SECRET_WORD = /^KEY$|(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS|APIKEY)$/
@@ -7,7 +8,7 @@ const URL_WITH_PASSWORD = /^[a-z][a-z0-9+.:-]*:\/\/[^\s/:]*:[^\s/]+@/i
 
 export function looksSecret(name: string, value = ''): boolean {
   const upper = name.toUpperCase()
-  if (HARMLESS_NAME.test(upper)) return false
+  if (HARMLESS_NAME.test(upper) || isPublished(name)) return false
   return (
     upper.split(/[^A-Z0-9]+/).some((word) => SECRET_WORD.test(word)) ||
     upper.endsWith('_PWD') ||

@@ -1,6 +1,6 @@
 import type { ScriptStore } from '../catalog/script-store.js'
 import type { Result } from '../define/result.js'
-import { basicRedactor, requireSecrets } from '../policy/grants.js'
+import { basicRedactor, requireSecretsUpFront } from '../policy/grants.js'
 import { parentRunOf } from '../policy/lineage.js'
 import { requireSandbox } from '../policy/sandbox.js'
 import { pruneRunFiles } from '../state/prune.js'
@@ -41,7 +41,7 @@ async function approveAndRun(
   const { signal, onEvent } = call
   try {
     const actions = graph.reach(admitted.action)
-    requireSecrets({ config, actions }, admitted.grants)
+    requireSecretsUpFront(config, graph, admitted.action, admitted.grants)
     if (actions.some(({ sandbox }) => sandbox)) requireSandbox()
     const runner = outlivesCall(admitted, call)
       ? (await import('./services/detach.js')).runDetached
@@ -51,7 +51,8 @@ async function approveAndRun(
     const { approvals, approvedBy } = await approveUpFront(admitted, asking, guard.questions)
 
     pruneRunFiles(root)
-    const scope = { call: { ...admitted, approvals }, host, shared: newShared(root) }
+    const approved = { ...admitted, approvals }
+    const scope = { call: approved, host, shared: newShared(approved) }
     const run: Run = {
       identity,
       action: graph.get(identity.actionId),

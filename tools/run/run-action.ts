@@ -28,7 +28,8 @@ export async function runAction({ call, host, shared }: CallScope, waiting: Run)
   // Time spent waiting for a person is not the action's.
   const identity = { ...waiting.identity, startedAt: uptimeMs() }
   const run = { ...waiting, identity }
-  const { root, redactor } = call
+  const { root } = call
+  const { redactor } = shared.secrets
   const facts = {
     inputs: redactor.json(run.inputs),
     sourceHash: call.code.hashOf(run.action.id),
@@ -57,7 +58,7 @@ function startChild(parent: Scope, child: Child): Promise<Result> {
   const { call, shared, run } = parent
   const identity = identifyChild(run.identity, child.id, child.step?.name)
   const result = approveAndRunChild(parent, child, identity).catch((error: unknown) =>
-    refuse(call.root, identity, { error, redactor: call.redactor, inputs: child.inputs }),
+    refuse(call.root, identity, { error, redactor: shared.secrets.redactor, inputs: child.inputs }),
   )
   // A step that runs an action with its defaults is the run that a later `needs` asks for.
   const isDefaultStep = child.step && Object.keys(child.inputs ?? {}).length === 0
@@ -71,6 +72,7 @@ function startChild(parent: Scope, child: Child): Promise<Result> {
 async function approveAndRunChild(scope: Scope, child: Child, identity: Identity): Promise<Result> {
   const { call, host, shared, run: parent, output } = scope
   const { step, signal = parent.signal } = child
+  const { redactor } = shared.secrets
   requireShallow(identity)
   const action = call.graph.get(identity.actionId)
   const inputs = await checkInputs(call.root, action, { values: child.inputs })
@@ -79,7 +81,12 @@ async function approveAndRunChild(scope: Scope, child: Child, identity: Identity
     identity,
     action,
     inputs,
-    approvedBy: await approveChild(call, asking, { action, inputs }, step?.question),
+    approvedBy: await approveChild(
+      { ...call, redactor },
+      asking,
+      { action, inputs },
+      step?.question,
+    ),
     inherited: {
       parent: parent.action,
       env: step && { ...parent.inherited.env, ...parent.action.env },

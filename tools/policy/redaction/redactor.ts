@@ -16,6 +16,11 @@ export class Redactor {
     this.#rules = new Rules(values, config)
   }
 
+  /** Masks these values too from now on, also in the streams that are open. */
+  learn(values: readonly string[]): void {
+    this.#rules.learn(values)
+  }
+
   /** Set once a pattern of the config has run out of time. All text is withheld from then on. */
   get slowPattern(): string | undefined {
     return this.#rules.custom.slow

@@ -12,19 +12,25 @@ import { addTokens, addTokensAfterCodes } from './token-shapes.js'
 /** What one run masks. Its streams, messages and data share this. */
 export class Rules {
   readonly custom: ConfigPatterns
-  readonly #values: readonly string[]
+  readonly #values: Set<string>
   readonly #config: RedactConfig
   #known: KnownValues | undefined
   #noticeGiven = false
 
   constructor(values: readonly string[], config: RedactConfig) {
-    this.#values = [...values]
+    this.#values = new Set(values)
     this.#config = config
     this.custom = new ConfigPatterns(config.patterns ?? [])
   }
 
   get known(): KnownValues {
-    return (this.#known ??= new KnownValues(this.#values))
+    return (this.#known ??= new KnownValues([...this.#values]))
+  }
+
+  learn(values: readonly string[]): void {
+    const { size } = this.#values
+    for (const value of values) this.#values.add(value)
+    if (this.#values.size > size) this.#known = undefined
   }
 
   /** The matches of the config's patterns in each text, unless one of them runs out of time. */

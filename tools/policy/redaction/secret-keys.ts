@@ -1,3 +1,5 @@
+import { isPublished } from '../published-names.js'
+
 /**
  * How the name of a secret ends. Plurals are left out, because `tokens` is usually a count and
  * `secrets` a list of names.
@@ -18,6 +20,7 @@ const TOKEN =
 const CURSOR = /(?:page|next|continuation|pagination)[_-]?token$/
 
 export function kindOfKey(key: string): KeyKind | undefined {
+  if (isPublished(key)) return undefined
   const ending = key.slice(-32).toLowerCase()
   // In capitals, PWD is the working directory.
   if (PASSWORD.test(ending) || key === 'pwd' || key === 'Pwd') return 'password'

@@ -47,7 +47,8 @@ export async function admit(
 
     const { config, action, graph } = loaded
     const actions = graph.reach(action)
-    const { grants, redactor } = await grantAll(root, { config, actions })
+    const granted = await grantAll(root, { config, actions })
+    const { redactor } = granted
     learnt = { ...learnt, redactor }
     await requireGate(root, actions, call, host, identity)
 
@@ -60,7 +61,7 @@ export async function admit(
     const keptSteps = resume === undefined ? resume : stepsToKeep(root, resume, action.id, inputs)
     const code = codeOf(store, loaded)
     return {
-      admitted: { root, config, action, graph, code, inputs, hook, keptSteps, grants, redactor },
+      admitted: { root, config, action, graph, code, inputs, hook, keptSteps, ...granted },
     }
   } catch (error) {
     return { refusal: { ...learnt, error } }

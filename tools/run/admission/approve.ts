@@ -42,7 +42,7 @@ export async function approveUpFront(
 
 /** Asks what was not answered up front. Gives who approved, or null if nothing needs approval. */
 export async function approveChild(
-  call: ApprovedCall,
+  call: ApprovedCall & Pick<AdmittedCall, 'redactor'>,
   asking: Asking,
   child: Subject,
   stepQuestion?: string,

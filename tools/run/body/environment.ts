@@ -1,11 +1,12 @@
 import { realpathSync } from 'node:fs'
 import { delimiter, join, resolve } from 'node:path'
-import { isFolder } from '../../base/files.js'
+import { isFolder, upwardFrom } from '../../base/files.js'
 import { quote } from '../../base/text.js'
 import type { Action } from '../../catalog/action.js'
 import { OPS_FOLDER } from '../../catalog/paths.js'
 import type { Config } from '../../define/config.js'
 import { Failure } from '../../define/failure.js'
+import { expand } from '../../policy/expand.js'
 import type { Environment } from '../../process/tree.js'
 
 /** Where an action runs, and with which variables. */
@@ -25,17 +26,17 @@ export function settingFor(
   for (const [name, value] of Object.entries(action.env)) env[name] = expand(value, root, base)
   const folders = [
     ...(config.path ?? []).map((folder) => resolve(root, expand(folder, root, base))),
-    ...[cwd, root, join(root, OPS_FOLDER)].map((folder) => join(folder, 'node_modules/.bin')),
+    ...foldersWithTools(cwd, root).map((folder) => join(folder, 'node_modules/.bin')),
   ]
   env.PATH = [...new Set(folders), env.PATH].filter(Boolean).join(delimiter)
   return { cwd, env }
 }
 
-/** `env` is what the action was granted, so `${env:NAME}` cannot reveal a withheld secret. */
-export function expand(text: string, root: string, env: Environment): string {
-  return text.replace(/\$\{(?:workspaceFolder|env:([^}]+))\}/g, (_, name?: string) =>
-    name === undefined ? root : (env[name] ?? ''),
-  )
+/** As for an npm script, the nearest first. The repository's own come before any above it. */
+function foldersWithTools(cwd: string, root: string): string[] {
+  const fromRoot = upwardFrom(root)
+  const belowRoot = upwardFrom(cwd).filter((folder) => !fromRoot.includes(folder))
+  return [cwd, ...belowRoot, root, join(root, OPS_FOLDER), ...fromRoot]
 }
 
 function existingFolder(path: string, action: Action): string {

@@ -4,24 +4,25 @@ import type { Action } from '../../catalog/action.js'
 import { idFromTyped } from '../../catalog/names.js'
 import { Failure } from '../../define/failure.js'
 import type { Result } from '../../define/result.js'
+import { expand } from '../../policy/expand.js'
 import { PARENT_VARIABLE, type ParentRun } from '../../policy/lineage.js'
-import { isWeakValue } from '../../policy/redaction/redactor.js'
 import { SANDBOX_TMPDIR, sandboxPrefix } from '../../policy/sandbox.js'
 import { agentTimeoutOf } from '../../policy/timeout.js'
 import type { Job } from '../../process/protocol.js'
 import type { Environment } from '../../process/tree.js'
 import { statePath } from '../../state/folder.js'
 import { inputsFrom } from '../admission/inputs.js'
-import type { AdmittedCall } from '../model/call.js'
+import type { ApprovedCall } from '../model/call.js'
 import { identifyChild } from '../model/identity.js'
 import type { Outcome } from '../model/outcome.js'
 import type { Run } from '../model/run.js'
 import { refuse } from '../output/records.js'
 import type { Child, Scope } from '../scope/scope.js'
-import { expand, settingFor } from './environment.js'
+import { settingFor } from './environment.js'
 import { hookFrom } from './hook-context.js'
 import { readOutcome } from './read-outcome.js'
 import { runProcess } from './run-process.js'
+import { takeGrant } from './take-grant.js'
 
 interface BodyOptions {
   /** Runs the `if` and `with` functions of this step, in place of the action's own body. */
@@ -39,15 +40,7 @@ export async function runBody(
   const { root, config, hook } = call
   const { confine, spareWorker } = host
   const { action, inputs, inherited } = run
-  const { env: granted, secrets, withheld } = call.grants.get(action.id)!
-
-  const weak = Object.keys(secrets).filter((name) => isWeakValue(secrets[name]!))
-  if (weak.length > 0) {
-    output.note(
-      `warning: too short or plain to mask, except in pairs and URLs: ${weak.join(', ')}.`,
-    )
-  }
-
+  const { env: granted, secrets, withheld } = await takeGrant(scope)
   const { cwd, env } = settingFor(
     root,
     config,
@@ -100,12 +93,12 @@ async function startDeclared(scope: Scope, child: Child): Promise<Result> {
   if (run.action.calls?.includes(idFromTyped(child.id))) return startChild(scope, child)
   return refuse(call.root, identifyChild(run.identity, child.id), {
     error: undeclaredCall(run.action.id, child.id),
-    redactor: call.redactor,
+    redactor: scope.shared.secrets.redactor,
     inputs: child.inputs,
   })
 }
 
-function timeoutOf({ action: called }: AdmittedCall, { action, identity }: Run): number {
+function timeoutOf({ action: called }: ApprovedCall, { action, identity }: Run): number {
   const isAgentsCall = identity.caller === 'agent' && action.id === called.id
   return isAgentsCall ? agentTimeoutOf(called) : (action.timeout ?? 0)
 }

@@ -4,9 +4,10 @@ import type { Caller } from '../../define/caller.js'
 import type { Config } from '../../define/config.js'
 import type { HookContext } from '../../define/git-hook.js'
 import type { InputValues } from '../../define/inputs.js'
+import type { ActionGrant } from '../../policy/grants.js'
 import type { Redactor } from '../../policy/redaction/redactor.js'
-import type { Grant } from '../../policy/secrets.js'
 import type { Snapshot } from '../../process/protocol.js'
+import type { Environment } from '../../process/tree.js'
 import type { FinishedStep } from '../../state/journal.js'
 import type { EventListener } from './events.js'
 
@@ -63,12 +64,15 @@ export interface AdmittedCall {
   readonly hook?: HookContext
   /** What `--resume` takes over from an earlier run. */
   readonly keptSteps?: ReadonlyMap<string, FinishedStep>
-  /** By action id. */
-  readonly grants: ReadonlyMap<string, Grant>
+  /** The caller's variables, secrets included. */
+  readonly environment: Environment
+  /** By action id, from the envFiles as they were at admission. */
+  readonly grants: ReadonlyMap<string, ActionGrant>
   readonly redactor: Redactor
 }
 
-export interface ApprovedCall extends AdmittedCall {
+/** Its runs mask with the redactor that they share, which also learns what is read later. */
+export interface ApprovedCall extends Omit<AdmittedCall, 'redactor'> {
   /** Who approved, by the key of each question that was asked up front. */
   readonly approvals: ReadonlyMap<string, string>
 }

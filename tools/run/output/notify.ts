@@ -1,7 +1,7 @@
 import { visible } from '../../base/visible.js'
 import type { Notification } from '../../define/config.js'
 import type { Result } from '../../define/result.js'
-import type { AdmittedCall } from '../model/call.js'
+import type { ApprovedCall } from '../model/call.js'
 import type { Identity } from '../model/identity.js'
 import type { Run } from '../model/run.js'
 
@@ -10,7 +10,7 @@ const LONGEST_MESSAGE = 1000
 
 /** Posts a run's outcome to the config's webhooks. Whatever happens there, the Result stays. */
 export async function notify(
-  { config, grants, action }: AdmittedCall,
+  { config, grants, action }: ApprovedCall,
   { identity, emit }: Run,
   result: Result,
 ): Promise<void> {

@@ -5,6 +5,7 @@ import type { Outcome } from '../model/outcome.js'
 import type { Run } from '../model/run.js'
 import type { RunOutput } from '../output/run-output.js'
 import type { Staging } from '../staged/staging.js'
+import { CallSecrets } from './call-secrets.js'
 import { CallServices } from './call-services.js'
 
 /** What the runs of one call share, and change as they go. */
@@ -12,12 +13,13 @@ export interface Shared {
   /** By action id: each of `needs` runs once, unless a step has run it. */
   readonly needs: Map<string, Promise<Result>>
   readonly services: CallServices
+  readonly secrets: CallSecrets
   /** Present in a call that works on what is staged. */
   readonly staging?: Staging
 }
 
-export function newShared(root: string): Shared {
-  return { needs: new Map(), services: new CallServices(root) }
+export function newShared(call: ApprovedCall): Shared {
+  return { needs: new Map(), services: new CallServices(call.root), secrets: new CallSecrets(call) }
 }
 
 /** What is the same for every run of a call. */

@@ -4,7 +4,6 @@ import { Graph } from '../../catalog/graph.js'
 import type { Answer, ApprovalRequest, Approver } from '../../define/approval.js'
 import { Failure } from '../../define/failure.js'
 import type { Result, ResultError } from '../../define/result.js'
-import { Redactor } from '../../policy/redaction/redactor.js'
 import type { Snapshot } from '../../process/protocol.js'
 import type { ApprovedCall } from '../model/call.js'
 import type { RunEvent } from '../model/events.js'
@@ -16,7 +15,7 @@ const COMMAND_MARK = 'ops-confined-command'
 
 /** An approved call and its top run, as plain data. */
 export interface Handover {
-  call: Omit<ApprovedCall, 'graph' | 'code' | 'redactor'>
+  call: Omit<ApprovedCall, 'graph' | 'code'>
   actions: readonly Action[]
   /** By action id. */
   code: Map<string, { hash: string; snapshot: Snapshot | null }>
@@ -39,7 +38,8 @@ export type FromSupervisor =
   | { type: 'refused'; error: ResultError }
 
 export async function pack(call: ApprovedCall, host: Host, run: Run): Promise<Handover> {
-  const { root, config, action, inputs, hook, keptSteps, grants, approvals, graph } = call
+  const { root, config, action, inputs, hook, keptSteps, environment, grants, approvals, graph } =
+    call
   const code: Handover['code'] = new Map()
   for (const { id, exec } of graph.actions) {
     const snapshot = exec ? null : await call.code.snapshotOf(id)
@@ -54,7 +54,7 @@ export async function pack(call: ApprovedCall, host: Host, run: Run): Promise<Ha
   }
   const plainRun = { ...run, emit: undefined, signal: undefined }
   return {
-    call: { root, config, action, inputs, hook, keptSteps, grants, approvals },
+    call: { root, config, action, inputs, hook, keptSteps, environment, grants, approvals },
     actions: graph.actions,
     code,
     confinement,
@@ -66,20 +66,15 @@ export function unpack(
   { call, actions, code, confinement }: Handover,
   approve: Approver,
 ): CallScope {
-  const masked = new Set([...call.grants.values()].flatMap((grant) => grant.masked))
   const confine: Host['confine'] =
     confinement && ((argv) => confinement.flatMap((word) => (word === COMMAND_MARK ? argv : word)))
-  return {
-    call: {
-      ...call,
-      graph: new Graph(actions),
-      code: {
-        hashOf: (id) => code.get(id)!.hash,
-        snapshotOf: (id) => Promise.resolve(code.get(id)!.snapshot),
-      },
-      redactor: new Redactor([...masked], call.config.redact),
+  const approved: ApprovedCall = {
+    ...call,
+    graph: new Graph(actions),
+    code: {
+      hashOf: (id) => code.get(id)!.hash,
+      snapshotOf: (id) => Promise.resolve(code.get(id)!.snapshot),
     },
-    host: { approve, confine },
-    shared: newShared(call.root),
   }
+  return { call: approved, host: { approve, confine }, shared: newShared(approved) }
 }

@@ -44,7 +44,9 @@ export const withKeepingUp: Wrapper = async (scope, next) => {
       ? ''
       : ` It runs until ${run.onReady ? '' : 'Ctrl-C or '}".ops/ops service stop ${id}".`
     output.interject(`${id} is ready.${until}`)
-    run.onReady?.(resultOf(run.identity, succeeded(call.redactor.json(data)), output.summary()))
+    run.onReady?.(
+      resultOf(run.identity, succeeded(shared.secrets.redactor.json(data)), output.summary()),
+    )
   }
 
   try {

@@ -3,7 +3,7 @@ import { Turns } from '../../base/turns.js'
 import type { Step } from '../../catalog/step.js'
 import { Failure } from '../../define/failure.js'
 import { headCommit } from '../../process/head-commit.js'
-import type { AdmittedCall } from '../model/call.js'
+import type { ApprovedCall } from '../model/call.js'
 import type { Host } from '../model/host.js'
 import { Backup, howToRecover, reportLeftBackups, type Note } from './backup.js'
 import { someOf } from './files.js'
@@ -22,14 +22,14 @@ export class Staging {
   private readonly turns = new Map<string, Turns>()
 
   private constructor(
-    private readonly call: AdmittedCall,
+    private readonly call: ApprovedCall,
     private readonly runId: string,
     private readonly repository: Repository,
     private readonly note: Note,
   ) {}
 
   static async open(
-    call: AdmittedCall,
+    call: ApprovedCall,
     runId: string,
     note: Note,
     confine: Host['confine'],

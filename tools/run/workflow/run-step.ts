@@ -21,8 +21,8 @@ export async function runStep(
   step: Step,
   before: () => Record<string, StepResult<Json>>,
 ): Promise<StepEnd> {
-  const { call, run } = scope
-  const { staging } = scope.shared
+  const { run } = scope
+  const { staging, secrets } = scope.shared
   const staged = step.staged && (await staging?.inputsFor(step.staged))
   if (step.staged && !staged) {
     return { status: 'skipped', data: null, note: 'no staged file matches' }
@@ -34,7 +34,10 @@ export async function runStep(
     // The computed inputs are not redacted here: the step's own run redacts what it records.
     const { data, error } = await runBody(scope, { step: { name, steps: before() } })
     if (error) {
-      return endOf({ data: null, error: { ...error, message: call.redactor.text(error.message) } })
+      return endOf({
+        data: null,
+        error: { ...error, message: secrets.redactor.text(error.message) },
+      })
     }
     if (data === null) {
       throw new Failure('FAILED', 'Its "if" or "with" ended the process. Return a value instead.')

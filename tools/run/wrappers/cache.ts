@@ -2,9 +2,9 @@ import { hashOf } from '../../base/hash.js'
 import type { Json } from '../../base/json.js'
 import { staysUp } from '../../catalog/stays-up.js'
 import type { Cache } from '../../define/action.js'
+import { expand } from '../../policy/expand.js'
 import { findFiles } from '../../policy/find-files.js'
 import { CacheFiles } from '../../state/cache-files.js'
-import { expand } from '../body/environment.js'
 import type { Outcome } from '../model/outcome.js'
 import { succeeded } from '../model/outcome.js'
 import type { Scope, Wrapper } from '../scope/scope.js'
@@ -37,7 +37,7 @@ export const withCache: Wrapper = async (scope, next) => {
   const entries = new CacheFiles(root)
   // At most 256 entries for an action, however many different inputs it gets.
   const name = `result-${action.id}-${hashOf(JSON.stringify(inputs)).slice(0, 2)}`
-  const key = keyOf(scope)
+  const key = await keyOf(scope)
   const entry = entries.read(name, key) as Entry | undefined
   if (entry?.files === before.files && entry.outputs === before.outputs && isFresh(entry, cache)) {
     output.note(`cached: nothing has changed since the run ${entry.runId}.`)
@@ -78,17 +78,15 @@ async function survey(
 }
 
 /** The inputs, the config, and the source and `env` of the action and of all that it reaches. */
-function keyOf({ call, run }: Scope): string {
-  const { root, graph, code, grants, config } = call
-  const reached = graph
-    .reach(run.action)
-    .map((action) => [
-      action,
-      code.hashOf(action.id),
-      Object.entries({ ...run.inherited.env, ...action.env, '': action.cwd }).map(
-        ([name, value]) => [name, expand(value, root, grants.get(action.id)!.env)],
-      ),
-    ])
+async function keyOf({ call, shared, run }: Scope): Promise<string> {
+  const { root, graph, code, config } = call
+  const reached = []
+  for (const action of graph.reach(run.action)) {
+    const { env } = await shared.secrets.grantNow(action)
+    const written = Object.entries({ ...run.inherited.env, ...action.env, '': action.cwd })
+    const expanded = written.map(([name, value]) => [name, expand(value, root, env)])
+    reached.push([action, code.hashOf(action.id), expanded])
+  }
   return hashOf(JSON.stringify([run.inputs, config, reached]))
 }
 
