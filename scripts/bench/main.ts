@@ -13,6 +13,7 @@ import { panelOutput } from './panel-output.js'
 import { panelPage } from './panel-page.js'
 import { policy } from './policy.js'
 import { START_UP_SUITES } from './start-up.js'
+import { terminal } from './terminal.js'
 import { runners, workflow } from './workflow.js'
 
 const SUITES: Record<string, Suite> = {
@@ -24,6 +25,7 @@ const SUITES: Record<string, Suite> = {
   cache,
   completion,
   policy,
+  terminal,
   audit,
   hooks,
   import: importing,

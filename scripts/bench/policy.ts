@@ -62,7 +62,7 @@ export const policy: Suite = async function* () {
 }
 
 /** Ordinary lines, of which one in a thousand holds the secret. */
-function buildLog(): string {
+export function buildLog(): string {
   const block = Array.from({ length: 1000 }, (_, line) =>
     line === 0
       ? `2026-01-31T09:30:00.000Z DEBUG signing in with ${SECRET}\n`
@@ -71,7 +71,7 @@ function buildLog(): string {
   return block.repeat(Math.ceil(LOG_BYTES / block.length))
 }
 
-async function peakOfAnyProcess(
+export async function peakOfAnyProcess(
   cwd: string,
   [program = '', ...args]: string[],
   env: Record<string, string>,

@@ -18,6 +18,7 @@ const ENTRY_POINTS = {
   worker: 'tools/process/worker/main.ts',
   loader: 'tools/process/loader/main.ts',
   github: 'tools/github/client.ts',
+  'whole-output': 'tools/process/whole-output.ts',
   unbash: 'unbash',
 }
 

@@ -2,6 +2,9 @@
 import { defineConfig } from 'ops-as-code'
 
 export default defineConfig({
+  // The action that you call reads your terminal, or what you pipe into ops.
+  stdin: true,
+  //
   // Dotenv files for every action. A secret in them reaches only the actions that declare it.
   // envFile: ['.env'],
   //

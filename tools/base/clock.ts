@@ -2,3 +2,27 @@
 export function uptimeMs(): number {
   return process.uptime() * 1000
 }
+
+let uncountedMs = 0
+
+/** Runs work that blocks this process, such as its suspension, without it counting for a timeout. */
+export function withClockStopped(work: () => void): void {
+  const start = uptimeMs()
+  try {
+    work()
+  } finally {
+    uncountedMs += uptimeMs() - start
+  }
+}
+
+/** Like `setTimeout`, but only for the time that the clock runs. It returns what cancels it. */
+export function afterRunning(ms: number, then: () => void): () => void {
+  const now = (): number => uptimeMs() - uncountedMs
+  const due = now() + ms
+  const check = (): void => {
+    if (now() >= due) then()
+    else timer = setTimeout(check, Math.ceil(due - now()))
+  }
+  let timer = setTimeout(check, ms)
+  return () => clearTimeout(timer)
+}

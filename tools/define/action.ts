@@ -85,6 +85,10 @@ export interface ActionFields<Inputs = InputDefinitions, Schema = JsonSchema, Se
   calls?: readonly ActionId[]
   /** Gets the real terminal. Its output is then neither redacted nor kept. */
   interactive?: boolean
+  /** When a person calls it, it reads their terminal, pipe or file. Defaults to the config's. */
+  stdin?: boolean
+  /** A stdout that a person redirects is byte-exact: neither masked nor logged. */
+  rawOutput?: boolean
   /** An agent may repeat the same call, to wait for something. */
   poll?: boolean
   /** Tries again after a retryable error, and after a timeout or failed command of a `read` action. */

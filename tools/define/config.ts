@@ -40,6 +40,8 @@ export interface Config {
   envFile?: string | readonly string[]
   /** Secret-looking variables that every action gets: names, or families such as `AWS_*`. */
   passEnv?: readonly string[]
+  /** The `stdin` of each action that does not set its own. */
+  stdin?: boolean
   redact?: RedactConfig
   notify?: readonly Notification[]
   toolsets?: Readonly<Record<string, Toolset>>

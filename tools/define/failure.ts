@@ -15,6 +15,12 @@ export class Failure extends Error {
   }
 }
 
+export const READER_CLOSED: ResultError = {
+  code: 'CANCELLED',
+  message: 'The run ended, since the program that read its output had closed.',
+  retryable: false,
+}
+
 export const CANCELLED: ResultError = {
   code: 'CANCELLED',
   message: 'The run was cancelled. What it had done by then is not undone.',

@@ -70,7 +70,7 @@ function notAllowed(action: Action, query: GateQuery): string | undefined {
   if (action.callers && !action.callers.includes(caller)) {
     return `may not be run from ${NAMES[caller]}, only from: ${describeCallers(action.callers)}.`
   }
-  if (action.interactive && !(caller === 'cli' && terminal)) {
+  if (action.interactive && !((caller === 'cli' || caller === 'hook') && terminal)) {
     return 'is interactive. Run it from a terminal, with stdin and stdout not redirected.'
   }
   if (unavailable?.includes(action.id)) {

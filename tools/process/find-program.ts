@@ -12,6 +12,11 @@ export function findProgram(name: string, searchPath = ''): string | undefined {
     .find(isExecutable)
 }
 
+/** Whether the first word of a command line names a program. */
+export function canExecute(name: string, cwd: string, searchPath?: string): boolean {
+  return name.includes('/') ? isExecutable(resolve(cwd, name)) : !!findProgram(name, searchPath)
+}
+
 export function isExecutable(path: string): boolean {
   try {
     if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false

@@ -14,6 +14,7 @@ export interface ProcessInfo {
   trees: string[]
   /** A shell starts a background job with SIGINT and SIGQUIT ignored. */
   isBackgroundJob: boolean
+  isStopped: boolean
 }
 
 const TREES_ENTRY = new RegExp(`(?:^|[\\0 ])${TREES_VARIABLE}=([\\w:]+)`)
@@ -35,6 +36,7 @@ function listFromProc(): ProcessInfo[] {
       group: stat.group,
       trees: treesIn(readProc(pid, 'environ')),
       isBackgroundJob: (stat.ignoredSignals & INTERRUPT_AND_QUIT) === INTERRUPT_AND_QUIT,
+      isStopped: stat.state === 'T',
     }
   })
 }
@@ -76,12 +78,13 @@ function listFromPs(): ProcessInfo[] {
     encoding: 'latin1',
     maxBuffer: Infinity,
   })
-  return [...table.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* (.*)$/gm)].map((row) => ({
+  return [...table.matchAll(/^ *(\d+) +(\d+) +(\d+) +([^Z\s])\S* (.*)$/gm)].map((row) => ({
     pid: Number(row[1]),
     parent: Number(row[2]),
     group: Number(row[3]),
-    trees: treesIn(row[4] ?? ''),
+    trees: treesIn(row[5] ?? ''),
     isBackgroundJob: false,
+    isStopped: row[4] === 'T',
   }))
 }
 

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { constants, existsSync, mkdtempSync, openSync, rmSync } from 'node:fs'
+import { constants, existsSync, mkdtempSync, openSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 
@@ -15,9 +15,10 @@ let batchSize = 2
 /**
  * Node gives a child sockets, and Linux cannot open a socket by name, so `echo x >/dev/stderr`
  * would fail in a command. This gives real pipes, where they are needed and can be made.
+ * Two streams can share only a real one, on any system.
  */
-export function takePipe(): Pipe | undefined {
-  if (process.platform !== 'linux') return undefined
+export function takePipe({ isShared = false } = {}): Pipe | undefined {
+  if (process.platform !== 'linux' && !isShared) return undefined
   if (spare.length === 0) {
     try {
       makePipes(batchSize)
@@ -37,6 +38,23 @@ export function makeFifo(path: string): void {
     // The temporary folder may be what failed.
   }
   if (!existsSync(path)) execFileSync('mkfifo', [path], { stdio: 'ignore' })
+}
+
+/**
+ * A nameless file to give as stdin. It can be opened again as /dev/stdin, where a named pipe whose
+ * writer has finished would wait for ever.
+ */
+export function fileHolding(text: string): number | undefined {
+  let folder: string | undefined
+  try {
+    folder = mkdtempSync(join(tmpdir(), 'ops-'))
+    writeFileSync(join(folder, 'stdin'), text)
+    return openSync(join(folder, 'stdin'), 'r')
+  } catch {
+    return undefined // The disk is full or read-only.
+  } finally {
+    if (folder) rmSync(folder, { recursive: true })
+  }
 }
 
 function makePipes(count: number, others: string[] = []): void {

@@ -68,6 +68,8 @@ export interface Job {
   inputs: InputValues
   secrets: Record<string, string>
   interactive: boolean
+  /** A question is asked on /dev/tty, since stdin is not the terminal. */
+  asksOnTerminal?: boolean
   hook?: HookContext
   /** In place of `run`: work out the `if` and `with` of this step of a workflow. */
   step?: { name: string; steps: StepContext['steps'] }

@@ -39,15 +39,34 @@ export async function stopTree(
   }
 }
 
+/** Signals the first process's group, or under a session leader the group of its job. */
+export function signalJob(tree: TreeId, signal: NodeJS.Signals, hasLeader: boolean): void {
+  const job = hasLeader ? membersOf(tree).find(({ parent }) => parent === tree.group) : tree
+  if (job) send(-job.group, signal)
+}
+
+/** Each process comes after its parent. */
+export function membersOf(tree: TreeId): ProcessInfo[] {
+  const members = findMembers(tree, [])
+  const ordered = members.filter(({ parent }) => !members.some(({ pid }) => pid === parent))
+  for (const { pid } of ordered) ordered.push(...members.filter(({ parent }) => parent === pid))
+  return ordered
+}
+
 function signalOnce(tree: TreeId, members: ProcessInfo[], signal: NodeJS.Signals): void {
-  if (members.some(({ group }) => group === tree.group)) send(-tree.group, signal)
-  for (const { pid, group, trees, isBackgroundJob } of members) {
-    // The trees of a nested ops are skipped: that ops gets the signal with this group, and passes
-    // it on.
-    if ((trees.at(-1) ?? tree.token) !== tree.token) continue
-    if (signal === 'SIGINT' && isBackgroundJob) send(pid, 'SIGTERM')
-    else if (group !== tree.group) send(pid, signal)
+  // The trees of a nested ops are skipped: that ops gets the signal with this tree, and passes it on.
+  const own = members.filter(({ trees }) => (trees.at(-1) ?? tree.token) === tree.token)
+  // A signal to a group also reaches a process that has started since the listing.
+  const groups = new Set(own.filter(({ pid, group }) => pid === group).map(({ pid }) => pid))
+  if (members.some(({ group }) => group === tree.group)) groups.add(tree.group)
+  for (const group of groups) send(-group, signal)
+  const isFromKey = signal === 'SIGINT' || signal === 'SIGQUIT'
+  for (const { pid, group, isBackgroundJob } of own) {
+    if (isFromKey && isBackgroundJob) send(pid, 'SIGTERM')
+    else if (!groups.has(group)) send(pid, signal)
   }
+  // A suspended process acts on a signal only once it runs again.
+  for (const { pid, isStopped } of members) if (isStopped) send(pid, 'SIGCONT')
 }
 
 /**
@@ -70,7 +89,7 @@ function findMembers(tree: TreeId, earlier: ProcessInfo[]): ProcessInfo[] {
   return [...members]
 }
 
-function send(pid: number, signal: NodeJS.Signals): void {
+export function send(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal)
   } catch {

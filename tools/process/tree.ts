@@ -1,13 +1,18 @@
-import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process'
+import { spawn, type ChildProcess } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
 import { closeSync } from 'node:fs'
 import { Socket } from 'node:net'
 import type { Readable } from 'node:stream'
 import { drain } from './drain.js'
+import { canExecute } from './find-program.js'
 import { TREES_VARIABLE } from './list-processes.js'
-import { takePipe } from './pipes.js'
-import { stopTree, type TreeId } from './stop-tree.js'
+import { hidingPrivate } from './private-descriptors.js'
+import { openStdio } from './stdio.js'
+import { signalJob, stopTree, type TreeId } from './stop-tree.js'
+import type { KeyRelay } from './terminal/key-relay.js'
+import type { PseudoTerminal } from './terminal/pseudo-terminal.js'
 import { forgetTree, watchTree } from './watchdog.js'
+import { PIPES, type Wiring } from './wiring.js'
 
 export type StreamName = 'stdout' | 'stderr'
 export type Environment = Record<string, string | undefined>
@@ -21,12 +26,8 @@ export interface TreeOptions {
   env: Environment
   /** Opens Node's message channel to the first process. */
   messages?: boolean
-  /**
-   * The process shares the terminal and the process group of ops, and ops does not see its output.
-   */
-  interactive?: boolean
-  /** Text for the process's stdin, which is then closed. */
-  input?: string
+  /** Defaults to a closed stdin and two pipes. */
+  wiring?: Wiring
 }
 
 export interface Exit {
@@ -36,60 +37,77 @@ export interface Exit {
   error?: Error
 }
 
-/** A process, in a group of its own with stdin closed, and all that it starts. */
+/** A process, in a session of its own, and all that it starts. */
 export class Tree {
   readonly child: ChildProcess
   /** Resolves when the first process has ended. */
   readonly exited: Promise<Exit>
+  /** Hears what is written to a pseudo-terminal that is neither stdout nor stderr. */
+  onTerminalOutput: (chunk: Buffer) => void = () => {}
   private readonly id: TreeId = { token: randomBytes(8).toString('hex'), group: 0 }
   private readonly streams = new Map<StreamName, Readable>()
+  private readonly listeners: OutputListener[] = []
+  private readonly terminal: PseudoTerminal | undefined
+  private readonly restoreModes: (() => void) | undefined
   private stopping: Promise<void> | undefined
   private draining = false
 
-  constructor({
-    argv: [program = '', ...args],
-    cwd,
-    env,
-    messages,
-    interactive,
-    input,
-  }: TreeOptions) {
-    const pipes = interactive ? {} : { stdout: takePipe(), stderr: takePipe() }
-    const stdio: StdioOptions = interactive
-      ? ['inherit', 'inherit', 'inherit']
-      : [input ? 'pipe' : 'ignore', pipes.stdout?.write ?? 'pipe', pipes.stderr?.write ?? 'pipe']
+  constructor({ argv, cwd, env, messages, wiring = PIPES }: TreeOptions) {
     const trees = [process.env[TREES_VARIABLE], this.id.token].filter(Boolean).join(':')
     watchTree(this.id)
+    // A program that cannot start gets no terminal, so that Node says why and not a shell.
+    this.terminal =
+      wiring.terminal && canExecute(argv[0] ?? '', cwd, env.PATH)
+        ? wiring.terminal.openPseudoTerminal()
+        : undefined
+    this.restoreModes = wiring.handedOver?.keepModes()
+    const stdio = openStdio(wiring, this.terminal?.fd)
     try {
+      const streams = messages ? [...stdio.descriptors, 'ipc' as const] : stdio.descriptors
+      const launch = this.terminal?.launch(argv, streams) ?? { argv, stdio: streams }
+      const [program = '', ...args] = launch.argv
       this.child = spawn(program, args, {
         cwd,
         env: { ...env, [TREES_VARIABLE]: trees },
-        detached: !interactive,
-        stdio: messages ? [...stdio, 'ipc'] : stdio,
+        detached: !wiring.handedOver,
+        stdio: hidingPrivate(launch.stdio),
       })
     } catch (error) {
-      forgetTree(this.id)
-      for (const pipe of Object.values(pipes)) if (pipe) closeSync(pipe.read)
+      for (const pipe of Object.values(stdio.pipes)) closeSync(pipe.read)
+      void this.release()
       throw error
     } finally {
-      for (const pipe of Object.values(pipes)) if (pipe) closeSync(pipe.write)
+      stdio.close()
     }
-    this.child.stdin?.on('error', () => {}).end(input)
-    if (!interactive) this.id.group = this.child.pid ?? 0
+    if (!wiring.handedOver) this.id.group = this.child.pid ?? 0
     watchTree(this.id)
 
-    for (const name of ['stdout', 'stderr'] as const) {
-      const pipe = pipes[name]
-      const stream = pipe ? new Socket({ fd: pipe.read, writable: false }) : this.child[name]
+    const [stdin, stdout, stderr] = this.terminal?.socketsOf(this.child) ?? this.child.stdio ?? []
+    stdin?.on('error', () => {})
+    if (typeof wiring.stdin === 'object') stdin?.end(wiring.stdin.text)
+    else (stdin as Socket | null)?.unref()
+    for (const [name, socket] of [
+      ['stdout', stdout],
+      ['stderr', stderr],
+    ] as const) {
+      const pipe = stdio.pipes[name]
+      const stream = pipe ? new Socket({ fd: pipe.read, writable: false }) : socket
       if (stream) this.streams.set(name, stream)
     }
+    if (this.terminal) this.listenTo(this.terminal, wiring)
     this.exited = new Promise((resolve) => {
       this.child.on('exit', (code, signal) => resolve({ code, signal }))
       this.child.on('error', (error) => resolve({ code: null, signal: null, error }))
     })
   }
 
+  /** There if the tree has a pseudo-terminal. */
+  get keys(): KeyRelay | undefined {
+    return this.terminal?.keys
+  }
+
   onOutput(listener: OutputListener): void {
+    this.listeners.push(listener)
     for (const [name, stream] of this.streams) {
       stream.on('data', (chunk: Buffer) => {
         const pending = listener(name, chunk)
@@ -113,6 +131,11 @@ export class Tree {
     return this
   }
 
+  /** Signals what a terminal would: the foreground job. One that has the real terminal needs none. */
+  signalJob(signal: NodeJS.Signals): void {
+    if (this.id.group !== 0) signalJob(this.id, signal, this.terminal !== undefined)
+  }
+
   /** Ends every process. Only the first call sends a signal. */
   stop(signal: NodeJS.Signals = 'SIGTERM', force?: AbortSignal): Promise<void> {
     this.stopping ??= stopTree(this.id, signal, force)
@@ -123,7 +146,18 @@ export class Tree {
   async release(): Promise<void> {
     await this.stopping
     this.draining = true
-    await Promise.all([...this.streams.values()].map(drain))
+    await Promise.all([...[...this.streams.values()].map(drain), this.terminal?.close()])
+    this.restoreModes?.()
     forgetTree(this.id)
+  }
+
+  private listenTo(terminal: PseudoTerminal, wiring: Wiring): void {
+    const name = (['stdout', 'stderr'] as const).find((each) => wiring[each] === 'terminal')
+    terminal.attach(this.child, wiring.stdin === 'terminal')
+    terminal.onOutput = (chunk) => {
+      if (!name) return this.onTerminalOutput(chunk)
+      // There is nothing to wait for: Node writes to a person's terminal at once.
+      for (const listener of this.listeners) void listener(name, chunk)
+    }
   }
 }

@@ -21,6 +21,10 @@ export function forgetTree(tree: TreeId): void {
   if (watched.delete(tree)) report()
 }
 
+export function watchedTrees(): TreeId[] {
+  return [...watched]
+}
+
 function report(): void {
   channel ??= startWatchdog()
   channel.write(`${[...watched].map(({ token, group }) => `${token}:${group}`).join(' ')}\n`)

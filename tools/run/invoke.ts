@@ -58,7 +58,7 @@ async function approveAndRun(
       action: graph.get(identity.actionId),
       inputs,
       approvedBy,
-      inherited: { locks: parentRunOf(process.env)?.locks },
+      inherited: { locks: parentRunOf(process.env)?.locks, ignoresData: host.showsOutput },
       keptSteps: admitted.keptSteps,
       signal,
       emit: (event) => onEvent?.(event),

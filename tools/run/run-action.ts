@@ -8,7 +8,7 @@ import { checkInputs } from './admission/inputs.js'
 import { runBody } from './body/run-body.js'
 import { identifyChild, type Identity } from './model/identity.js'
 import { failedOutcome, resultOf } from './model/outcome.js'
-import type { Run } from './model/run.js'
+import { readsDataOf, type Run } from './model/run.js'
 import { notify } from './output/notify.js'
 import { record, refuse } from './output/records.js'
 import { RunOutput } from './output/run-output.js'
@@ -91,6 +91,7 @@ async function approveAndRunChild(scope: Scope, child: Child, identity: Identity
       parent: parent.action,
       env: step && { ...parent.inherited.env, ...parent.action.env },
       locks: parent.inherited.locks,
+      ignoresData: !readsDataOf(parent, action.id, step?.name),
     },
     signal,
     emit: step

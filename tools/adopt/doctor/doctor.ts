@@ -8,6 +8,7 @@ import type { Check, Finding, Repository } from './finding.js'
 import { checkHooks } from './hooks.js'
 import { checkBash, checkDsh, checkGit, checkNode, checkSandbox } from './programs.js'
 import { checkSecrets } from './secrets.js'
+import { checkTerminal } from './terminal.js'
 
 const CHECKS: Record<string, Check> = {
   node: checkNode,
@@ -18,6 +19,7 @@ const CHECKS: Record<string, Check> = {
   secrets: checkSecrets,
   hooks: checkHooks,
   sandbox: checkSandbox,
+  terminal: checkTerminal,
   dsh: checkDsh,
 }
 

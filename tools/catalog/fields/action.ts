@@ -150,6 +150,8 @@ export const ACTION_FIELDS = {
   needs: { about: 'Actions that run first.', schema: IDS, store: (ids) => ids.map(idFromTyped) },
   calls: { about: 'Actions that it may start.', schema: IDS, store: (ids) => ids.map(idFromTyped) },
   interactive: optIn('It gets the real terminal.'),
+  stdin: { about: "Whether a person's stdin reaches it. Unset, the config decides.", schema: FLAG },
+  rawOutput: optIn('A stdout that a person redirects is neither masked nor logged.'),
   poll: optIn('An agent may repeat the same call.'),
   retry: {
     about: 'It is tried again after some failures.',

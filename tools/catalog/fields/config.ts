@@ -54,6 +54,7 @@ export const CONFIG_FIELDS = {
       'a list of variables',
     ),
   },
+  stdin: { about: "Whether a person's stdin reaches an action that does not say.", schema: FLAG },
   toolsets: {
     about: 'Smaller sets of tools, by name.',
     schema: mapOf(TOOLSET, 'an object that maps names to toolsets'),

@@ -10,14 +10,13 @@ import type { ScriptRule } from './rule.js'
 /** Finds settings with which the hook would always fail, and so block every commit. */
 export const aHookCanRunIt: ScriptRule = ({ action }) => {
   if (gitHooksOf(action).length === 0) return []
-  const { args, interactive, callers } = action
+  const { args, callers } = action
   const messages = [
     ...args
       .filter(({ required }) => required)
       .map(
         ({ name }) => `a git hook gives no inputs, but "${name}" is required. Give it a default.`,
       ),
-    interactive && 'a git hook cannot hand over the terminal. Remove "interactive".',
     callers?.includes('hook') === false && '"callers" refuses every git hook. Add "hook" there.',
   ]
   return messages.flatMap((message) => (message ? { path: ['on', 'gitHook'], message } : []))

@@ -13,6 +13,7 @@ import { callersCanReachIt, confirmNamesInputs, interactiveNeedsATerminal } from
 import type { ScriptRule } from './rule.js'
 import { readinessCanBeSeen, serviceFieldsApply } from './service.js'
 import { stepsFormAGraph, workflowFieldsApply } from './steps.js'
+import { rawOutputIsNotData } from './streams.js'
 
 export const SCRIPT_RULES: readonly ScriptRule[] = [
   hasOneBody,
@@ -28,6 +29,7 @@ export const SCRIPT_RULES: readonly ScriptRule[] = [
   confirmNamesInputs,
   callersCanReachIt,
   interactiveNeedsATerminal,
+  rawOutputIsNotData,
   readinessCanBeSeen,
   serviceFieldsApply,
   aHookCanRunIt,

@@ -37,6 +37,6 @@ export const workflowFieldsApply: ScriptRule = ({ written }) => {
       }))
   return [
     ...findings(['sandbox', 'interactive'], false),
-    ...findings(['cwd', 'envFile', 'outputFormat', 'calls'], true),
+    ...findings(['cwd', 'envFile', 'outputFormat', 'calls', 'stdin', 'rawOutput'], true),
   ]
 }

@@ -60,6 +60,8 @@ function facts(action: Action): string[] {
   if (action.calls?.length) facts.push(`May run: ${codeList(action.calls)}`)
   for (const [name, fact] of runFacts(action)) facts.push(`${name}: ${text(fact)}`)
   if (action.interactive) facts.push('Interactive: it takes over the terminal')
+  if (action.stdin) facts.push('Reads stdin, when a person calls it')
+  if (action.rawOutput) facts.push('Raw output: a redirected stdout is neither masked nor logged')
   if (action.cwd !== '.') facts.push(`Folder: ${code(action.cwd)}`)
   if (action.timeout) facts.push(`Timeout: ${action.timeout / 1000} s`)
   if (action.when) facts.push(`Only where a file matches: ${codeList(action.when.files)}`)

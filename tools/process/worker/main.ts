@@ -24,7 +24,7 @@ const stopped = new AbortController()
 let ended = false
 
 // The whole tree gets the signal. The worker outlives it, so that the script can tidy up.
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const) {
   process.on(signal, () => stopped.abort())
 }
 for (const stream of [process.stdout, process.stderr]) {
@@ -47,6 +47,7 @@ async function main(): Promise<void> {
 
   try {
     enter(job)
+    if (job.asksOnTerminal) (await import('../terminal/questions.js')).askOnTerminal()
     const script = await importScript(job)
     const { step, inputs, hook } = job
     const value = step

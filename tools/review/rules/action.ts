@@ -63,6 +63,7 @@ const morePermission: Test = (before, after) =>
 
 const takesMore: Test = (before, after) => traitsOf({ type: String(after) }).takesMoreThan(before)
 const addsRequired: Test = (before, after) => !before && recordOf(after).required === true
+const leftToConfig: Test = (before, after) => before === false && after === undefined
 const losesOption: Test = (before, after) => after !== undefined && lost(before, after)
 const gainsOption: Test = (before, after) => before !== undefined && gained(before, after)
 
@@ -152,6 +153,11 @@ const RULES = byField<Reviewed>({
   calls: LINK,
   steps: eachEntry(widened(dropsApproval, 'a step that asked for approval is gone'), ...STEP_RULES),
   interactive: HOW_IT_RUNS,
+  stdin: [
+    widened(set, "reads a person's stdin"),
+    widened(leftToConfig, "may read a person's stdin, if the config says so"),
+  ],
+  rawOutput: [widened(set, 'a redirected stdout is neither masked nor logged', 'also new actions')],
   poll: [widened(set, 'the guard against repeated calls is off')],
   retry: HOW_IT_RUNS,
   cache: HOW_IT_RUNS,

@@ -9,6 +9,7 @@ import {
   gainedName,
   lost,
   raised,
+  set,
   setOrReplaced,
   unset,
   widened,
@@ -24,6 +25,7 @@ const masksLess: Test = (before, after) => Boolean(before) && lost(before, after
 export const CONFIG_RULES: readonly Rule[] = byField<Config>({
   passEnv: [widened(gainedName, 'every action gets another secret')],
   envFile: [widened(gained, 'every action reads another dotenv file')],
+  stdin: [widened(set, "every action reads a person's stdin")],
   path: [widened(gained, 'programs come from another folder')],
   extends: [widened(gained, 'actions come from another source')],
   redact: eachEntry(widened(masksLess, 'less is masked')),

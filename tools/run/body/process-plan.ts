@@ -5,8 +5,10 @@ import type { Job, RawOutcome, Snapshot } from '../../process/protocol.js'
 import type { Exit, Tree } from '../../process/tree.js'
 import type { SpareWorker } from '../model/spare-worker.js'
 import type { RunOutput } from '../output/run-output.js'
+import type { Screen } from '../output/screen.js'
 import type { Child } from '../scope/scope.js'
 import type { Setting } from './environment.js'
+import type { Connection } from './wire.js'
 
 /** All that is needed to start the process of a body. */
 export interface ProcessPlan extends Setting {
@@ -17,6 +19,8 @@ export interface ProcessPlan extends Setting {
   secrets: Record<string, string>
   /** Wraps the command line in the sandboxes that apply. */
   confine: (argv: string[]) => string[]
+  connection: Connection
+  screen: Screen
   spareWorker?: SpareWorker
   step?: Job['step']
   hook?: Job['hook']

@@ -17,7 +17,9 @@ import { identifyChild } from '../model/identity.js'
 import type { Outcome } from '../model/outcome.js'
 import type { Run } from '../model/run.js'
 import { refuse } from '../output/records.js'
+import { Screen } from '../output/screen.js'
 import type { Child, Scope } from '../scope/scope.js'
+import { connectionOf, UNCONNECTED, variablesFor } from './connect.js'
 import { settingFor } from './environment.js'
 import { hookFrom } from './hook-context.js'
 import { readOutcome } from './read-outcome.js'
@@ -57,6 +59,12 @@ export async function runBody(
     locks: inherited.locks,
   } satisfies ParentRun)
   if (action.sandbox) env.TMPDIR = SANDBOX_TMPDIR
+  const connection = step ? UNCONNECTED : connectionOf(scope)
+  Object.assign(env, variablesFor(connection, action, env))
+  if (connection.dropsInput) {
+    output.note(`${action.id} does not get what is sent into ops. Set "stdin: true" to pass it on.`)
+  }
+  if (connection.isKept) output.warnOfMasks()
   const raw = await supervise({
     root,
     action,
@@ -64,6 +72,8 @@ export async function runBody(
     env,
     secrets,
     output,
+    connection,
+    screen: new Screen(call.redactor, run.emit),
     runAction: (child) => startDeclared(scope, child),
     step,
     snapshot: action.exec ? null : await call.code.snapshotOf(action.id),

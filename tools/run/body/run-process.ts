@@ -1,53 +1,53 @@
-import { CANCELLED } from '../../define/failure.js'
+import { stripVTControlCharacters } from 'node:util'
+import { CANCELLED, READER_CLOSED } from '../../define/failure.js'
 import { lastWord } from '../../process/node-child.js'
 import type { RawOutcome } from '../../process/protocol.js'
+import type { Exit } from '../../process/tree.js'
+import { leaveInterruptsTo } from './own-interrupts.js'
 import type { ProcessPlan } from './process-plan.js'
 import { startCommand } from './start-command.js'
 import { startScript } from './start-script.js'
 import { stopWhenDue } from './stop.js'
 
 const STDERR_TAIL = 8192
+const BROKEN_PIPE = 141
 
 /** Runs the process of a body to its end. Unless it succeeds, all that it started is stopped. */
 export async function runProcess(plan: ProcessPlan): Promise<RawOutcome> {
-  const { action, timeoutMs, signal, output } = plan
+  const { action, timeoutMs, signal, output, connection, screen } = plan
   // The actions that a script calls stop with it.
   const finished = new AbortController()
   const started = action.exec ? startCommand(plan, action.exec) : startScript(plan, finished.signal)
   const { tree } = started
+  const carriesStderr = connection.stderr === 'stdout' ? 'stdout' : 'stderr'
   let stderr = Buffer.alloc(0)
   tree.onOutput((stream, chunk) => {
-    if (stream === 'stderr') {
+    if (stream === carriesStderr) {
       stderr = Buffer.concat([stderr, chunk.subarray(-STDERR_TAIL)]).subarray(-STDERR_TAIL)
     }
     return output.write(stream, chunk)
   })
+  tree.onTerminalOutput = (chunk) => screen.write(chunk)
+  if (tree.keys) tree.keys.onKeyboard = (isTaken) => screen.noteKeyboard(isTaken)
 
   const watch = stopWhenDue(tree, action.id, timeoutMs, signal, finished)
-  const takeBackCtrlC = action.interactive ? leaveCtrlCToTheAction() : undefined
+  const takeBackInterrupts = connection.ownsInterrupts ? leaveInterruptsTo(tree) : undefined
   const exit = await lastWord(tree)
-  const stopReason = takeBackCtrlC?.() && exit.code !== 0 ? CANCELLED : undefined
-  const reason = watch.end() ?? stopReason
+  const interrupted = takeBackInterrupts?.(exit) ? CANCELLED : undefined
+  const unread = connection.stdout === 'shared' && lostItsReader(exit) ? READER_CLOSED : undefined
+  const reason = watch.end() ?? interrupted ?? unread
   if (exit.code !== 0 || action.service) void tree.stop()
   await tree.release()
+  screen.end()
 
-  const outcome = await started.outcome(exit, stderr.toString())
+  const lastLines = stderr.toString()
+  const outcome = await started.outcome(
+    exit,
+    connection.terminal ? stripVTControlCharacters(lastLines) : lastLines,
+  )
   return reason ? { ...outcome, exitCode: null, error: reason } : outcome
 }
 
-/**
- * The terminal sends Ctrl-C to an interactive action itself, which may go on, as a database shell
- * does. The function that this returns undoes it, and says whether there was one.
- */
-function leaveCtrlCToTheAction(): () => boolean {
-  const listeners = process.listeners('SIGINT')
-  let pressed = false
-  const note = (): void => void (pressed = true)
-  process.on('SIGINT', note)
-  for (const listener of listeners) process.off('SIGINT', listener)
-  return () => {
-    for (const listener of listeners) process.on('SIGINT', listener)
-    process.off('SIGINT', note)
-    return pressed
-  }
+function lostItsReader({ code, signal }: Exit): boolean {
+  return signal === 'SIGPIPE' || code === BROKEN_PIPE
 }

@@ -10,15 +10,14 @@ import type { ProcessPlan, Started } from './process-plan.js'
 import { cannotStart, startTree } from './start-errors.js'
 
 export function startCommand(
-  { action, inputs, cwd, env: base, confine, hook }: ProcessPlan,
+  { action, inputs, cwd, env: base, confine, hook, connection }: ProcessPlan,
   exec: NonNullable<Action['exec']>,
 ): Started {
   const { argv, env } = commandLine(action, exec, inputs, base, hook)
   if (!argv[0]) {
     throw new Failure('INVALID_INPUT', 'The command has no program. Give the input that names it.')
   }
-  const { interactive } = action
-  const tree = startTree({ argv: confine(argv), cwd, env, interactive, input: hook?.stdin })
+  const tree = startTree({ argv: confine(argv), cwd, env, wiring: connection })
   const stdout = new Capture()
   tree.onOutput((stream, chunk) => void (stream === 'stdout' && stdout.add(chunk)))
   return {
@@ -26,7 +25,8 @@ export function startCommand(
     outcome(exit, stderr) {
       if (exit.error) return { error: cannotStart(argv[0], exit.error) }
       const shown = typeof exec === 'string' ? exec : argv.join(' ')
-      return outcomeOfExit(action, shown, exit, stdout, stderr)
+      const outcome = outcomeOfExit(action, shown, exit, stdout, stderr)
+      return connection.stdout === 'shared' ? { ...outcome, printed: undefined } : outcome
     },
   }
 }

@@ -2,26 +2,27 @@ import { join } from 'node:path'
 import { describeExit } from '../../process/describe-exit.js'
 import { nodeArgv, sendTo } from '../../process/node-child.js'
 import type { CallAnswer, Job, RawOutcome, WorkerMessage } from '../../process/protocol.js'
+import { isOnlyPipes } from '../../process/wiring.js'
 import { failed } from '../model/outcome.js'
 import type { ProcessPlan, Started } from './process-plan.js'
 import { cannotStart, startTree } from './start-errors.js'
 
 /** `finished` aborts when the script has ended, or is being stopped. */
 export function startScript(plan: ProcessPlan, finished: AbortSignal): Started {
-  const { root, action, snapshot, inputs, secrets, cwd, env, confine, output } = plan
+  const { root, action, snapshot, inputs, secrets, cwd, env, confine, output, connection } = plan
   const interactive = action.interactive ?? false
   // Node reads its own variables only as it starts.
   const steersNode = Object.keys(env).some(
     (name) => name.startsWith('NODE_') && name !== 'NODE_ENV' && env[name] !== process.env[name],
   )
   const tree =
-    (steersNode ? undefined : plan.spareWorker?.take()) ??
+    (steersNode || !isOnlyPipes(connection) ? undefined : plan.spareWorker?.take()) ??
     startTree({
       argv: confine(nodeArgv('worker')),
       cwd: root,
       env,
       messages: true,
-      interactive,
+      wiring: connection,
     })
   const calls: Promise<void>[] = []
   let reported: RawOutcome | undefined
@@ -47,6 +48,7 @@ export function startScript(plan: ProcessPlan, finished: AbortSignal): Started {
     inputs,
     secrets,
     interactive,
+    asksOnTerminal: tree.keys && connection.stdin !== 'terminal',
     cwd,
     env,
     step: plan.step,

@@ -1,3 +1,4 @@
+import { afterRunning } from '../../base/clock.js'
 import { CANCELLED } from '../../define/failure.js'
 import type { ResultError } from '../../define/result.js'
 import type { Tree } from '../../process/tree.js'
@@ -25,13 +26,13 @@ export function stopWhenDue(
   }
   const cancel = (): void =>
     stop(CANCELLED, signal?.reason instanceof Interrupt ? signal.reason : undefined)
-  const timer =
-    timeoutMs > 0 ? setTimeout(() => stop(timedOut(id, timeoutMs)), timeoutMs) : undefined
+  const stopClock =
+    timeoutMs > 0 ? afterRunning(timeoutMs, () => stop(timedOut(id, timeoutMs))) : undefined
   if (signal?.aborted) cancel()
   signal?.addEventListener('abort', cancel)
   return {
     end() {
-      clearTimeout(timer)
+      stopClock?.()
       finished.abort()
       signal?.removeEventListener('abort', cancel)
       return reason

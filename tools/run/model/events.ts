@@ -18,11 +18,19 @@ export interface StepEvent {
   note?: string
 }
 
+/** Only for a host with a terminal. */
+export type TerminalEvent =
+  /** Written to /dev/tty, where that is neither stdout nor stderr. */
+  | { type: 'screen'; chunk: Buffer }
+  /** A process has begun or ceased to take what the person types. */
+  | { type: 'keyboard'; isTaken: boolean }
+
 /** What a surface hears of a call while it runs. All of it is redacted. */
 export type RunEvent = (
   | { type: 'output'; stream: StreamName; chunk: Buffer }
   | { type: 'progress'; progress: Progress }
   | StepEvent
+  | TerminalEvent
 ) & {
   /** The step that it comes from, after the steps around it. */
   path?: readonly string[]

@@ -1,14 +1,19 @@
 import type { Approver } from '../../define/approval.js'
 import type { Conversation } from '../../policy/conversation.js'
 import type { Pin } from '../../policy/pin.js'
+import type { OwnStreams } from '../../process/own-streams.js'
 import type { SpareWorker } from './spare-worker.js'
 
 /** What the program that makes a call supplies. */
 export interface Host {
   /** Asks a person. Without it, what needs approval is refused. */
   readonly approve?: Approver
-  /** Whether stdin and stdout are a person's terminal. */
+  /** Whether a person's terminal can be handed over to an `interactive` action. */
   readonly terminal?: boolean
+  /** How a person's ops is connected. Without it, each process gets a closed stdin and pipes. */
+  readonly streams?: OwnStreams
+  /** Whether the surface shows a run as it goes, and makes no use of the Result's `data`. */
+  readonly showsOutput?: boolean
   /** Wraps each process of the call in the host's own sandbox. */
   readonly confine?: (argv: string[]) => string[]
   readonly spareWorker?: SpareWorker

@@ -1,4 +1,5 @@
 import type { Action } from '../../catalog/action.js'
+import { ancestorsOf, COMPUTED } from '../../catalog/step.js'
 import type { InputValues } from '../../define/inputs.js'
 import type { Result } from '../../define/result.js'
 import type { FinishedStep } from '../../state/journal.js'
@@ -13,6 +14,8 @@ export interface Inherited {
   readonly env?: Record<string, string>
   /** The `exclusive` locks that are held. */
   readonly locks?: readonly string[]
+  /** Nothing around it reads its `data`. */
+  readonly ignoresData?: boolean
 }
 
 /** One action with its inputs, within a call. A wrapper that needs it changed passes on a copy. */
@@ -32,6 +35,21 @@ export interface Run {
 }
 
 /** Is it the run of the action that was called? */
-export function isTopRun({ inherited }: Run): boolean {
+export function isTopRun({ inherited }: Pick<Run, 'inherited'>): boolean {
   return inherited.parent === undefined
+}
+
+/** Where it is, stdout stays a plain pipe of its own, so that `data` never depends on a terminal. */
+export function isDataRead({ action, inherited }: Run): boolean {
+  const { outputFormat, outputSchema, cache } = action
+  return !inherited.ignoresData || outputFormat !== 'text' || Boolean(outputSchema ?? cache)
+}
+
+/** Whether a run may read the `data` of a child: one of its steps, or an action that it calls. */
+export function readsDataOf(parent: Run, id: string, step: string | undefined): boolean {
+  const { steps = {}, calls = [] } = parent.action
+  if (step === undefined) return calls.includes(id)
+  const isReader = (name: string): boolean =>
+    Object.values(steps[name] ?? {}).includes(COMPUTED) && ancestorsOf(steps, name).has(step)
+  return isDataRead(parent) || Object.keys(steps).some(isReader)
 }

@@ -1,10 +1,12 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Progress } from '../../define/context.js'
 import type { Redactor } from '../../policy/redaction/redactor.js'
 import type { OutputListener, StreamName } from '../../process/tree.js'
 import { RunLog, type LogSummary } from '../../state/run-log.js'
 import type { EventListener } from '../model/events.js'
 import type { Outcome } from '../model/outcome.js'
-import type { Run } from '../model/run.js'
+import { isTopRun, type Run } from '../model/run.js'
+import { MASKED_STDOUT, MaskWatch } from './mask-watch.js'
 import { ReadableLog, terminalWidthFor } from './readable-log.js'
 import { StepLines } from './step-lines.js'
 
@@ -17,10 +19,11 @@ export class RunOutput {
     (line) => this.log?.drawAlone(line) ?? line,
   )
   private pending: void | Promise<void> = undefined
+  private maskWatch: MaskWatch | undefined
 
   constructor(
     root: string,
-    private readonly run: Pick<Run, 'identity' | 'action' | 'emit'>,
+    private readonly run: Pick<Run, 'identity' | 'action' | 'emit' | 'inherited'>,
     private readonly redactor: Redactor,
   ) {
     if (run.action.interactive) return
@@ -31,9 +34,11 @@ export class RunOutput {
   readonly write: OutputListener = (stream, raw) => {
     const redacting =
       this.streams.get(stream) ??
-      this.redactor.stream(
-        (chunk) => void (this.pending = this.forward({ type: 'output', stream, chunk })),
-      )
+      this.redactor.stream((chunk) => {
+        if (stream === 'stdout') this.maskWatch?.add('after', chunk)
+        this.pending = this.forward({ type: 'output', stream, chunk })
+      })
+    if (stream === 'stdout') this.maskWatch?.add('before', raw)
     this.streams.set(stream, redacting)
     this.pending = undefined
     redacting.write(raw)
@@ -60,6 +65,11 @@ export class RunOutput {
     })
   }
 
+  /** For a stdout that a person keeps: the run ends with a warning if any of it was masked. */
+  warnOfMasks(): void {
+    this.maskWatch ??= new MaskWatch()
+  }
+
   /** A line from ops itself. */
   note(text: string): void {
     this.flush()
@@ -83,6 +93,11 @@ export class RunOutput {
       ...rest,
       data: typeof data === 'string' ? redactor.text(data, { cut: rest.cut }) : redactor.json(data),
       error: error && { ...error, message: redactor.text(error.message) },
+    }
+    // What a script returns is printed on the stdout of the call.
+    const isPrinted = this.maskWatch && isTopRun(this.run) && !this.run.action.exec
+    if (this.maskWatch?.hasMasked || (isPrinted && !isDeepStrictEqual(data, redacted.data))) {
+      this.interject(MASKED_STDOUT)
     }
     if (redactor.slowPattern === undefined) return redacted
     // No text can be called clean any more, the run's own message included.

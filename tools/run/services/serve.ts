@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { afterRunning } from '../../base/clock.js'
 import { anySignal } from '../../base/signals.js'
 import type { Readiness } from '../../define/action.js'
 import { Failure } from '../../define/failure.js'
@@ -43,24 +44,23 @@ export async function serve(
   }
   const awaited = (): string =>
     `It is ready when ${describeReadiness(ready)}${obstacle && ` (last try: ${obstacle})`}.`
-  const timers = [
-    setTimeout(
-      () => output.interject(`still waiting for ${action.id}. ${awaited()}`),
-      EXPLAIN_AFTER_MS,
+  const clocks = [
+    afterRunning(EXPLAIN_AFTER_MS, () =>
+      output.interject(`still waiting for ${action.id}. ${awaited()}`),
     ),
   ]
   const timeOut = (): void => {
     const message = `${action.id} was not ready within ${timeoutMs} ms. ${awaited()} Read its log, or raise "timeout".`
     fail({ code: 'TIMEOUT', message, retryable: false })
   }
-  if (timeoutMs > 0) timers.push(setTimeout(timeOut, timeoutMs))
+  if (timeoutMs > 0) clocks.push(afterRunning(timeoutMs, timeOut))
 
   const waitUntilReady = async (): Promise<void> => {
     for (let pause = 20; !signal.aborted; pause = Math.min(pause * 1.3, LONGEST_PAUSE_MS)) {
       const answer = await probe.check()
       if (signal.aborted) return
       if (answer === true) {
-        timers.forEach(clearTimeout)
+        clocks.forEach((stop) => stop())
         isReady = true
         return onReady()
       }
@@ -83,7 +83,7 @@ export async function serve(
     },
   }).finally(() => {
     giveUp.abort()
-    timers.forEach(clearTimeout)
+    clocks.forEach((stop) => stop())
   })
   const waiting = waitUntilReady().catch((error: unknown) =>
     fail(error instanceof Failure ? error.toResultError() : failed(String(error))),

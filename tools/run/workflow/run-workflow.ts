@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events'
+import { afterRunning } from '../../base/clock.js'
 import type { Json } from '../../base/json.js'
 import { staysUp } from '../../catalog/stays-up.js'
 import { ancestorsOf, inRunOrder, type Step, type Steps } from '../../catalog/step.js'
@@ -22,7 +23,7 @@ export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> 
   const cancel = (): void => stop.abort(run.signal?.reason)
   run.signal?.addEventListener('abort', cancel)
   if (run.signal?.aborted) cancel()
-  const timer = action.timeout ? setTimeout(() => stop.abort(), action.timeout) : undefined
+  const stopClock = action.timeout ? afterRunning(action.timeout, () => stop.abort()) : undefined
 
   const stoppable = withRun(scope, { signal: stop.signal })
   const journal = new Journal(call.root, run.identity.runId, action.id, inputs)
@@ -78,7 +79,7 @@ export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> 
     turns.set(name, turn)
   }
   await Promise.all(turns.values())
-  clearTimeout(timer)
+  stopClock?.()
   run.signal?.removeEventListener('abort', cancel)
 
   for (const [name, { uses, needs }] of Object.entries(steps)) {

@@ -1,5 +1,6 @@
 import type { Action } from '../../catalog/action.js'
 import { staysUp } from '../../catalog/stays-up.js'
+import { connectionOf } from '../body/connect.js'
 import { isTopRun } from '../model/run.js'
 import type { Body, Scope, Wrapper } from '../scope/scope.js'
 import { withNeeds } from './needs.js'
@@ -43,7 +44,7 @@ const WRAPPERS: readonly Entry[] = [
     load: async () => (await import('./exclusive.js')).withLock,
   },
   {
-    appliesTo: ({ run }) => run.action.cache,
+    appliesTo: (scope) => scope.run.action.cache && !readsStdin(scope),
     load: async () => (await import('./cache.js')).withCache,
   },
   {
@@ -59,6 +60,11 @@ export function wrapped(body: Body): Body {
       entry.appliesTo(scope) ? (await entry.load())(scope, next) : next(scope),
     body,
   )
+}
+
+/** What is piped or redirected into a run is no part of the cache's key. */
+function readsStdin(scope: Scope): boolean {
+  return connectionOf(scope).stdin === 'shared' && scope.host.streams?.stdin !== 'socket'
 }
 
 function reachesAService({ call }: Scope): boolean {

@@ -3,12 +3,26 @@ import type { RunEvent } from '../../api/events.js'
 import { LAUNCHER } from '../../catalog/paths.js'
 import type { Approver } from '../../define/approval.js'
 import type { Progress } from '../../define/context.js'
+import { READER_CLOSED } from '../../define/failure.js'
 import type { Result } from '../../define/result.js'
+import type { OwnStreams } from '../../process/own-streams.js'
 import type { StreamName } from '../../process/tree.js'
 import { complain, oneLine, paint, print, printJson } from './output.js'
+import { RecentOutput } from './recent-output.js'
 import { WorkflowView } from './workflow-view.js'
 
 const CLEAR_LINE = '\r\x1b[2K'
+
+interface Finishing {
+  isWorkflow: boolean
+  isScript?: boolean
+  offerResume?: boolean
+}
+
+/** For a run whose output is not shown: what it asks on /dev/tty still is. */
+export function showPrompts({ terminal }: OwnStreams): (event: RunEvent) => void {
+  return (event) => (event.type === 'screen' ? terminal?.write(event.chunk) : undefined)
+}
 
 /** Shows a run to a person: its output as it comes, then its data or its error. */
 export class RunView {
@@ -18,26 +32,39 @@ export class RunView {
   private readerHasGone = false
 
   private isAsking = 0
+  private keyboardTakers = 0
+  private readonly printed = new RecentOutput()
   private readonly draining: Partial<Record<StreamName, Promise<void>>> = {}
   private workflow: WorkflowView | undefined
 
-  constructor(private readonly root: string) {
+  constructor(
+    private readonly root: string,
+    private readonly streams?: OwnStreams,
+  ) {
     process.stdout.once('error', () => (this.readerHasGone = true))
   }
 
   readonly onEvent = (event: RunEvent): void | Promise<void> => {
     this.clearProgress()
+    if (event.type === 'keyboard') this.keyboardTakers += event.isTaken ? 1 : -1
+    if (event.type === 'screen') {
+      this.workflow?.clear()
+      this.isMidLine = event.chunk.at(-1) !== 0x0a
+      return this.streams?.terminal?.write(event.chunk)
+    }
     if (event.path || event.type === 'step') {
       // The tree would draw over a question, or over a line that is not finished.
       this.workflow ??= new WorkflowView(
         this.root,
         this.write,
-        () => this.isAsking > 0 || this.isMidLine,
+        () => this.isAsking > 0 || this.keyboardTakers > 0 || this.isMidLine,
       )
       return this.workflow.add(event)
     }
     this.workflow?.clear()
     if (event.type === 'progress') return this.showProgress(event.progress)
+    if (event.type === 'keyboard') return
+    if (event.stream === 'stdout') this.printed.add(event.chunk)
     this.hasPrinted ||= event.stream === 'stdout'
     return this.write(event.stream, event.chunk)
   }
@@ -58,13 +85,14 @@ export class RunView {
 
   async finish(
     result: Result,
-    { isWorkflow, offerResume = true }: { isWorkflow: boolean; offerResume?: boolean },
+    { isWorkflow, isScript = false, offerResume = true }: Finishing,
   ): Promise<void> {
     const { error, logFile, actionId, runId } = result
     this.clearProgress()
     await this.workflow?.finish(result)
-    if (!isWorkflow) this.printData(result)
-    if (!error || (error.code === 'CANCELLED' && this.readerHasGone)) return
+    if (!isWorkflow) this.printData(result, isScript)
+    if (!error || error.message === READER_CLOSED.message) return
+    if (error.code === 'CANCELLED' && this.readerHasGone) return
     process.stderr.write(
       `${this.isMidLine ? '\n' : ''}${paint('red', error.code, process.stderr)} `,
     )
@@ -85,12 +113,21 @@ export class RunView {
       .then(() => void delete this.draining[name]))
   }
 
-  private printData({ data, exitCode }: Result): void {
+  private printData({ data, exitCode, error }: Result, isScript: boolean): void {
     // When a command ended the run, its output is the data, and has been shown.
-    if (data === null || data === '' || (exitCode !== null && this.hasPrinted)) return
+    const isOutput = exitCode !== null || (error !== null && !isScript)
+    if (data === null || data === '' || (isOutput && this.hasShown(data, isScript))) return
     if (this.isMidLine && this.hasPrinted) print('')
     if (typeof data === 'string') print(data.replace(/\n$/, ''))
     else printJson(data)
+  }
+
+  /** Where stderr is merged into stdout, a script may have printed only its log. */
+  private hasShown(data: Result['data'], isScript: boolean): boolean {
+    if (!isScript || !this.streams?.together || typeof data !== 'string') return this.hasPrinted
+    return (
+      this.printed.whole()?.includes(data.trimEnd().split('\n').at(-1) ?? '') ?? this.hasPrinted
+    )
   }
 
   private showProgress({ message = '', current, total }: Progress): void {

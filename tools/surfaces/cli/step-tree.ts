@@ -49,7 +49,7 @@ export class StepTree {
         latest: '',
         children,
       })
-    } else if (known) {
+    } else if (known && (event.type === 'output' || event.type === 'progress')) {
       const text =
         event.type === 'output'
           ? event.chunk.subarray(-1000).toString()

@@ -5,6 +5,7 @@ import type { RunEvent } from '../../api/events.js'
 import { StepLines } from '../../api/events.js'
 import type { Result } from '../../define/result.js'
 import { complain, duration, oneLine, paint } from './output.js'
+import { RecentOutput } from './recent-output.js'
 import { FRAME_MS, StepTree, type StepState } from './step-tree.js'
 
 /** The steps of a workflow: a live tree on a terminal, and lines with their step's name elsewhere. */
@@ -14,12 +15,16 @@ export class WorkflowView {
     Boolean(process.stdout.isTTY && process.stderr.isTTY) && process.env.TERM !== 'dumb'
   private readonly lines: StepLines
   private readonly timer: NodeJS.Timeout | undefined
+  /** By the title of each step that runs or has failed. The live tree keeps it off the screen. */
+  private readonly hidden = new Map<string, RecentOutput>()
+  /** The step that takes what the person types, and so has the screen. */
+  private asking: string | undefined
   private drawnLines = 0
   private pending: void | Promise<void> = undefined
 
   constructor(
     private readonly root: string,
-    write: (stream: 'stdout' | 'stderr', chunk: Buffer) => void | Promise<void>,
+    private readonly write: (stream: 'stdout' | 'stderr', chunk: Buffer) => void | Promise<void>,
     /** True while something else needs the terminal. */
     isCovered: () => boolean,
   ) {
@@ -35,7 +40,7 @@ export class WorkflowView {
 
   add(event: RunEvent): void | Promise<void> {
     const step = this.tree.update(event)
-    if (this.isLive) return void (event.type === 'step' && event.interactive && this.clear())
+    if (this.isLive) return step && this.addLive(step, event)
     this.pending = undefined
     this.lines.add(event)
     if (step && event.type === 'progress') complain(`[${step.title}] ${oneLine(step.latest)}`)
@@ -59,15 +64,33 @@ export class WorkflowView {
     process.stderr.write(`${[`${title}  ${summary}`, ...this.tree.lines()].join('\n')}\n`)
   }
 
-  /** From its file, since output is never held whole. */
+  private addLive({ title }: StepState, event: RunEvent): void | Promise<void> {
+    if (event.type === 'step') {
+      if (event.interactive) this.clear()
+      if (event.status === 'succeeded') this.hidden.delete(title)
+    } else if (event.type === 'output') {
+      const hidden = this.hidden.get(title) ?? new RecentOutput()
+      this.hidden.set(title, hidden)
+      hidden.add(event.chunk)
+      if (this.asking === title) return this.write(event.stream, event.chunk)
+    } else if (event.type === 'keyboard') {
+      this.asking = event.isTaken ? title : undefined
+      const question = this.hidden.get(title)?.lastLines()
+      if (!event.isTaken) return
+      this.clear()
+      if (question?.length) return this.write('stdout', question)
+    }
+  }
+
+  /** Long output comes from its file, since it is never held whole. */
   private async printLog({ title, logFile }: StepState): Promise<void> {
     if (!logFile) return
     process.stderr.write(
       `${paint('red', `── ${title} `.padEnd(Math.min(process.stderr.columns, 72), '─'), process.stderr)}\n`,
     )
-    await pipeline(createReadStream(join(this.root, logFile)), process.stderr, {
-      end: false,
-    }).catch(() => {})
+    const held = this.hidden.get(title)?.whole()
+    const output = held ? [held] : createReadStream(join(this.root, logFile))
+    await pipeline(output, process.stderr, { end: false }).catch(() => {})
     process.stderr.write('\n')
   }
 

@@ -5,6 +5,7 @@ import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
 import { GIT_HOOKS, HOOKS_WITH_STDIN } from '../../define/git-hook.js'
 import { EXIT_CODES } from '../../define/result.js'
+import { ownStreams } from '../../process/own-streams.js'
 import { interruptSignal } from '../cli/interrupts.js'
 import { openStore } from '../cli/open-store.js'
 import { RunView } from '../cli/run-view.js'
@@ -26,16 +27,26 @@ export async function run({ hook, args = [] }: { hook: string; args?: string[] }
   const actions = await actionsOf(store, name)
 
   const signal = interruptSignal()
-  const terminal = controllingTerminal()
+  const streams = await ownStreams()
+  const terminal = controllingTerminal(streams.terminal)
   try {
-    for (const { id, steps } of actions) {
-      const view = new RunView(store.root)
+    for (const { id, steps, exec } of actions) {
+      const view = new RunView(store.root, streams)
       const result = await invoke(
         store,
         { id, caller: 'hook', hook: { name, args, stdin }, signal, onEvent: view.onEvent },
-        { approve: view.whileAsking(terminal.approve) },
+        {
+          streams,
+          terminal: streams.terminal?.isControlling,
+          showsOutput: true,
+          approve: view.whileAsking(terminal.approve),
+        },
       )
-      await view.finish(result, { isWorkflow: steps !== undefined, offerResume: false })
+      await view.finish(result, {
+        isWorkflow: steps !== undefined,
+        isScript: !exec,
+        offerResume: false,
+      })
       if (result.error) return EXIT_CODES[result.error.code]
     }
     return 0

@@ -10,6 +10,7 @@ import { loadAction } from '../../../catalog/load-catalog.js'
 import type { ScriptStore } from '../../../catalog/script-store.js'
 import type { Approver } from '../../../define/approval.js'
 import { EXIT_CODES } from '../../../define/result.js'
+import { ownStreams, type OwnStreams } from '../../../process/own-streams.js'
 import { withMissingInputs } from '../ask/missing-inputs.js'
 import { argRows } from '../describe-arg.js'
 import { interruptSignal } from '../interrupts.js'
@@ -21,7 +22,7 @@ import { terminalApprover } from '../prompt.js'
 import { readFlags } from '../read-flags.js'
 import { readJsonInputs } from '../read-json.js'
 import { OWN_RUN_FLAGS } from '../run-arguments.js'
-import { RunView } from '../run-view.js'
+import { RunView, showPrompts } from '../run-view.js'
 import { columns } from '../table.js'
 
 export interface RunOptions {
@@ -43,14 +44,17 @@ export async function run(
 ): Promise<number> {
   if (options.wantsHelp) return runHelp(store, options)
   const { inputWords = [] } = options
-  const view = options.json ? undefined : new RunView(store.root)
+  const streams = await streamsFor(options)
+  const view = options.json ? undefined : new RunView(store.root, streams)
   const folder = relative(store.root, process.cwd())
   const cwd = folder && `${folder}/`
 
   let isWorkflow = false
+  let isScript = false
   let signal: AbortSignal | undefined = undefined
   const readInputs = async (action: Action): Promise<GivenInputs> => {
     isWorkflow = action.steps !== undefined
+    isScript = action.exec === undefined
     const { values, problems } = readFlags(action, inputWords, cwd)
     const fromFile = options.inputs === undefined ? {} : await readJsonInputs(options.inputs)
     const given = { values: isRecord(fromFile) ? { ...fromFile, ...values } : fromFile, problems }
@@ -72,17 +76,31 @@ export async function run(
   const approve: Approver = (request) =>
     options.yes
       ? { by: '--yes' }
-      : (ask ??= terminalApprover(process.stdin, process.stderr))(request)
+      : (ask ??= terminalApprover(process.stdin, process.stderr, streams.terminal))(request)
   signal = interruptSignal()
   const result = await invoke(
     store,
-    { ...call, signal, onEvent: view?.onEvent },
-    { terminal, approve: view?.whileAsking(approve) ?? approve },
+    { ...call, signal, onEvent: view?.onEvent ?? showPrompts(streams) },
+    {
+      terminal,
+      streams,
+      showsOutput: !options.json,
+      approve: view?.whileAsking(approve) ?? approve,
+    },
   )
 
-  if (view) await view.finish(result, { isWorkflow })
+  if (view) await view.finish(result, { isWorkflow, isScript })
   else printJson(result)
   return result.error ? EXIT_CODES[result.error.code] : 0
+}
+
+/** `--inputs -` uses stdin up, and `--json` shows no output. */
+async function streamsFor({ inputs, json }: RunOptions): Promise<OwnStreams> {
+  return {
+    ...(await ownStreams()),
+    ...(inputs === '-' && { stdin: 'none' }),
+    ...(json && { stdout: 'none', stderr: 'none', together: false }),
+  }
 }
 
 function showPlan(planned: Plan, { json }: RunOptions): number {

@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest'
+import { LineEnds } from '../../../tools/process/terminal/line-ends.js'
+
+function restored(...chunks: string[]) {
+  let text = ''
+  const lineEnds = new LineEnds((chunk) => (text += chunk.toString('latin1')))
+  for (const chunk of chunks) lineEnds.write(Buffer.from(chunk, 'latin1'))
+  lineEnds.flush()
+  return text
+}
+
+test('gives back what the program wrote, wherever the terminal cuts it', () => {
+  const written = 'one\ntwo\r\n\n10%\r\xff20%\r'
+  const shown = written.replaceAll('\n', '\r\n')
+  for (let cut = 1; cut < shown.length; cut++) {
+    expect(restored(shown.slice(0, cut), shown.slice(cut))).toBe(written)
+  }
+})
+
+test('keeps the column for a line feed that the terminal has left bare', () => {
+  expect(restored('a\nb')).toBe('a\x1bDb')
+})

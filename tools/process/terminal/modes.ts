@@ -1,0 +1,55 @@
+// Node cannot read a terminal's modes, so stty does.
+import { spawn, spawnSync } from 'node:child_process'
+import type { Socket } from 'node:net'
+
+export const STTY_ENV = { PATH: `/bin:/usr/bin:${process.env.PATH ?? ''}`, LC_ALL: 'C' }
+
+export interface Modes {
+  /** The terminal collects and echoes whole lines, as it does until a program changes that. */
+  isPlain: boolean
+  /** Ctrl-C is a signal, and not a key. */
+  sendsSignals: boolean
+}
+
+export function modesOf(terminal: number): Modes {
+  const flags = stty(terminal, '-a').split(/\s+/)
+  return {
+    isPlain: !flags.includes('-icanon') && !flags.includes('-echo'),
+    sendsSignals: !flags.includes('-isig'),
+  }
+}
+
+// When its input ends without a line, ops has died. `$1` is set if ops knows how it left the modes:
+// a shell that has the terminal again may have set its own since.
+const GUARD = 'read -r _ || { [ -n "$1" ] && [ "$1" != "$(stty -g <&3)" ]; } || stty "$0" <&3'
+
+/**
+ * Saves the modes, and has them put back even if ops gets SIGKILL. `change` sets new ones.
+ * The function that this returns puts the saved ones back.
+ */
+export function keepModes(terminal: number, change?: () => void): () => void {
+  const saved = stty(terminal, '-g')
+  change?.()
+  const guard = spawn('/bin/sh', ['-c', GUARD, saved, change ? stty(terminal, '-g') : ''], {
+    cwd: '/',
+    env: STTY_ENV,
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore', terminal],
+  })
+  guard.on('error', () => {}).unref()
+  const channel = (guard.stdin as Socket).on('error', () => {}).unref()
+  return () => {
+    // Setting them from the background would stop ops, so it is done only if there is a need.
+    if (saved && stty(terminal, '-g') !== saved) stty(terminal, saved)
+    channel.end('\n')
+  }
+}
+
+function stty(terminal: number, argument: string): string {
+  const { stdout } = spawnSync('stty', [argument], {
+    env: STTY_ENV,
+    stdio: [terminal, 'pipe', 'ignore'],
+    encoding: 'latin1',
+  })
+  return (stdout as string | null)?.trim() ?? ''
+}
