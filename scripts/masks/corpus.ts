@@ -26,7 +26,17 @@ const FILES = [
   { kind: 'Python, C, Perl', folder: '/usr/share/perl', glob: '**/*.pm' },
 ]
 
-const GREP = ['grep', '-rnIi', '--color=always', '--include=*.js', '-m20', '-e', 'token', '-e', 'pass']
+const GREP = [
+  'grep',
+  '-rnIi',
+  '--color=always',
+  '--include=*.js',
+  '-m20',
+  '-e',
+  'token',
+  '-e',
+  'pass',
+]
 const TSC = ['npx', 'tsc', '--ignoreConfig', '--noEmit', '--pretty', '--allowJs', '--checkJs']
 const VITEST = ['npx', 'vitest', 'run', '--reporter=verbose']
 const COMMANDS: Record<Half, string[][]> = {

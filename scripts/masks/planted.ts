@@ -105,7 +105,7 @@ const SHOWN = [
   (value: string) => `using ${value} now`,
   (value: string) => `${value.slice(0, 7)}\x1b[01;31m\x1b[K${value.slice(7)}\x1b[m\x1b[K\r`,
   (value: string) => value.replace(/./g, '\x1b[32m$&\x1b[m'),
-  (value: string) => `\x1b]8;;https://example.com/${value}\x1b\\open\x1b]8;;\x1b\\`,
+  (value: string) => `\x1b]8;;https://host/${value}\x1b\\open\x1b]8;;\x1b\\`,
   (value: string) => `10% ${value}\r\x1b[K20% ${value}\r\x1b[Kdone`,
 ]
 

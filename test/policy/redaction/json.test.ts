@@ -44,3 +44,19 @@ test('leaves other data as it is', () => {
     { seed: 4, examples: [[odd]] },
   )
 })
+
+test('leaves packages that are named like secrets', () => {
+  const kept = { cookie: '^1.0.0', 'node_modules/cookie': { version: '1.0.2', integrity: 'a' } }
+  expect(redactor.json({ ...kept, secret: { version: '1.0.0', value: 'x' } })).toEqual({
+    ...kept,
+    secret: { version: '***', value: '***' },
+  })
+})
+
+test('masks a private key that runs through lines', () => {
+  const [begin, end] = ['BEGIN', 'END'].map((word) => `-----${word} PRIVATE KEY-----`) as [
+    string,
+    string,
+  ]
+  expect(redactor.lines([begin, 'aB3'.repeat(20), end, 'ID7'])).toEqual([begin, '***', end, '***'])
+})

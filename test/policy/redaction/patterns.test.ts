@@ -65,6 +65,11 @@ test.each([
   'curl -H "Authorization: Bearer «abc.123»" x',
   'Authorization: Basic «dTpw==»\n',
   'Cookie: «a=1; session=2»\nHost: x',
+  'password: «correctHorse»\ndb_pass = «my.secret.password»\nsecret = «correctHorse»;',
+  'AUTH_TOKEN: «mySecretToken»\n{token: «mySecretToken», a: 1}\nJWT_SECRET: «keyboard»',
+  "const token = '«abc»'; this.password = «hunter22»; const secret = «a8Fk2LqP0z»",
+  'const token = login(password=«hunter»)\nsrc/token:12:password=«hunter»',
+  'token:«12:abcdef» /bot/token:«1234567890:abcdef» DB_PASSWORD=«1.2.3» test_pass=«hunter»',
   'login --password «hunter2» --token --verbose',
 ])('masks the secret in %j', (marked) => expectMasked(plain, marked))
 
@@ -79,6 +84,13 @@ test.each([
   'id-token:write',
   'const token = getToken(); token == other; Token::new',
   'token: ${{ secrets.TOKEN }} PASSWORD=$PASSWORD password=""',
+  '"cookie": "^1.0.0", "jsonwebtoken": "9.0.2", "@inquirer/password": ">=4 <6"',
+  'The run ended with tests_pass=true. tests_pass=12 has_secret=false.',
+  'const token = await getToken()\nconst token = response.token\ntoken = tokens[0]',
+  'self.password = password\nconst secret = (a) => a\npair.srcToken = item;',
+  'function next(token: FlowScalar, lastToken: ts.Node | null, secret: any): void',
+  'print("token=" + name); XToken = "x-token"; API_KEY="your-api-key"',
+  'src/token:12:export function parse() {',
   'PWD=/home/me ssh://git@example.com:22/x http://localhost:3000/@scope',
   `task-${body(40)}`,
   '10.0.0.1 +1 415 555 0100',
@@ -150,7 +162,19 @@ test.each([56, 64])('masks what lies across %i KiB of one line, where a stream c
 
 test.each([
   ...['eyJ', 'sk-', '://a:', '://', 'token:', 'token="\\', 'token=$', 'token: {', 'cookie: a=b'],
-  ...['--token ', ' ', '1', '+1 ', 'fd00:', 'A', 'ghp_', BEGIN],
+  ...[
+    'token = a.b(',
+    'token=" + a',
+    '/token:1:',
+    '--token ',
+    ' ',
+    '1',
+    '+1 ',
+    'fd00:',
+    'A',
+    'ghp_',
+    BEGIN,
+  ],
 ])('gets through a megabyte of %j', (unit) => {
   const text = `${unit.repeat(1_000_000 / unit.length)} @`
   // A quadratic pattern would need many minutes, and could not be interrupted otherwise.

@@ -1,7 +1,10 @@
 /* eslint-disable no-control-regex */
-import { KEY_ENDING, kindOfKey, type KeyKind } from './secret-keys.js'
+import { isVersion, KEY_ENDING, kindOfKey, type KeyKind } from './secret-keys.js'
+import { isSourceCode } from './source-code.js'
 import { nextIndex, type Bytes, type Span } from './spans.js'
 
+/** How much of a line, on either side of a key, can tell source code from data. */
+const CONTEXT = 120
 const GAP = String.raw`[ \t]{0,24}`
 const PAIR = new RegExp(
   String.raw`(${KEY_ENDING})(?:(?:\\{0,3}["']\]?)?${GAP}(=>|:=|:(?!:)|=(?!=))${GAP}| (?<=--[\w-]{1,32} )(?!-))`,
@@ -13,7 +16,12 @@ const BARE_END = /[\0- ]|[&;,](?=["'\\]|[\w.-]{1,40}[=:])|\\?["'`](?!\w)/g
 const HEADER_END = /[\r\n\x1b]|\\?["'](?![\w/+])(?<!=\\?")(?!, ?\w{1,20}=)/g
 
 const PLACEHOLDER =
-  /^(?:true|false|null|none|nil|undefined|\*+|\$\{.*|\$\(.*|<[\w -]*>?|\[redacted\]?|%s)$/i
+  /^(?:(?:true|false|null|none|nil|undefined)[.):]{0,2}|\*+|\$\{.*|\$\(.*|<[\w -]*>?|\[redacted\]?|%s)$/i
+const EXAMPLE = /^your[a-z_-]{0,30}(?:key|token|secret|password|here)$/i
+/** In `print("token=" + name)`, the quote after the key closes a string. */
+const BETWEEN_STRINGS = /^(?: \+ [a-z]|, [a-z])/
+/** What grep puts after the name of a file. */
+const LINE_NUMBER = /\d{1,5}:(?!\d{6})/y
 const VARIABLE = /^\$[A-Z_]+$/
 const CODE = /^(?:[A-Za-z_.]+\(|process\.env\b|os\.environ\b|[[{])/
 const NAME = /^(?:[A-Z]?[a-z]{1,15}|[A-Z]{1,15}(?:_[A-Z]{1,15}\d?){0,6})[.:!?]?$/
@@ -26,26 +34,43 @@ export function addPairs(text: Bytes, weak: ReadonlySet<Bytes>, spans: Span[]): 
   PAIR.lastIndex = 0
   for (let match; (match = PAIR.exec(text));) {
     const [whole, ending = '', separator] = match
-    const kind = kindOfKey(keyBefore(text, match.index) + ending)
+    const start = keyStart(text, match.index)
+    const key = text.slice(start, match.index) + ending
+    const kind = kindOfKey(key)
     if (!kind) continue
+    const isFileName = whole === `${ending}:` && text[start - 1] === '/'
+    if (isFileName && matchAt(LINE_NUMBER, text, PAIR.lastIndex)) continue
     const assigned = separator === '=' && !whole.includes(' ')
     const value = readValue(text, PAIR.lastIndex, kind, assigned)
     if (!value) continue
+    const content = text.slice(value.start, value.end)
+    if (value.certain && BETWEEN_STRINGS.test(content)) continue
+    const isBare = value.start === PAIR.lastIndex && separator !== undefined
+    if (isBare && whole.endsWith(' ') && !weak.has(content)) {
+      // In `this.token`, the owner belongs to what comes before the key.
+      const name = key.slice(key.lastIndexOf('.') + 1)
+      const end = start + key.length - name.length
+      const before = text
+        .slice(Math.max(0, end - CONTEXT), end)
+        .replace(/^[^]*[\r\n][ \t]*|^[ \t]+/, '')
+      const rest = text.slice(value.start, value.start + CONTEXT).replace(/[\r\n][^]*/, '')
+      // The search goes on inside the expression, which may hold a pair of its own.
+      if (content.length < CONTEXT && isSourceCode({ before, key, separator, rest })) continue
+    }
     // The search goes on after the value, so no text is read twice and the time stays linear.
     PAIR.lastIndex = value.end
-    const content = text.slice(value.start, value.end)
     if (content === '') continue
     const sentenceGoesOn = /^ [A-Za-z(]+(?![\w.-]*[=:])/.test(text.slice(value.end, value.end + 40))
-    if (weak.has(content) || isSecret(content, kind, value.certain, sentenceGoesOn)) {
+    if (weak.has(content) || isSecret(content, key, kind, value.certain, sentenceGoesOn)) {
       spans.push([value.start, value.end])
     }
   }
 }
 
-function keyBefore(text: Bytes, end: number): Bytes {
-  let start = end
-  while (start > end - 16 && /[\w.-]/.test(text[start - 1] ?? '')) start--
-  return text.slice(start, end)
+function keyStart(text: Bytes, ending: number): number {
+  let start = ending
+  while (start > ending - 48 && /[\w.-]/.test(text[start - 1] ?? '')) start--
+  return start
 }
 
 interface Value {
@@ -81,12 +106,26 @@ function closingQuote(text: Bytes, from: number, quote: string): number {
   return text.length
 }
 
-function isSecret(value: Bytes, kind: KeyKind, certain: boolean, sentenceGoesOn: boolean): boolean {
-  if (PLACEHOLDER.test(value) || VARIABLE.test(value)) return false
+function isSecret(
+  value: Bytes,
+  key: Bytes,
+  kind: KeyKind,
+  certain: boolean,
+  sentenceGoesOn: boolean,
+): boolean {
+  if (PLACEHOLDER.test(value) || VARIABLE.test(value) || EXAMPLE.test(value)) return false
+  if (isVersion(key, value)) return false
   if (kind !== 'password' && /^(?:\d{1,5}|\W{1,3})$/.test(value)) return false
+  // A constant that spells its own name, as in `XToken = "x-token"`.
+  if (/[a-z]Token$/i.test(key) && lettersOf(value) === lettersOf(key)) return false
   if (certain) return true
   if (CODE.test(value) || STATUS.test(value) || !/\w/.test(value)) return false
-  return !NAME.test(value) || (kind === 'password' && !sentenceGoesOn)
+  const mayBeWord = kind === 'password' || (key.endsWith('_SECRET') && /[a-z]/.test(value))
+  return !NAME.test(value) || (mayBeWord && !sentenceGoesOn)
+}
+
+function lettersOf(text: Bytes): Bytes {
+  return text.replace(/[_-]/g, '').toLowerCase()
 }
 
 function matchAt(pattern: RegExp, text: Bytes, at: number): string {

@@ -1,5 +1,5 @@
-import type { Json } from '../../base/json.js'
-import { kindOfKey, type KeyKind } from './secret-keys.js'
+import { isRecord, type Json } from '../../base/json.js'
+import { isVersion, kindOfKey, type KeyKind } from './secret-keys.js'
 import { MASK } from './spans.js'
 
 export interface JsonMasks {
@@ -32,9 +32,16 @@ export function redactJson(value: Json, masks: JsonMasks, under?: KeyKind): Json
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [
       rename(key),
-      redactJson(item, masks, kindOfKey(key) ?? under),
+      redactJson(item, masks, (isPackage(key, item) ? undefined : kindOfKey(key)) ?? under),
     ]),
   )
+}
+
+/** An entry of a manifest, a lockfile or `npm ls`. */
+function isPackage(key: string, value: Json): boolean {
+  if (typeof value === 'string') return isVersion(key, value)
+  if (!isRecord(value) || typeof value.version !== 'string') return false
+  return ('resolved' in value || 'integrity' in value) && isVersion(key, value.version)
 }
 
 /** Numbers the keys that become equal once masked, skipping any name that another key has. */

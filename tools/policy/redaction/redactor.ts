@@ -1,4 +1,5 @@
 import type { Json } from '../../base/json.js'
+import { withoutEscapes } from '../../base/terminal-text/escapes.js'
 import type { RedactConfig } from '../../define/config.js'
 import { readingsOf } from './readings.js'
 import { redactJson, stringsIn } from './redact-json.js'
@@ -45,6 +46,13 @@ export class Redactor {
       text: (text) => masks.get(text) ?? MASK,
       isKnown: (number) => this.#rules.known.hasNumber(number),
     })
+  }
+
+  /** The lines of one output, through which a private key can run. */
+  lines(lines: readonly string[]): Json {
+    const text = lines.join('\n')
+    if (!withoutEscapes(text).includes('PRIVATE KEY')) return this.json([...lines])
+    return this.text(text).split('\n')
   }
 
   /** For output that need not be UTF-8. */

@@ -91,7 +91,7 @@ export class RunOutput {
     this.flush()
     const redacted = {
       ...rest,
-      data: typeof data === 'string' ? redactor.text(data, { cut: rest.cut }) : redactor.json(data),
+      data: this.redactData(data, rest.cut),
       error: error && { ...error, message: redactor.text(error.message) },
     }
     // What a script returns is printed on the stdout of the call.
@@ -118,6 +118,14 @@ export class RunOutput {
   close(): LogSummary | undefined {
     this.flush()
     return this.log?.close()
+  }
+
+  private redactData(data: Outcome['data'], cut: Outcome['cut']): Outcome['data'] {
+    if (typeof data === 'string') return this.redactor.text(data, { cut })
+    const isLines = this.run.action.outputFormat === 'lines' && Array.isArray(data)
+    return isLines && data.every((line) => typeof line === 'string')
+      ? this.redactor.lines(data)
+      : this.redactor.json(data)
   }
 
   private flush(): void {
