@@ -35,6 +35,23 @@ test('tells a secret-looking variable by the words of its name, or by its value'
   expect(looksSecret('DB', 'postgres://app@db:5432/x')).toBe(false)
 })
 
+test("a family's settings and the name of a column are not masked", () => {
+  const settings = {
+    AWS_REGION: 'eu-central-1',
+    AWS_CONFIG_FILE: '/etc/aws',
+    SORT_KEY: 'created_at',
+  }
+  const secrets = {
+    AWS_OTHER: 'a-1',
+    AWS_PUBLISH_PROFILE: '<publishData pwd="a"/>',
+    AWS_ZONE: 'declared-by-name',
+    COSMOS_PRIMARY_KEY: 'qW3rTy8uIoP2',
+  }
+  const granted = grant({ ...settings, ...secrets }, ['AWS_*', 'AWS_ZONE?'], {})
+  expect(granted.masked).toEqual(Object.values(secrets))
+  expect(granted).toMatchObject({ env: settings, secrets: { AWS_REGION: 'eu-central-1' } })
+})
+
 test('a declared name is a secret however it looks, and grants no longer name', () => {
   const all = { LICENCE: 'a', A_TOKEN: 'b', A_TOKEN_2: 'c', PLAIN: 'd' }
   expect(grant(all, ['LICENCE', 'A_TOKEN?'], {})).toMatchObject({

@@ -5,10 +5,18 @@ import { isPublished } from './published-names.js'
 const HARMLESS_NAME = /_(FILE|PATH|DIR|SOCK)$|^GIT_CONFIG_KEY_/
 const SECRET_WORD = /^KEY$|(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS|APIKEY)$/
 const URL_WITH_PASSWORD = /^[a-z][a-z0-9+.:-]*:\/\/[^\s/:]*:[^\s/]+@/i
+/** Azure names true secrets `PRIMARY_KEY`, so the value must read as a column's name too. */
+const COLUMN_KEY = /(?:^|_)(?:SORT|PARTITION|PRIMARY|FOREIGN|RANGE|ORDER|GROUP)_KEY$/
+const COLUMN = /^(?:[a-z]{1,12}(?:_[a-z]{1,12}|[A-Z][a-z]{1,11}){0,2})$/
+/** Likewise, a `PUBLISH_PROFILE` is a document with a password in it. */
+const SETTING_NAME =
+  /_(?:REGION|ZONE|PROFILE|OUTPUT|PAGER|PORT|ENV|ENVIRONMENT|MODE|VERSION|TIMEOUT|ATTEMPTS|LEVEL|FILE|DIR)$/
+const SETTING_VALUE = /^(?:[\w.-]{1,24}|[.~]?(?:\/[\w.-]{1,24})+)$/
 
 export function looksSecret(name: string, value = ''): boolean {
   const upper = name.toUpperCase()
   if (HARMLESS_NAME.test(upper) || isPublished(name)) return false
+  if (COLUMN_KEY.test(upper) && COLUMN.test(value)) return false
   return (
     upper.split(/[^A-Z0-9]+/).some((word) => SECRET_WORD.test(word)) ||
     upper.endsWith('_PWD') ||
@@ -22,6 +30,17 @@ export function isNamed(name: string, names: readonly string[]): boolean {
     written.endsWith('*')
       ? name.startsWith(written.slice(0, -1))
       : name === written.replace(/\?$/, ''),
+  )
+}
+
+/** A family such as `AWS_*` also takes in settings, whose masks would blank out ordinary text. */
+function isFamilySetting(name: string, value: string, declared: readonly string[]): boolean {
+  if (!SETTING_NAME.test(name) || !SETTING_VALUE.test(value) || looksSecret(name, value)) {
+    return false
+  }
+  return !isNamed(
+    name,
+    declared.filter((written) => !written.endsWith('*')),
   )
 }
 
@@ -56,7 +75,9 @@ export function grant(
     const isWebhook = notify.some(({ urlSecret }) => urlSecret === name)
     const isSecret = value !== '' && (isDeclared || isWebhook || looksSecret(name, value))
     if (isWebhook) result.webhooks[name] = value
-    if (isSecret) result.masked.push(value)
+    if (isSecret && (isWebhook || !isFamilySetting(name, value, declared))) {
+      result.masked.push(value)
+    }
     if (isSecret && isDeclared) result.secrets[name] = value
     if (!isSecret || isDeclared || isNamed(name, passEnv)) result.env[name] = value
     else if (!isWebhook) result.withheld.push(name)

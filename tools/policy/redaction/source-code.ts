@@ -40,8 +40,9 @@ export function isSourceCode({ before, key, separator, rest }: BarePair): boolea
   if (!/^(?:$|[ ),;[(<]|![.;[])/.test(after)) return false
   if (isDeclared) return true
   const isMember = name.includes('.')
-  if (isMember && /^(?:[([]|;$)/.test(after) && (after !== ';' || HOLDS_SECRET.test(name)))
+  if (isMember && /^(?:[([]|;$)/.test(after) && (after !== ';' || HOLDS_SECRET.test(name))) {
     return true
+  }
   if (CHOSEN.test(key)) return false
 
   if (/^[([<]/.test(after) || HOLDS_SECRET.test(name)) return true

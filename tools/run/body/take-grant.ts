@@ -16,7 +16,9 @@ export async function takeGrant({ call, shared, run, output }: Scope): Promise<G
       `withheld from ${action.id}: ${withheld.join(', ')}. List in "secrets" what it needs.`,
     )
   }
-  const weak = Object.keys(grant.secrets).filter((name) => isWeakValue(grant.secrets[name]!))
+  const weak = Object.entries(grant.secrets)
+    .filter(([, value]) => isWeakValue(value) && grant.masked.includes(value))
+    .map(([name]) => name)
   if (weak.length > 0) {
     output.note(
       `warning: too short or plain to mask, except in pairs and URLs: ${weak.join(', ')}.`,
