@@ -73,7 +73,7 @@ export async function runBody(
     secrets,
     output,
     connection,
-    screen: new Screen(call.redactor, run.emit),
+    screen: new Screen(scope.shared.secrets.redactor, run.emit),
     runAction: (child) => startDeclared(scope, child),
     step,
     snapshot: action.exec ? null : await call.code.snapshotOf(action.id),
