@@ -17,6 +17,7 @@ const ENTRY_POINTS = {
   'ops-cli': 'tools/surfaces/cli/main.ts',
   worker: 'tools/process/worker/main.ts',
   loader: 'tools/process/loader/main.ts',
+  'project-code': 'tools/process/loader/project/main.ts',
   github: 'tools/github/client.ts',
   'whole-output': 'tools/process/whole-output.ts',
   unbash: 'unbash',

@@ -129,7 +129,9 @@ export class ScriptStore {
     const [ownHash] = Object.values(sources.files)
     return (
       hashAt(`${this.root}/${script.source}`) === ownHash &&
-      Object.entries(sources.files).every(([path, hash]) => hashAt(path) === hash) &&
+      Object.entries({ ...sources.surroundings, ...sources.files }).every(
+        ([path, hash]) => hashAt(path) === hash,
+      ) &&
       Object.entries(sources.variables).every(
         ([name, hash]) => hashOfVariable(this.env[name]) === hash,
       )

@@ -5,25 +5,20 @@ import { fileURLToPath, pathToFileURL } from 'node:url'
 import type { Node } from '@babel/types'
 import { resolve as resolveImport } from 'import-meta-resolve'
 import { isFile } from '../base/files.js'
+import { isLent, isProjectCode } from '../process/loader/project-code.js'
+import { candidatesFor } from '../process/loader/project/candidates.js'
+import { nodesIn, parseModule } from '../process/loader/project/syntax.js'
+import type { Tsconfigs } from '../process/loader/project/tsconfigs.js'
 import { isUserFile } from '../process/stack.js'
-import { parseScript } from './locate.js'
-
-const EXTENSIONS = ['.ts', '.tsx', '.jsx', '.js', '.json']
 
 /** What a module's text imports by a literal name, found without running it. */
 export function specifiersIn(text: string): string[] {
-  const found = new Set<string>()
-  const pending: unknown[] = [parseScript(text)]
-  for (const item of pending) {
-    if (typeof item !== 'object' || item === null) continue
-    const source = sourceOf(item as Node)
-    if (source?.type === 'StringLiteral') found.add(source.value)
-    for (const [key, child] of Object.entries(item)) if (key !== 'loc') pending.push(child)
-  }
-  return [...found]
+  const sources = nodesIn(parseModule(text)).map(sourceOf)
+  return [...new Set(sources.flatMap((node) => (node?.type === 'StringLiteral' ? node.value : [])))]
 }
 
 function sourceOf(node: Node): Node | null | undefined {
+  if (node.type === 'TSExternalModuleReference') return node.expression
   if (node.type !== 'CallExpression') return 'source' in node ? node.source : undefined
   const { callee } = node
   const imports =
@@ -31,16 +26,12 @@ function sourceOf(node: Node): Node | null | undefined {
   return imports ? node.arguments[0] : undefined
 }
 
-/** Every path that tsx could take a relative specifier for, whether it exists or not. */
-export function candidatesFor(path: string): string[] {
-  const typed = [path.replace(/\.([cm]?)js(x?)$/, '.$1ts$2'), path.replace(/\.js$/, '.tsx')]
-  const guessed = EXTENSIONS.flatMap((extension) => [path + extension, `${path}/index${extension}`])
-  return [...new Set([path, ...typed, ...guessed])]
-}
-
-/** The user's own files that a specifier may lead to. Installed packages are not among them. */
-export function localFilesFor(specifier: string, importer: string): string[] {
-  if (isBuiltin(specifier) || /^(ops-as-code|zx)($|\/)/.test(specifier)) return []
+/**
+ * The user's own files that a specifier may lead to, and the tsconfig files that decide which it is
+ * and how it compiles. Installed packages are not among them.
+ */
+export function localFilesFor(specifier: string, importer: string, tsconfigs: Tsconfigs): string[] {
+  if (isBuiltin(specifier) || isLent(specifier)) return []
   try {
     const name = specifier.startsWith('file:')
       ? fileURLToPath(specifier)
@@ -51,7 +42,12 @@ export function localFilesFor(specifier: string, importer: string): string[] {
       ? candidatesFor(resolve(dirname(from), name))
       : targetsOf(name, from).flatMap(candidatesFor)
     if (name.startsWith('#')) paths.push(manifestOf(dirname(from)))
-    return paths.filter((path) => isFile(path) && isUserFile(realpathSync(path)))
+    const aliased = tsconfigs.aliasesOf(name, from).flatMap(candidatesFor).filter(isFile)
+    const found = [...paths.filter(isFile), ...aliased]
+    const configured = found.map((path) => realpathSync(path)).filter(isProjectCode)
+    if (aliased.length > 0) configured.push(from)
+    const settings = configured.flatMap((file) => tsconfigs.filesFor(file))
+    return [...found, ...settings].filter((path) => isUserFile(realpathSync(path)))
   } catch {
     return [] // It leads nowhere, which loading the script will report.
   }

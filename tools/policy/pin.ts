@@ -6,6 +6,7 @@ import { findScripts } from '../catalog/find-scripts.js'
 import { generatedActionsIfAny } from '../catalog/generated-catalog.js'
 import { CONFIG_FILE } from '../catalog/paths.js'
 import { localFilesFor, specifiersIn } from '../catalog/static-imports.js'
+import { Tsconfigs } from '../process/loader/project/tsconfigs.js'
 import type { Described } from '../process/protocol.js'
 import { isUserFile } from '../process/stack.js'
 
@@ -36,6 +37,7 @@ export class Pin {
   /** What differs among the config, these scripts and all that they import. Runs none of it. */
   changesIn(sources: readonly string[]): Changes {
     const changes: Changes = new Map()
+    const tsconfigs = new Tsconfigs()
     const paths = new Set([CONFIG_FILE, ...sources].map((source) => join(this.root, source)))
     for (const path of paths) {
       const pinned = this.files.get(path)
@@ -44,7 +46,7 @@ export class Pin {
       const matters = current !== undefined || path === join(this.root, CONFIG_FILE)
       if (current !== pinned && matters) changes.set(path, current)
       for (const specifier of current?.specifiers ?? []) {
-        for (const imported of localFilesFor(specifier, path)) paths.add(imported)
+        for (const imported of localFilesFor(specifier, path, tsconfigs)) paths.add(imported)
       }
     }
     return changes

@@ -31,6 +31,8 @@ export interface Snapshot {
 export interface Sources {
   /** From absolute path to the hash of the content. */
   files: Record<string, string | null>
+  /** The same for files, present or not, that may change how these load but are no part of them. */
+  surroundings?: Record<string, string | null>
   /** Hashes of the variables that were read on import. */
   variables: Record<string, string | null>
   /** The script read files or ran programs on import, so its definition may differ each time. */

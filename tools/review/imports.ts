@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { textIfThere } from '../base/files.js'
-import { candidatesFor, localFilesFor, specifiersIn } from '../catalog/static-imports.js'
+import { localFilesFor, specifiersIn } from '../catalog/static-imports.js'
+import { isProjectCode } from '../process/loader/project-code.js'
+import { candidatesFor } from '../process/loader/project/candidates.js'
+import { pathsAbove, Tsconfigs } from '../process/loader/project/tsconfigs.js'
 import { readBlobs } from './git.js'
 
 const MODULE = /\.[cm]?[jt]sx?$/
@@ -20,16 +23,27 @@ export function importFinder(
   const blobs = edited.map(({ blob }) => blob)
   const baseTexts = new Map(readBlobs(top, blobs).map((text, at) => [edited[at]!.path, text]))
 
+  const tsconfigs = new Tsconfigs()
   const importsOf = (path: string): string[] => {
     const texts = MODULE.test(path) ? [textIfThere(path), baseTexts.get(path)] : []
     const specifiers = new Set(texts.flatMap((text) => (text ? specifiersIn(text) : [])))
-    return [...specifiers].flatMap((specifier) => [
-      ...localFilesFor(specifier, path),
-      // The importer, or the file that it led to, may be gone from the work tree.
-      ...(specifier.startsWith('.') ? candidatesFor(resolve(dirname(path), specifier)) : []).filter(
-        (file) => changed.has(file) || (MODULE.test(file) && existsSync(file)),
-      ),
-    ])
+    const imported = [...specifiers].flatMap((specifier) => {
+      const targets = specifier.startsWith('.')
+        ? [resolve(dirname(path), specifier)]
+        : tsconfigs.aliasesOf(specifier, path)
+      return [
+        ...localFilesFor(specifier, path, tsconfigs),
+        // The importer, or the file that it led to, may be gone from the work tree.
+        ...targets
+          .flatMap(candidatesFor)
+          .filter((file) => changed.has(file) || (MODULE.test(file) && existsSync(file))),
+      ]
+    })
+    // So may a tsconfig.
+    const settings = imported
+      .filter(isProjectCode)
+      .flatMap((file) => pathsAbove(file, 'tsconfig.json'))
+    return [...imported, ...settings.filter((file) => changed.has(file))]
   }
 
   const known = new Map<string, string[]>()

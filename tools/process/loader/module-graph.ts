@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url'
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads'
 import { hashFile } from '../../base/hash.js'
 import type { Snapshot, Sources } from '../protocol.js'
-import { isUserUrl, type HookReport } from './hooks.js'
+import { isUserUrl, type HookReport, type Settings } from './hooks.js'
 import type { Observed } from './observe.js'
 
 interface Module {
@@ -10,10 +10,13 @@ interface Module {
   code: string | null
   imports: Record<string, string>
   observed?: Observed
+  settings?: Settings
 }
 
 // Only a real loader can answer these at run time.
 const NEEDS_LOADER = /\bimport\s*\(|\bimport\.meta\.resolve\b|\bcreateRequire\b/
+// How project/compile.ts spells `require`. `require.main` loads nothing.
+const REQUIRES = /__opsCommonJs\.require\b(?!\.main)/
 
 /** The user's modules that this process has loaded, from the reports of the hooks. */
 export class ModuleGraph {
@@ -33,11 +36,14 @@ export class ModuleGraph {
 
   sourcesOf(entry: string): Sources {
     const sources: Sources = { files: {}, variables: {}, volatile: false }
-    for (const [url, { hash, code, imports, observed }] of this.reachableFrom(entry)) {
+    for (const [url, { hash, code, imports, observed, settings }] of this.reachableFrom(entry)) {
       sources.files[fileURLToPath(url)] = hash
+      Object.assign(sources.files, settings?.files)
+      if (settings) Object.assign((sources.surroundings ??= {}), settings.surroundings)
       Object.assign(sources.variables, observed?.variables)
       // What a CommonJS helper requires goes past the hooks.
-      sources.volatile ||= observed?.volatile === true || (code === null && !url.endsWith('.json'))
+      const mayRequire = code === null ? !url.endsWith('.json') : REQUIRES.test(code)
+      sources.volatile ||= observed?.volatile === true || mayRequire
       for (const file of Object.values(imports).flatMap(packageFiles)) {
         sources.files[file] ??= hashFile(file)
       }
@@ -48,7 +54,7 @@ export class ModuleGraph {
   snapshotOf(entry: string): Snapshot | null {
     const modules: Snapshot['modules'] = {}
     for (const [url, { code, imports }] of this.reachableFrom(entry)) {
-      if (code === null || NEEDS_LOADER.test(code)) return null
+      if (code === null || NEEDS_LOADER.test(code) || REQUIRES.test(code)) return null
       if (Object.values(imports).some((to) => to.endsWith('.json') && !isUserUrl(to))) return null
       modules[url] = { code, imports }
     }

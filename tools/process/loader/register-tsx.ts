@@ -2,6 +2,7 @@ import * as nodeModule from 'node:module'
 import type { MessagePort } from 'node:worker_threads'
 import { DIST_URL } from '../installation.js'
 import * as hooks from './hooks.js'
+import { installRequireHooks } from './require-hooks.js'
 import * as scriptFormat from './script-format.js'
 import { hasSoundSyncHooks } from './sync-hooks.js'
 
@@ -18,12 +19,13 @@ export async function registerTsx(port?: MessagePort): Promise<void> {
   } else {
     inHooksThread(port)
   }
+  installRequireHooks()
   delete process.env.TSX_DISABLE_CACHE
 }
 
 async function inThisThread(registerHooks: RegisterHooks, port?: MessagePort): Promise<void> {
   const tsx = await import('tsx/esm/api')
-  registerHooks({ resolve: scriptFormat.resolve })
+  registerHooks({ resolve: scriptFormat.resolve, load: scriptFormat.load })
   tsx.register({ tsconfig: false })
   hooks.initialize({ port })
   registerHooks({ resolve: hooks.resolve, load: hooks.load })

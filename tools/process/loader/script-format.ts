@@ -1,8 +1,17 @@
-// A module hook that sits behind tsx's. Left to find a script's format, tsx reads the nearest
-// package.json, and fails on one that starts with a byte order mark.
-import type { ResolveFnOutput, ResolveHookContext } from 'node:module'
-import { whenReady, type MaybeAsync, type NextResolve } from './hooks.js'
+// Module hooks that sit behind tsx's, and prepare what it gets.
+import type { LoadFnOutput, ResolveFnOutput, ResolveHookContext } from 'node:module'
+import { fileURLToPath } from 'node:url'
+import {
+  isProjectUrl,
+  isRequire,
+  whenReady,
+  type MaybeAsync,
+  type NextLoad,
+  type NextResolve,
+} from './hooks.js'
+import { projectSupport } from './project-support.js'
 
+/** Left to find a format, tsx reads package.json, and fails on one with a byte order mark. */
 export function resolve(
   specifier: string,
   context: ResolveHookContext,
@@ -11,4 +20,17 @@ export function resolve(
   return whenReady(next(specifier, context), (result) =>
     /\.tsx?$/.test(result.url) ? { ...result, format: 'module' } : result,
   )
+}
+
+export function load(url: string, context: object, next: NextLoad): MaybeAsync<LoadFnOutput> {
+  const loaded = next(url, context)
+  if (!isProjectUrl(url) || isRequire(context)) return loaded
+  return whenReady(loaded, (result) => {
+    if (result.format !== 'module') return result
+    const text = Buffer.from(result.source as string).toString()
+    const source = projectSupport().compile(text, fileURLToPath(url), loaded instanceof Promise)
+    return typeof source === 'string'
+      ? { ...result, source }
+      : source.then((code) => ({ ...result, source: code }))
+  })
 }
