@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { toAction } from '../../tools/catalog/to-action.js'
 import { approvalText, questionFor } from '../../tools/policy/approval.js'
@@ -148,7 +149,7 @@ test('confirm.when knows a path however it is spelt', async () => {
 test('confirm.when asks if any item of a list is named, and not for an input that is absent', () => {
   const deploy = toAction('deploy', '.ops/deploy.ts', { confirm: { when: { env: ['prod'] } } })
   const given = [{ env: ['dev', 'prod'] }, { env: ['dev'] }, {}]
-  expect(given.map((inputs) => questionFor(deploy, inputs))).toEqual([
+  expect(given.map((inputs) => questionFor('/nowhere', deploy, inputs))).toEqual([
     'Run deploy?',
     undefined,
     undefined,
@@ -158,4 +159,31 @@ test('confirm.when asks if any item of a list is named, and not for an input tha
 test('a question says how much of a long input it leaves out', () => {
   const text = approvalText(toAction('it', '.ops/it.ts', {}), { note: 'a'.repeat(5000) }, ['Sure?'])
   expect(text).toMatch(/note: "a{3999} \[and 1002 more characters\]\nSure\?$/)
+})
+
+test('a guarded path asks however it is spelt', async () => {
+  const project = createProject({
+    '.ops/wipe.ts': action(`confirm: { when: { dir: ['current', 'later/prod'] } }, command: 'true',
+      inputs: { dir: { type: 'path', description: 'd' } }`),
+    'envs/prod/file': '',
+    'envs/dev/file': '',
+  })
+  symlinkSync('envs/prod', project.path('current'))
+  symlinkSync('envs/prod', project.path('alias'))
+  symlinkSync('.', project.path('here'))
+  const spellings = ['envs/prod', 'alias', project.path('envs/dev/../prod/'), 'here/later/prod']
+  const codes = await Promise.all(
+    [...spellings, 'envs/dev'].map(async (dir) => (await project.run('wipe', ['--dir', dir])).code),
+  )
+  expect(codes).toEqual([3, 3, 3, 3, 0])
+})
+
+test("--yes approves nothing in an agent's shell", async () => {
+  const project = createProject({ '.ops/wipe.ts': action("confirm: true, command: 'touch ran'") })
+  const { error } = await project.run('wipe', ['--yes'], { env: { OPS_SESSION: 'chat' } })
+  expect(error).toMatchObject({
+    code: 'CONFIRMATION_REQUIRED',
+    message: expect.stringContaining('OPS_SESSION'),
+  })
+  expect(project.exists('ran')).toBe(false)
 })

@@ -54,7 +54,8 @@ export async function planDispatch(
     )
   }
   const ref = await currentBranch(root)
-  if (questionsUpFront(graph, action.id, values).length > 0) requireEnvironment(action)
+  if (questionsUpFront({ root, graph, action, inputs: values }).length > 0)
+    requireEnvironment(action)
   return { wanted: { workflow: workflowFileName(action.id), ref, inputs, marker }, inputs: values }
 }
 

@@ -1,5 +1,5 @@
 import { lstatSync, readlinkSync } from 'node:fs'
-import { dirname, isAbsolute, join, relative } from 'node:path'
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
 
 const MOST_LINKS = 40
 
@@ -25,6 +25,20 @@ export function resolvePath(base: string, path: string): ResolvedPath {
     return { target, entry }
   }
   return walk(base, path)
+}
+
+/** Equal for all spellings of a path: with `./` or `..`, through a link, or in another letter case. */
+export function identityOf(base: string, path: string): string {
+  try {
+    return identityOfReal(resolvePath(base, path).target)
+  } catch {
+    return resolve(base, path) // It leads through a file or a loop of links, and so to nothing.
+  }
+}
+
+function identityOfReal(path: string): string {
+  const stats = lstatSync(path, { throwIfNoEntry: false, bigint: true })
+  return stats ? `${stats.dev}:${stats.ino}` : `${identityOfReal(dirname(path))}/${basename(path)}`
 }
 
 export function isInside(folder: string, path: string): boolean {

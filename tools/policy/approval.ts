@@ -1,5 +1,5 @@
-import { resolve } from 'node:path'
 import type { Json } from '../base/json.js'
+import { identityOf } from '../base/resolve-path.js'
 import { visible } from '../base/visible.js'
 import type { Action } from '../catalog/action.js'
 import { traitsOf } from '../catalog/input-types.js'
@@ -9,17 +9,18 @@ const LONGEST_VALUE = 4000
 
 /** The action's own question for these inputs, or undefined if they need no approval. */
 export function questionFor(
+  root: string,
   { id, confirm, args }: Action,
   inputs: InputValues,
 ): string | undefined {
   if (confirm === false) return undefined
   const { question, when = {} } = typeof confirm === 'object' ? confirm : { question: confirm }
   const applies = Object.entries(when).every(([name, values]) => {
-    // A path has many spellings: prod, prod/ and ./prod.
     const isPath = args.some((arg) => arg.name === name && traitsOf(arg).isPath)
     const plain = (value: InputScalar): InputScalar =>
-      isPath ? resolve('/', String(value)) : value
-    return [inputs[name] ?? []].flat().some((value) => values.map(plain).includes(plain(value)))
+      isPath ? identityOf(root, String(value)) : value
+    const guarded = new Set(values.map(plain))
+    return [inputs[name] ?? []].flat().some((value) => guarded.has(plain(value)))
   })
   if (!applies) return undefined
   return typeof question === 'string' ? question : `Run ${id}?`

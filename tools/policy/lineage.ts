@@ -56,3 +56,8 @@ export function actorInShell(env: Environment): Actor {
   if (env.OPS_SESSION) return { caller: 'agent', sessionId: env.OPS_SESSION }
   return { caller: inheritCaller('cli', parent), sessionId: null }
 }
+
+/** The variable that shows this process to be in a coding agent's shell, if one does. */
+export function agentShellMarker(env: Environment): string | undefined {
+  return env.OPS_SESSION ? 'OPS_SESSION' : undefined
+}

@@ -5,6 +5,7 @@ import { cancelled, Failure } from '../../define/failure.js'
 import type { InputValues } from '../../define/inputs.js'
 import { commandFor } from '../../generate/example-command.js'
 import { approvalText } from '../../policy/approval.js'
+import { agentShellMarker } from '../../policy/lineage.js'
 import type { AdmittedCall, ApprovedCall } from '../model/call.js'
 import type { Host } from '../model/host.js'
 import { ownQuestion, questionsUpFront, unprovenClick, type Question } from './questions.js'
@@ -29,11 +30,11 @@ export async function approveUpFront(
   asking: Asking,
   guardQuestions: readonly Question[],
 ): Promise<Pick<ApprovedCall, 'approvals'> & { approvedBy: string | null }> {
-  const { graph, action, inputs } = call
+  const { graph, action } = call
   const questions = [
     ...guardQuestions,
     ...(asking.host.server ? unprovenClick(graph, action, asking.caller) : []),
-    ...questionsUpFront(graph, action.id, inputs),
+    ...questionsUpFront(call),
   ]
   if (questions.length === 0) return { approvals: new Map(), approvedBy: null }
   const approvedBy = await requireApproval(call, asking, call, questions)
@@ -47,7 +48,7 @@ export async function approveChild(
   child: Subject,
   stepQuestion?: string,
 ): Promise<string | null> {
-  const [own] = ownQuestion(child.action, child.inputs)
+  const [own] = ownQuestion(call.root, child.action, child.inputs)
   const approvedBefore = own && call.approvals.get(own.key)
   const questions = [
     ...(own && !approvedBefore ? [own] : []),
@@ -64,7 +65,7 @@ async function requireApproval(
   questions: readonly Question[],
 ): Promise<string> {
   const shown = call.redactor.json(inputs)
-  const texts = questions.map(({ text }) => text)
+  const texts = questions.map(({ text }) => call.redactor.text(text))
   const answer = await host.approve?.({
     actionId: action.id,
     effect: action.effect,
@@ -85,10 +86,14 @@ async function requireApproval(
 
 /** Even for a step, the command is that of the whole call, since a person would repeat all of it. */
 function noOneToAsk({ action: called, inputs, redactor }: AdmittedCall, { id }: Action): Failure {
+  const marker = agentShellMarker(process.env)
+  const whyNoOne = marker
+    ? `${marker} shows that this is an agent's shell, where nothing approves`
+    : 'no one can be asked here'
   const command = commandFor(called, redactor.json(inputs) as InputValues)
   return new Failure(
     'CONFIRMATION_REQUIRED',
-    `${id} needs a person's approval, and no one can be asked here. ` +
+    `${id} needs a person's approval, and ${whyNoOne}. ` +
       `A person can run it in a terminal, from the repository root:\n  ` +
       (command.length <= LONGEST_COMMAND ? command : `${commandFor(called, {})} --inputs=<file>`),
   )

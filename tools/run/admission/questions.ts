@@ -7,6 +7,7 @@ import type { Failure } from '../../define/failure.js'
 import type { InputValues } from '../../define/inputs.js'
 import { questionFor } from '../../policy/approval.js'
 import { refusalOf } from '../../policy/gate.js'
+import type { AdmittedCall } from '../model/call.js'
 
 export interface Question {
   actionId: string
@@ -21,7 +22,12 @@ export interface Question {
  * Every question that can be asked before anything starts. One that depends on inputs which a
  * script will choose is asked when the script chooses them.
  */
-export function questionsUpFront(graph: Graph, id: string, inputs: InputValues): Question[] {
+export function questionsUpFront({
+  root,
+  graph,
+  action: { id },
+  inputs,
+}: Pick<AdmittedCall, 'root' | 'graph' | 'action' | 'inputs'>): Question[] {
   const [called, ...reached] = graph.reach(graph.get(id)) as [Action, ...Action[]]
   const known = [called, ...reached].flatMap(({ needs = [], steps = {} }) => [
     ...needs.map((uses) => ({ uses, with: {} })),
@@ -30,12 +36,12 @@ export function questionsUpFront(graph: Graph, id: string, inputs: InputValues):
     ),
   ])
   const inherited = [
-    ...reached.filter(alwaysAsks).flatMap((action) => ownQuestion(action, {})),
+    ...reached.filter(alwaysAsks).flatMap((action) => ownQuestion(root, action, {})),
     ...known.flatMap((call) => {
       const action = graph.get(call.uses)
       const values = withDefaults(action, call.with ?? {})
       const shown = Object.keys(values).length > 0 ? ` ${JSON.stringify(values)}` : ''
-      return ownQuestion(action, values).map((question) => ({
+      return ownQuestion(root, action, values).map((question) => ({
         ...question,
         text: question.text + shown,
       }))
@@ -48,7 +54,7 @@ export function questionsUpFront(graph: Graph, id: string, inputs: InputValues):
         at > index && other.key === question.key && other.text.startsWith(question.text),
     )
   return [
-    ...ownQuestion(called, inputs),
+    ...ownQuestion(root, called, inputs),
     ...inherited
       .filter((question, index) => !isPlaceholder(question, index))
       .map((question) => ({ ...question, text: `It runs ${question.actionId}: ${question.text}` })),
@@ -63,8 +69,8 @@ export function unprovenClick(graph: Graph, action: Action, caller: Caller): Que
   return [{ actionId: action.id, key: 'unproven click', text }]
 }
 
-export function ownQuestion(action: Action, inputs: InputValues): Question[] {
-  const text = questionFor(action, inputs)
+export function ownQuestion(root: string, action: Action, inputs: InputValues): Question[] {
+  const text = questionFor(root, action, inputs)
   if (text === undefined) return []
   const key = alwaysAsks(action) ? action.id : `${action.id} ${JSON.stringify(inputs)}`
   return [{ actionId: action.id, key, text }]
