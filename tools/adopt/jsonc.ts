@@ -1,13 +1,7 @@
 // Edits JSON with comments. The library's own `modify` lays out the neighbouring lines anew, and
 // moves a comment at the end of a line onto the entry that it adds.
-import {
-  createScanner,
-  getNodeValue,
-  parseTree,
-  printParseErrorCode,
-  type Node,
-  type ParseError,
-} from 'jsonc-parser'
+import { createScanner, getNodeValue, parseTree, type Node, type ParseError } from 'jsonc-parser'
+import { describeJsonFault } from '../base/json-fault.js'
 import { CannotEdit, lineEndingOf } from './edit-file.js'
 
 /** Keys and indexes. An index past the end of an array appends. */
@@ -81,11 +75,7 @@ function parse(text: string): Node | undefined {
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
   const [first] = errors
   if (!first) return tree
-  const lines = text.slice(0, first.offset).split(/\r\n?|\n/)
-  const place = `line ${lines.length}, column ${(lines.at(-1) ?? '').length + 1}`
-  throw new CannotEdit(
-    `is not valid JSON: ${printParseErrorCode(first.error)} on ${place}. Correct that.`,
-  )
+  throw new CannotEdit(`is not valid JSON: ${describeJsonFault(text, first)}. Correct that.`)
 }
 
 /** Of two equal keys the last counts, as it does for the programs that read the file. */

@@ -26,9 +26,8 @@ export async function lookAhead(
 ): Promise<{ action?: Action; secrets: string[] }> {
   try {
     const { action, graph, config } = await loadAction(store, id)
-    const { grants } = await grantAll(store.root, { config, actions: graph.reach(action) })
-    const values = new Set([...grants.values()].flatMap(({ masked }) => masked))
-    return { action, secrets: [...values].filter((value) => !isWeakValue(value)) }
+    const { masked } = await grantAll(store.root, { config, actions: graph.reach(action) })
+    return { action, secrets: masked.filter((value) => !isWeakValue(value)) }
   } catch (error) {
     // invoke() meets the same failure, and records it.
     if (error instanceof Failure) return { secrets: [] }

@@ -10,7 +10,7 @@ import type { ErrorCode, Result } from '../define/result.js'
 import { connectToGitHub } from '../github/client.js'
 import { dispatch, follow, type Dispatch, type RemoteRun } from '../github/dispatch.js'
 import { findRepository } from '../github/repository.js'
-import { grantAll } from '../policy/grants.js'
+import { grantAll, redactorFor } from '../policy/grants.js'
 import type { Redactor } from '../policy/redaction/redactor.js'
 import type { Call } from '../run/model/call.js'
 import { identify, type Identity } from '../run/model/identity.js'
@@ -96,7 +96,8 @@ async function admitDispatch(
     const page = `https://${host}/${owner}/${repo}/actions/workflows/${wanted.workflow}`
     return { github, wanted, page, redactor, facts }
   } catch (error) {
-    const { code, message } = refuse(root, identity, { ...learnt, error }).error!
+    const redactor = learnt.redactor ?? (await redactorFor(store))
+    const { code, message } = refuse(root, identity, { ...learnt, redactor, error }).error!
     throw new Failure(code, message)
   }
 }

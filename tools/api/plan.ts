@@ -6,7 +6,6 @@ import { inRunOrder } from '../catalog/step.js'
 import type { Effect } from '../define/action.js'
 import type { Caller } from '../define/caller.js'
 import { Failure } from '../define/failure.js'
-import { basicRedactor } from '../policy/grants.js'
 import { admit } from '../run/admission/admit.js'
 import { questionsUpFront } from '../run/admission/questions.js'
 import type { Call } from '../run/model/call.js'
@@ -37,7 +36,7 @@ export async function plan(store: ScriptStore, call: Call, host: Host = {}): Pro
   const identity = identify(call)
   const { admitted, refusal } = await admit(store, call, host, identity)
   if (refusal) {
-    const { error, redactor = basicRedactor() } = refusal
+    const { error, redactor } = refusal
     throw error instanceof Failure ? new Failure(error.code, redactor.text(error.message)) : error
   }
   const { graph, action, grants, inputs, redactor, keptSteps } = admitted
@@ -54,7 +53,7 @@ export async function plan(store: ScriptStore, call: Call, host: Host = {}): Pro
     inputs: redactor.json(inputs),
     runs: [...new Set([...certain, ...graph.reach(action)])].map(planned),
     keptSteps: [...(keptSteps?.keys() ?? [])],
-    questions: questionsUpFront(graph, action.id, inputs).map(({ text }) => text),
+    questions: questionsUpFront(admitted).map(({ text }) => redactor.text(text)),
   }
 }
 

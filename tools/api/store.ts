@@ -8,7 +8,7 @@ export function openStoreAt(folder: string, pin?: SourcePin): ScriptStore {
   const root = findRoot(folder)
   return new ScriptStore(
     root,
-    withoutSecrets(process.env),
+    (secrets) => withoutSecrets(process.env, secrets),
     pin ? { pin } : { cache: new CacheFiles(root) },
   )
 }

@@ -1,7 +1,14 @@
-/** Users' text inside a message: quoted, on one line, and short. */
+const LONGEST_QUOTE = 300
+
+/**
+ * Users' text inside a message: quoted, and on one line. A long value is described and never cut,
+ * since a message is masked afterwards, and the start of a secret would no longer be recognised.
+ */
 export function quote(value: unknown): string {
   const text = JSON.stringify(value) ?? String(value)
-  return text.length > 80 ? `${text.slice(0, 76)}...` : text
+  if (text.length <= LONGEST_QUOTE) return text
+  if (typeof value === 'string') return `a text of ${value.length} characters`
+  return Array.isArray(value) ? `a list of ${value.length} values` : 'a large object'
 }
 
 export function quoteAll(values: readonly unknown[]): string {

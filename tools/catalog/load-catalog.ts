@@ -45,7 +45,10 @@ export async function loadAllScripts(
   const files = findScripts(store.root)
   const own = await store.load([...configFile(store.root), ...files])
   const shared = findShared(store.root, own[0]?.config ?? {}, files)
-  return { scripts: [...own, ...(await store.load(shared.files))].sort(byId), shared }
+  if (shared.files.length === 0) return { scripts: own.sort(byId), shared }
+  // All together, so that no script of ours has seen what a shared one declares secret.
+  const scripts = await store.load([...configFile(store.root), ...files, ...shared.files])
+  return { scripts: scripts.sort(byId), shared }
 }
 
 export async function loadCatalog(store: ScriptStore): Promise<LoadedCatalog> {

@@ -1,10 +1,14 @@
 import { join } from 'node:path'
 import { statOf } from '../base/files.js'
 import { hashFile, hashOf } from '../base/hash.js'
+import { lazily } from '../base/lazily.js'
 import { Failure } from '../define/failure.js'
 import { LIMITS } from '../define/limits.js'
 import type { Described, Snapshot, Sources } from '../process/protocol.js'
 import type { Environment } from '../process/tree.js'
+import { hashOfVariable } from '../process/variables-read.js'
+import type { Catalog } from './action.js'
+import { declaredIn, declaredSecrets, type Declared } from './declared-secrets.js'
 import type { ScriptFile } from './find-scripts.js'
 import type { Problem } from './problem.js'
 import type { Script } from './script.js'
@@ -28,11 +32,14 @@ export class ScriptStore {
   private readonly cache: ScriptCache | undefined
   private readonly pin: SourcePin | undefined
   private readonly known: Map<string, Script>
+  /** The secrets of the scripts that this store has imported, cached or not. */
+  private readonly declared = new Set<string>()
   private readonly snapshots = new WeakMap<Script, Snapshot | null>()
 
   constructor(
     readonly root: string,
-    private readonly env: Environment,
+    /** What scripts may see as they are imported, given the names that are declared secret. */
+    private readonly environmentWithout: (secrets: readonly string[]) => Environment,
     keeping: { cache: ScriptCache } | { pin: SourcePin },
   ) {
     // Never both: whoever can edit a script can edit the cache too, and so get past the pin.
@@ -43,13 +50,35 @@ export class ScriptStore {
   }
 
   async load(files: readonly ScriptFile[]): Promise<Script[]> {
+    const secrets = this.declared.size
+    const scripts = await this.loadOnce(files)
+    if (this.declared.size === secrets) return scripts
+    // One script may have read a variable that another has only now shown to be secret.
+    const env = lazily(() => this.environment())
+    const isClean = scripts.every(({ sources }) => !sources || sawOnly(sources, env))
+    return isClean ? scripts : this.loadOnce(files)
+  }
+
+  /** What any action declares about secrets, as far as that is known without loading more. */
+  declaredSecrets(): Declared {
+    const declared = declaredSecrets(this.root, catalogOf([...this.known.values()]))
+    return { ...declared, names: [...new Set([...declared.names, ...this.declared])] }
+  }
+
+  private environment(): Environment {
+    return this.environmentWithout(this.declaredSecrets().names)
+  }
+
+  private async loadOnce(files: readonly ScriptFile[]): Promise<Script[]> {
     const hashes = new Map<string, string | null>()
+    const env = lazily(() => this.environment())
     const ready = new Map<string, Script>()
     for (const file of files) {
       const script = this.known.get(file.source)
       // What "extends" names decides a file's id.
       if (script?.id !== file.id || script.package !== file.package) continue
-      if (script.sources && this.isUnchanged(script, script.sources, hashes)) {
+      const { sources } = script
+      if (sources && this.isUnchanged(script, sources, hashes) && sawOnly(sources, env)) {
         ready.set(file.source, script)
       }
     }
@@ -82,7 +111,7 @@ export class ScriptStore {
       loadScripts(
         loadable.map(({ source }) => join(this.root, source)),
         this.root,
-        this.env,
+        this.environment(),
       ),
       import('./check-script.js'),
     ])
@@ -107,6 +136,7 @@ export class ScriptStore {
 
   private remember(script: Script, snapshot: Snapshot | null): void {
     this.snapshots.set(script, snapshot)
+    for (const name of declaredIn(catalogOf([script])).names) this.declared.add(name)
     if (!script.sources || script.sources.volatile) return void this.known.delete(script.source)
     this.known.set(script.source, script)
     if (script.action && !script.action.exec) {
@@ -123,17 +153,12 @@ export class ScriptStore {
       if (!hashes.has(path)) hashes.set(path, hashFile(path))
       return hashes.get(path) ?? null
     }
-    const hashOfVariable = (value?: string): string | null =>
-      value === undefined ? null : hashOf(value)
     // The script's own file comes first. It is read by its own name, in case that is a link.
     const [ownHash] = Object.values(sources.files)
     return (
       hashAt(`${this.root}/${script.source}`) === ownHash &&
       Object.entries({ ...sources.surroundings, ...sources.files }).every(
         ([path, hash]) => hashAt(path) === hash,
-      ) &&
-      Object.entries(sources.variables).every(
-        ([name, hash]) => hashOfVariable(this.env[name]) === hash,
       )
     )
   }
@@ -142,6 +167,16 @@ export class ScriptStore {
 /** One hash for a script and all that it imports. */
 export function sourceHash({ sources }: Script): string {
   return hashOf(Object.values(sources?.files ?? {}).join())
+}
+
+/** Were the variables that a script read on import the same as these? */
+function sawOnly({ variables }: Sources, env: () => Environment): boolean {
+  return Object.entries(variables).every(([name, hash]) => hashOfVariable(env(), name) === hash)
+}
+
+function catalogOf(scripts: readonly Script[]): Catalog {
+  const config = scripts.find((script) => script.config)?.config ?? {}
+  return { config, actions: scripts.flatMap(({ action }) => action ?? []) }
 }
 
 function unpinned(): Failure {

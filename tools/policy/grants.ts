@@ -1,9 +1,12 @@
 import type { Action, Catalog } from '../catalog/action.js'
+import { declaredIn, declaredSecrets } from '../catalog/declared-secrets.js'
 import type { Graph } from '../catalog/graph.js'
+import type { ScriptStore } from '../catalog/script-store.js'
 import type { Config } from '../define/config.js'
 import { Failure } from '../define/failure.js'
 import type { Environment } from '../process/tree.js'
 import { Redactor } from './redaction/redactor.js'
+import { secretValues } from './secret-values.js'
 import { grant, type Grant } from './secrets.js'
 import { typedFolder } from './typed-folder.js'
 
@@ -13,30 +16,44 @@ export interface ActionGrant extends Grant {
   /** For each withheld variable that an envFile sets: "NAME (file)". */
   withheldFromFiles: string[]
   warnings: string[]
+  /** The variables that its envFiles set. */
+  namesInFiles: string[]
 }
 
 export interface Grants {
-  /** By action id. */
+  /** By action id, from the envFiles as they were when the call was admitted. */
   grants: ReadonlyMap<string, ActionGrant>
-  /** What they were made from, before any envFile. */
+  /** The caller's variables, secrets included, before any envFile. */
   environment: Environment
+  /** The names that any action of the repository declares secret. */
+  secretNames: readonly string[]
+  /** The values of those, and of all that looks secret. */
+  masked: readonly string[]
   /** One for the whole call, since one action's secret can reach another as an input. */
   redactor: Redactor
 }
 
-export async function grantAll(root: string, { config, actions }: Catalog): Promise<Grants> {
+export async function grantAll(
+  root: string,
+  { config, actions }: Catalog,
+  declared = declaredSecrets(root, { config, actions }),
+): Promise<Grants> {
+  const secretNames = [...new Set([...declared.names, ...declaredIn({ config, actions }).names])]
   const environment = { ...process.env, INIT_CWD: typedFolder(process.env, process.cwd()) }
   const grants = new Map<string, ActionGrant>()
   // Most actions declare nothing, and can share a grant.
   const alike = new Map<string, ActionGrant>()
   for (const action of actions) {
     const key = JSON.stringify([action.envFile, action.secrets])
-    const granted = alike.get(key) ?? (await grantFor(root, config, action, environment))
+    const granted =
+      alike.get(key) ?? (await grantFor(root, config, action, { environment, secretNames }))
     alike.set(key, granted)
     grants.set(action.id, granted)
   }
-  const masked = new Set([...alike.values()].flatMap((each) => each.masked))
-  return { grants, environment, redactor: new Redactor([...masked], config.redact) }
+  const everywhere = await secretValues(root, declared, environment)
+  const masked = [...new Set([...alike.values()].flatMap((each) => each.masked).concat(everywhere))]
+  const redactor = new Redactor(masked, config.redact)
+  return { grants, environment, secretNames, masked, redactor }
 }
 
 /** What an action gets of an environment and of its envFiles, as they are now. */
@@ -44,12 +61,18 @@ export async function grantFor(
   root: string,
   config: Config,
   action: Action,
-  environment: Environment,
+  { environment, secretNames }: Pick<Grants, 'environment' | 'secretNames'>,
 ): Promise<ActionGrant> {
   const files = envFilesOf(config, action)
   const grantOf = (env: Environment): Grant => grant(env, action.secrets, config)
   if (files.length === 0) {
-    return { ...grantOf(environment), hasFiles: false, withheldFromFiles: [], warnings: [] }
+    return {
+      ...grantOf(environment),
+      hasFiles: false,
+      withheldFromFiles: [],
+      warnings: [],
+      namesInFiles: [],
+    }
   }
   const { withEnvFiles } = await import('./env-files.js')
   const isWithheld = (name: string, value: string): boolean =>
@@ -59,10 +82,19 @@ export async function grantFor(
   const withheldFromFiles = granted.withheld
     .filter((name) => origins.has(name))
     .map((name) => `${name} (${origins.get(name)})`)
-  return { ...granted, hasFiles: true, withheldFromFiles, warnings }
+  const inFiles = await secretValues(root, { names: [...secretNames], envFiles: files }, env)
+  const masked = [...granted.masked, ...inFiles]
+  const namesInFiles = [...origins.keys()]
+  return { ...granted, masked, hasFiles: true, withheldFromFiles, warnings, namesInFiles }
 }
 
-/** For a refusal that comes before any action is known. */
+/** For a refusal that comes before the call's own actions are known. */
+export async function redactorFor(store: ScriptStore): Promise<Redactor> {
+  const declared = store.declaredSecrets()
+  return new Redactor(await secretValues(store.root, declared, process.env), declared.redact)
+}
+
+/** For ops's own words, where no repository is at hand. */
 export function basicRedactor(): Redactor {
   return new Redactor(grant(process.env, [], {}).masked)
 }

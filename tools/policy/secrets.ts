@@ -88,6 +88,9 @@ export function grant(
 }
 
 /** The environment for code that has declared nothing, such as a script that is being imported. */
-export function withoutSecrets(all: Environment): Environment {
-  return grant(all, [], {}).env
+export function withoutSecrets(all: Environment, declared: readonly string[] = []): Environment {
+  const isSecret = (name: string, value?: string): boolean =>
+    isNamed(name, declared) && grant({ [name]: value }, declared, {}).masked.length > 0
+  const granted = Object.entries(grant(all, [], {}).env)
+  return Object.fromEntries(granted.filter(([name, value]) => !isSecret(name, value)))
 }

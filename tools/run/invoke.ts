@@ -37,7 +37,8 @@ async function approveAndRun(
   host: Host,
   identity: Identity,
 ): Promise<Result> {
-  const { root, config, graph, inputs, redactor } = admitted
+  const { redactor, ...judged } = admitted
+  const { root, config, graph, inputs } = judged
   const { signal, onEvent } = call
   try {
     const actions = graph.reach(admitted.action)
@@ -51,7 +52,7 @@ async function approveAndRun(
     const { approvals, approvedBy } = await approveUpFront(admitted, asking, guard.questions)
 
     pruneRunFiles(root)
-    const approved = { ...admitted, approvals }
+    const approved = { ...judged, approvals }
     const scope = { call: approved, host, shared: newShared(approved) }
     const run: Run = {
       identity,

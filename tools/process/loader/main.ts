@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs'
 import { pathToFileURL } from 'node:url'
 import { kindOf } from '../../define/mark.js'
 import { takeChannel } from '../channel.js'
-import type { Loaded, LoaderMessage, LoaderRequest } from '../protocol.js'
+import type { Described, Loaded, LoaderMessage, LoaderRequest } from '../protocol.js'
 import { ExitOnImport, importFaults } from './import-faults.js'
 import { ModuleGraph } from './module-graph.js'
 import { installObservers, observeInto, type Observed } from './observe.js'
@@ -39,10 +39,9 @@ async function describe(file: string): Promise<Loaded> {
   const observed: Observed = { variables: {}, volatile: false }
   try {
     const url = pathToFileURL(realpathSync(file)).href
-    const script = await importObserved(url, observed)
+    const described = await importObserved(url, observed)
     return {
-      kind: 'default' in script ? (kindOf(script.default) ?? null) : undefined,
-      definition: toPlain(script.default),
+      ...described,
       sources: graph.sourcesOf(url),
       snapshot: graph.snapshotOf(url),
     }
@@ -51,10 +50,18 @@ async function describe(file: string): Promise<Loaded> {
   }
 }
 
-async function importObserved(url: string, observed: Observed): Promise<{ default?: unknown }> {
+async function importObserved(
+  url: string,
+  observed: Observed,
+): Promise<Pick<Described, 'kind' | 'definition'>> {
   observeInto(observed)
   try {
-    return (await import(url)) as { default?: unknown }
+    const script = (await import(url)) as { default?: unknown }
+    // Still observed, since a getter in the definition may read a variable.
+    return {
+      kind: 'default' in script ? (kindOf(script.default) ?? null) : undefined,
+      definition: toPlain(script.default),
+    }
   } finally {
     observeInto(undefined)
     graph.update(observed)

@@ -3,7 +3,7 @@ import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads'
 import { hashFile } from '../../base/hash.js'
 import type { Snapshot, Sources } from '../protocol.js'
 import { isUserUrl, type HookReport, type Settings } from './hooks.js'
-import type { Observed } from './observe.js'
+import { observedInPackages, type Observed } from './observe.js'
 
 interface Module {
   hash: string | null
@@ -46,6 +46,8 @@ export class ModuleGraph {
       sources.volatile ||= observed?.volatile === true || mayRequire
       for (const file of Object.values(imports).flatMap(packageFiles)) {
         sources.files[file] ??= hashFile(file)
+        Object.assign(sources.variables, observedInPackages.variables)
+        sources.volatile ||= observedInPackages.volatile
       }
     }
     return sources

@@ -1,17 +1,23 @@
+// Notes what imports look at besides modules, which a cached definition depends on too.
 import childProcess from 'node:child_process'
 import fs from 'node:fs'
 import { syncBuiltinESMExports } from 'node:module'
-import { hashOf } from '../../base/hash.js'
+import os from 'node:os'
 import { DIST_URL, distFile } from '../installation.js'
 import type { Sources } from '../protocol.js'
 import { userPosition } from '../stack.js'
+import { ALL_NAMES, hashOfVariable } from '../variables-read.js'
 
-/** What an import looked at besides modules, which a cached definition depends on too. */
 export type Observed = Pick<Sources, 'variables' | 'volatile'>
 
 const READERS = /^(read(File|dir|link)?|open(dir)?|l?stat|exists|access|glob)(Sync)?$/
 const STARTERS = /^(spawn|exec(File)?)(Sync)?$/
 const LOADER_FRAME = /node:internal|\/node_modules\/(tsx|esbuild)\//
+/** As it loads, zx lists the environment for its own settings, which no definition holds. */
+const ZX_FRAME = /\/node_modules\/zx\//
+
+/** A package loads once, for whichever script comes first, so this counts for all that use one. */
+export const observedInPackages: Observed = { variables: {}, volatile: false }
 
 let current: Observed | undefined
 
@@ -21,52 +27,72 @@ export function observeInto(observed: Observed | undefined): void {
 }
 
 export function installObservers(): void {
-  watchCalls(fs, READERS)
-  watchCalls(fs.promises, READERS)
-  watchCalls(childProcess, STARTERS)
-  watchCalls(globalThis, /^fetch$/)
-  syncBuiltinESMExports()
+  const { env } = process
+  // As ops gave it. What a script sets must not pass for what the next one was given.
+  const given = { ...env }
+  const noteVariable = (name: string | symbol): void => {
+    if (typeof name !== 'string') return
+    for (const { variables } of readersOfVariable()) variables[name] = hashOfVariable(given, name)
+  }
+  const noteOutsideWorld = (): void => {
+    if (current?.volatile && observedInPackages.volatile) return
+    for (const observed of readersOfOutsideWorld()) observed.volatile = true
+  }
 
-  const env = process.env
+  watchCalls(fs, READERS, noteOutsideWorld)
+  watchCalls(fs.promises, READERS, noteOutsideWorld)
+  watchCalls(childProcess, STARTERS, noteOutsideWorld)
+  watchCalls(globalThis, /^fetch$/, noteOutsideWorld)
+  watchCalls(process, /^loadEnvFile$/, noteOutsideWorld)
+  // These read the environment in native code.
+  watchCalls(os, /^homedir$/, () => noteVariable('HOME'))
+  watchCalls(os, /^tmpdir$/, () => ['TMPDIR', 'TMP', 'TEMP'].forEach(noteVariable))
   process.env = new Proxy(env, {
-    get(_, name) {
-      if (typeof name !== 'string') return undefined
-      const value = env[name]
-      if (current && userPosition(callerFrame())) {
-        current.variables[name] = value === undefined ? null : hashOf(value)
-      }
-      return value
-    },
+    get: (_, name) => (noteVariable(name), Reflect.get(env, name) as unknown),
+    has: (_, name) => (noteVariable(name), Reflect.has(env, name)),
+    ownKeys: () => (noteVariable(ALL_NAMES), Reflect.ownKeys(env)),
+    getOwnPropertyDescriptor: (_, name) => (
+      noteVariable(name),
+      Reflect.getOwnPropertyDescriptor(env, name)
+    ),
     set: (_, name, value) => Reflect.set(env, name, value),
   })
+  // Last, so that `import { env } from 'node:process'` gets the proxy too.
+  syncBuiltinESMExports()
 }
 
-function watchCalls(owner: object, names: RegExp): void {
+function watchCalls(owner: object, names: RegExp, note: () => void): void {
   const functions = owner as Record<string, (...args: unknown[]) => unknown>
   for (const name of Object.keys(owner).filter((key) => names.test(key))) {
     functions[name] = new Proxy(functions[name]!, {
-      apply(original, self, args) {
-        if (current && !current.volatile) current.volatile = isScriptsDoing()
-        return Reflect.apply(original, self, args)
-      },
+      apply: (original, self, args) => (note(), Reflect.apply(original, self, args)),
     })
   }
 }
 
+function readersOfVariable(): Observed[] {
+  if (!current) return []
+  const caller = callerIn(new Error().stack)
+  if (userPosition(caller)) return [current]
+  return isPackage(caller) && !ZX_FRAME.test(caller) ? [current, observedInPackages] : []
+}
+
 /** Loaders read files too, as do our own hooks, and zx looks for bash. */
-function isScriptsDoing(): boolean {
-  const stack = new Error().stack ?? ''
-  const caller = stack.split('\n')[3] ?? ''
-  if (userPosition(stack)) return true
-  if (stack.includes('at setShell')) return false
-  return caller.includes('/node_modules/') && !LOADER_FRAME.test(caller) && !isOurs(caller)
+function readersOfOutsideWorld(): Observed[] {
+  if (!current) return []
+  const { stack = '' } = new Error()
+  if (userPosition(stack)) return [current]
+  const isPackagesOwn = isPackage(callerIn(stack)) && !stack.includes('at setShell')
+  return isPackagesOwn ? [current, observedInPackages] : []
 }
 
-function isOurs(frame: string): boolean {
-  return frame.includes(DIST_URL) || frame.includes(distFile('.'))
+/** The innermost frame that is neither ours nor a built-in function such as `Object.entries`. */
+function callerIn(stack = ''): string {
+  const isOurs = (frame: string): boolean =>
+    frame.includes(DIST_URL) || frame.includes(distFile('.'))
+  return stack.split('\n').find((frame) => /:\d+:\d+/.test(frame) && !isOurs(frame)) ?? ''
 }
 
-/** The frame that called the trap which called this. */
-function callerFrame(): string {
-  return new Error().stack?.split('\n')[3] ?? ''
+function isPackage(frame: string): boolean {
+  return frame.includes('/node_modules/') && !LOADER_FRAME.test(frame)
 }

@@ -6,7 +6,9 @@ import { Failure } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
 import { availableActions } from '../../policy/availability.js'
 import { refusalOf } from '../../policy/gate.js'
-import { grantAll } from '../../policy/grants.js'
+import { grantAll, redactorFor } from '../../policy/grants.js'
+import { agentShellMarker } from '../../policy/lineage.js'
+import type { Redactor } from '../../policy/redaction/redactor.js'
 import { stepsToKeep } from '../../state/journal.js'
 import type { AdmittedCall, AdmittedCode, Call } from '../model/call.js'
 import type { Host } from '../model/host.js'
@@ -17,7 +19,8 @@ import { requirePin } from './require-pin.js'
 import { findOffer, loadOffer, refusalOfOffer } from './spec.js'
 
 export type Admission =
-  { admitted: AdmittedCall; refusal?: undefined } | { admitted?: undefined; refusal: Refusal }
+  | { admitted: AdmittedCall; refusal?: undefined }
+  | { admitted?: undefined; refusal: Refusal & { redactor: Redactor } }
 
 /** Loads what a call would run, and judges the caller and the inputs. Nothing is run. */
 export async function admit(
@@ -36,10 +39,7 @@ export async function admit(
     if (offer) {
       learnt = { ...learnt, actionId: offer.action.id }
       const reason = refusalOfOffer(offer, identity.caller, host.server?.toolset)
-      if (reason) {
-        const { redactor } = await grantAll(root, { ...offer.spec, actions: [offer.action] })
-        return { refusal: { ...learnt, redactor, error: new Failure('DENIED', reason) } }
-      }
+      if (reason) throw new Failure('DENIED', reason)
       await requirePin(root, offer, host, call.signal)
     }
     const loaded = await (offer ? loadOffer(store, offer) : loadAction(store, call.id))
@@ -47,7 +47,7 @@ export async function admit(
 
     const { config, action, graph } = loaded
     const actions = graph.reach(action)
-    const granted = await grantAll(root, { config, actions })
+    const granted = await grantAll(root, { config, actions }, store.declaredSecrets())
     const { redactor } = granted
     learnt = { ...learnt, redactor }
     await requireGate(root, actions, call, host, identity)
@@ -64,13 +64,19 @@ export async function admit(
       admitted: { root, config, action, graph, code, inputs, hook, keptSteps, ...granted },
     }
   } catch (error) {
-    return { refusal: { ...learnt, error } }
+    const redactor = learnt.redactor ?? (await redactorFor(store))
+    // Masked before it is changed into an id, in case a secret was given as one.
+    const masked = redactor.text(call.id)
+    const actionId = masked === call.id ? identity.actionId : masked
+    return { refusal: { actionId, ...learnt, redactor, error } }
   }
 }
 
-/** When another caller's run has started this ops, its `--yes` or prompt is not a person's. */
+/** In an agent's shell, or in another caller's run, a `--yes` or a typed answer is not a person's. */
 export function trustedHost(host: Host, call: Call, { caller }: Identity): Host {
-  return caller === call.caller ? host : { ...host, approve: undefined }
+  const isTyped = caller === 'cli' || caller === 'hook'
+  const isPersons = caller === call.caller && !(isTyped && agentShellMarker(process.env))
+  return isPersons ? host : { ...host, approve: undefined }
 }
 
 export function requireShallow({ depth, actionId }: Identity): void {

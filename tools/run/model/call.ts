@@ -4,10 +4,8 @@ import type { Caller } from '../../define/caller.js'
 import type { Config } from '../../define/config.js'
 import type { HookContext } from '../../define/git-hook.js'
 import type { InputValues } from '../../define/inputs.js'
-import type { ActionGrant } from '../../policy/grants.js'
-import type { Redactor } from '../../policy/redaction/redactor.js'
+import type { Grants } from '../../policy/grants.js'
 import type { Snapshot } from '../../process/protocol.js'
-import type { Environment } from '../../process/tree.js'
 import type { FinishedStep } from '../../state/journal.js'
 import type { EventListener } from './events.js'
 
@@ -52,7 +50,7 @@ export interface AdmittedCode {
 }
 
 /** A call that has passed the gate, with valid inputs. Nothing in it changes afterwards. */
-export interface AdmittedCall {
+export interface AdmittedCall extends Readonly<Grants> {
   readonly root: string
   readonly config: Config
   /** The action that was called, with the effect and the approvals of all that it reaches. */
@@ -64,11 +62,6 @@ export interface AdmittedCall {
   readonly hook?: HookContext
   /** What `--resume` takes over from an earlier run. */
   readonly keptSteps?: ReadonlyMap<string, FinishedStep>
-  /** The caller's variables, secrets included. */
-  readonly environment: Environment
-  /** By action id, from the envFiles as they were at admission. */
-  readonly grants: ReadonlyMap<string, ActionGrant>
-  readonly redactor: Redactor
 }
 
 /** Its runs mask with the redactor that they share, which also learns what is read later. */

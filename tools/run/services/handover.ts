@@ -38,23 +38,22 @@ export type FromSupervisor =
   | { type: 'refused'; error: ResultError }
 
 export async function pack(call: ApprovedCall, host: Host, run: Run): Promise<Handover> {
-  const { root, config, action, inputs, hook, keptSteps, environment, grants, approvals, graph } =
-    call
+  const { graph, code: admittedCode, ...plainCall } = call
   const code: Handover['code'] = new Map()
   for (const { id, exec } of graph.actions) {
-    const snapshot = exec ? null : await call.code.snapshotOf(id)
-    code.set(id, { hash: call.code.hashOf(id), snapshot })
+    const snapshot = exec ? null : await admittedCode.snapshotOf(id)
+    code.set(id, { hash: admittedCode.hashOf(id), snapshot })
   }
   const confinement = host.confine?.([COMMAND_MARK])
   if (confinement && !confinement.includes(COMMAND_MARK)) {
     throw new Failure(
       'UNAVAILABLE',
-      `The sandbox of this host cannot hold a service. A person can start ${action.id} in a terminal.`,
+      `The sandbox of this host cannot hold a service. A person can start ${call.action.id} in a terminal.`,
     )
   }
   const plainRun = { ...run, emit: undefined, signal: undefined }
   return {
-    call: { root, config, action, inputs, hook, keptSteps, environment, grants, approvals },
+    call: plainCall,
     actions: graph.actions,
     code,
     confinement,

@@ -31,10 +31,11 @@ export async function readJsonInputs(file: string): Promise<unknown> {
   }
 }
 
-export function parseJsonInputs(text: string, name: string): unknown {
+export async function parseJsonInputs(text: string, name: string): Promise<unknown> {
   try {
-    return text.trim() === '' ? {} : JSON.parse(text)
-  } catch (error) {
-    throw new UsageError(`The inputs in ${name} are not valid JSON: ${messageOf(error)}.`)
+    return text.trim() === '' ? {} : (JSON.parse(text) as unknown)
+  } catch {
+    const { findJsonFault } = await import('../../base/json-fault.js')
+    throw new UsageError(`The inputs in ${name} are not valid JSON: ${findJsonFault(text)}.`)
   }
 }

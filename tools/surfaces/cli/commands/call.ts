@@ -8,9 +8,7 @@ import { parseJsonInputs, readJsonInputs } from '../read-json.js'
 export async function call({ tool, json = '' }: { tool: string; json?: string }): Promise<number> {
   // Read early, so that a refused call's record has its inputs. A syntax error is reported only
   // after the gate, like any other fault in the inputs.
-  const reading = Promise.resolve().then(() =>
-    json === '-' ? readJsonInputs(json) : parseJsonInputs(json, 'the argument'),
-  )
+  const reading = json === '-' ? readJsonInputs(json) : parseJsonInputs(json, 'the argument')
   const store = openStore()
   const result = await invoke(store, {
     id: tool,

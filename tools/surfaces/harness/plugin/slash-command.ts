@@ -35,7 +35,7 @@ async function answer(host: Host, server: AgentServer, call: CommandCall): Promi
 
   const result = await callFrom(host, server, {
     name: typed,
-    args: parseJsonInputs(json, 'the command'),
+    args: await parseJsonInputs(json, 'the command'),
     caller: 'panel',
     agent,
     signal,

@@ -1,0 +1,57 @@
+import { readdirSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { action, config, createProject, generatedProject } from '../support/project.js'
+
+const [ONE, TWO, THREE] = ['Vq7mZt2LxR9b', 'Kw4NcH6pYd3J', 'Tg5Wn8Qs1Fv6']
+
+test("a name that one action declares is masked in another's run, from wherever it comes", async () => {
+  const project = createProject({
+    '.ops/migrate.ts': action("secrets: ['DB_LOGIN'], envFile: '.env.prod', command: 'true'"),
+    '.ops/debug.ts': action('command: \'echo "$DB_LOGIN" | tee got; cut -d= -f2 .env.prod\''),
+    '.env.prod': `DB_LOGIN=${TWO}\nDB_LOGIN=${THREE}\n`,
+  })
+  const debug = () => project.run('debug', [], { env: { DB_LOGIN: ONE } })
+  expect((await debug()).data).toBe('***\n***\n***\n')
+  await project.ops(['gen'])
+  expect((await debug()).data).toBe('***\n***\n***\n')
+  expect(project.read('got')).toBe(`${ONE}\n`)
+})
+
+test('a declared secret reaches no generated file, though its name is computed', async () => {
+  const project = createProject({
+    '.ops/a.ts': action("env: { LOGIN: process.env.DB_LOGIN ?? 'unset' }, command: 'true'"),
+    '.ops/b.ts': action("secrets: [['DB', 'LOGIN'].join('_')], command: 'true'"),
+  })
+  const env = { DB_LOGIN: ONE }
+  await project.ops(['gen'], { env })
+  expect(project.readJson('.ops/generated/actions.json').actions[0].env).toEqual({ LOGIN: 'unset' })
+  expect((await project.ops(['gen', '--check'], { env })).code).toBe(0)
+  for (const name of readdirSync(project.path('.ops/.state/cache'))) {
+    expect(project.read(`.ops/.state/cache/${name}`)).not.toContain(ONE)
+  }
+})
+
+test('no refusal shows any part of a secret from an envFile, in its message or its record', async () => {
+  const long = ONE + 'e5Gs8Ua1'.repeat(50)
+  const project = await generatedProject({
+    '.ops/ops.config.ts': config("envFile: '.env'"),
+    '.ops/post.ts': action(`agentTool: true, secrets: ['LOGIN'], command: 'true',
+      inputs: { to: { type: 'choice', options: ['a'], description: 'd' } }`),
+    '.ops/closed.ts': action("command: 'true'"),
+    '.env': `LOGIN=${long}\nOLD_TOKEN=${TWO}\n`,
+  })
+  const calls = [
+    ['call', 'psot', JSON.stringify({ to: long })],
+    ['call', 'closed', JSON.stringify({ to: TWO })],
+    ['call', 'post', JSON.stringify({ to: long })],
+    ['call', 'post', `{"to": ${TWO}}`],
+    ['run', TWO],
+    ['run', 'post', `--to=${long}`, '--plan'],
+  ]
+  const answers = await Promise.all(calls.map((args) => project.ops(args)))
+  expect(answers.map(({ code }) => code)).toEqual([2, 3, 2, 2, 2, 2])
+  expect(answers[3].stdout).toContain('line 1, column 8')
+  const everything = JSON.stringify([answers, project.audit()]).toLowerCase()
+  for (const secret of [ONE, TWO])
+    expect(everything).not.toContain(secret.slice(0, 6).toLowerCase())
+})

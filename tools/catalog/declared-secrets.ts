@@ -1,0 +1,70 @@
+// What all the actions of a repository declare about secrets, found without running any script.
+import { join } from 'node:path'
+import { statOf, textIfThere } from '../base/files.js'
+import type { Config } from '../define/config.js'
+import type { Catalog } from './action.js'
+import { findScripts } from './find-scripts.js'
+import { readGeneratedCatalog } from './generated-catalog.js'
+import { ACTIONS_FILE, CONFIG_FILE } from './paths.js'
+
+export interface Declared {
+  /** As in `secrets`: `NAME`, `NAME?` or `FAMILY_*`. */
+  names: string[]
+  /** As in `envFile`, not expanded. */
+  envFiles: string[]
+  redact?: Config['redact']
+}
+
+const WRITTEN_OUT = /\b(secrets|urlSecret|envFile)['"]?\s*:\s*(\[[^\]]*\]|'[^']*'|"[^"]*")/g
+const NAME = /^[A-Za-z_]\w*[?*]?$/
+
+/** From what is `loaded`, the generated catalog, and the text of scripts that are newer than it. */
+export function declaredSecrets(root: string, loaded: Catalog): Declared {
+  const all = [declaredIn(loaded), ...generatedOrWritten(root)]
+  return {
+    names: [...new Set(all.flatMap(({ names }) => names))],
+    envFiles: [...new Set(all.flatMap(({ envFiles }) => envFiles))],
+    redact: all.find(({ redact }) => redact)?.redact,
+  }
+}
+
+export function declaredIn({ config, actions }: Catalog): Declared {
+  const webhooks = (config.notify ?? []).map(({ urlSecret }) => urlSecret)
+  return {
+    names: [...webhooks, ...actions.flatMap(({ secrets }) => secrets)],
+    envFiles: [config, ...actions].flatMap(({ envFile }: Pick<Config, 'envFile'>) => envFile ?? []),
+    redact: config.redact,
+  }
+}
+
+function generatedOrWritten(root: string): Declared[] {
+  const found: Declared[] = []
+  let generatedAt = 0
+  try {
+    found.push(declaredIn(readGeneratedCatalog(root)))
+    generatedAt = statOf(join(root, ACTIONS_FILE))?.ctimeMs ?? 0
+  } catch {
+    // The generated catalog is damaged, so every script's text is read.
+  }
+  try {
+    for (const source of [CONFIG_FILE, ...findScripts(root).map((file) => file.source)]) {
+      const stats = statOf(join(root, source))
+      if (!stats?.isFile() || stats.ctimeMs < generatedAt) continue
+      found.push(writtenOutIn(textIfThere(join(root, source)) ?? ''))
+    }
+  } catch {
+    // There are no scripts, or too many. Loading them reports that.
+  }
+  return found
+}
+
+/** Finds only what a script spells out. A name that it computes is known once it has loaded. */
+function writtenOutIn(text: string): Declared {
+  const declared: Declared = { names: [], envFiles: [] }
+  for (const [, field, value = ''] of text.matchAll(WRITTEN_OUT)) {
+    const texts = [...value.matchAll(/(['"])(.*?)\1/g)].map(([, , each = '']) => each)
+    if (field === 'envFile') declared.envFiles.push(...texts)
+    else declared.names.push(...texts.filter((each) => NAME.test(each)))
+  }
+  return declared
+}
