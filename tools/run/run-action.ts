@@ -8,7 +8,7 @@ import { checkInputs } from './admission/inputs.js'
 import { runBody } from './body/run-body.js'
 import { identifyChild, type Identity } from './model/identity.js'
 import { failedOutcome, resultOf } from './model/outcome.js'
-import { readsDataOf, type Run } from './model/run.js'
+import { handsDataOn, isTopRun, readsDataOf, type Run } from './model/run.js'
 import { notify } from './output/notify.js'
 import { record, refuse } from './output/records.js'
 import { RunOutput } from './output/run-output.js'
@@ -22,7 +22,10 @@ const runWrapped: Body = wrapped(async (scope) => {
   return steps ? runWorkflow(scope, steps) : runBody(scope)
 })
 
-/** Throws only before the run has started: one that cannot be recorded does not start. */
+/**
+ * Throws only before the run has started: one that cannot be recorded does not start. The Result is
+ * redacted, but for the `data` of a child, which its parent redacts in turn.
+ */
 export async function runAction({ call, host, shared }: CallScope, waiting: Run): Promise<Result> {
   if (waiting.signal?.aborted) throw cancelled()
   // Time spent waiting for a person is not the action's.
@@ -51,7 +54,10 @@ export async function runAction({ call, host, shared }: CallScope, waiting: Run)
   }
   shared.services.unlist(identity.runId)
   await notify(call, run, result)
-  return result
+  if (isTopRun(run)) return result
+  // The run that started this one may use its data as an input, so it gets the true values.
+  if (handsDataOn(run)) shared.secrets.learnFrom(outcome.data, result.data)
+  return { ...result, data: outcome.data }
 }
 
 function startChild(parent: Scope, child: Child): Promise<Result> {

@@ -22,6 +22,8 @@ export interface FinishedStep {
   uses: string
   /** Redacted. */
   data: Json
+  /** Whether `data` differs from what the step gave. */
+  masked: boolean
 }
 
 type Line = Header | FinishedStep | { succeeded: true }
@@ -68,7 +70,12 @@ export function stepsToKeep(
   if (lines.some((line) => 'succeeded' in line)) {
     throw refuse('it succeeded. To run it again, drop --resume.')
   }
-  return new Map(lines.flatMap((line) => ('step' in line ? [[line.step, line]] : [])))
+  return new Map(lines.flatMap((line) => ('step' in line ? [[line.step, withMasked(line)]] : [])))
+}
+
+/** The first release did not say whether it had masked a step's data, so the mask must show it. */
+function withMasked(step: Omit<FinishedStep, 'masked'> & { masked?: boolean }): FinishedStep {
+  return { ...step, masked: step.masked ?? JSON.stringify(step.data).includes('***') }
 }
 
 function readLines(root: string, runId: string): Line[] {

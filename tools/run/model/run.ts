@@ -53,3 +53,8 @@ export function readsDataOf(parent: Run, id: string, step: string | undefined): 
     Object.values(steps[name] ?? {}).includes(COMPUTED) && ancestorsOf(steps, name).has(step)
   return isDataRead(parent) || Object.keys(steps).some(isReader)
 }
+
+/** Whether its `data` may become another run's input, and so must not be masked. */
+export function handsDataOn(run: Run): boolean {
+  return !isTopRun(run) && !run.inherited.ignoresData
+}

@@ -10,6 +10,8 @@ import { CallServices } from './call-services.js'
 
 /** What the runs of one call share, and change as they go. */
 export interface Shared {
+  /** By the wall clock, to compare with the times of files. */
+  readonly startedAt: number
   /** By action id: each of `needs` runs once, unless a step has run it. */
   readonly needs: Map<string, Promise<Result>>
   readonly services: CallServices
@@ -19,7 +21,12 @@ export interface Shared {
 }
 
 export function newShared(call: ApprovedCall): Shared {
-  return { needs: new Map(), services: new CallServices(call.root), secrets: new CallSecrets(call) }
+  return {
+    startedAt: Date.now(),
+    needs: new Map(),
+    services: new CallServices(call.root),
+    secrets: new CallSecrets(call),
+  }
 }
 
 /** What is the same for every run of a call. */

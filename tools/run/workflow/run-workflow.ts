@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events'
+import { isDeepStrictEqual } from 'node:util'
 import { afterRunning } from '../../base/clock.js'
 import type { Json } from '../../base/json.js'
 import { staysUp } from '../../catalog/stays-up.js'
@@ -7,12 +8,15 @@ import { CANCELLED } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
 import { EXIT_CODES, type ResultError } from '../../define/result.js'
 import type { StepResult } from '../../define/workflow.js'
-import { Journal } from '../../state/journal.js'
+import type { Redactor } from '../../policy/redaction/redactor.js'
+import { Journal, type FinishedStep } from '../../state/journal.js'
 import { readOutcome } from '../body/read-outcome.js'
 import type { Outcome } from '../model/outcome.js'
 import { failedOutcome, timedOut } from '../model/outcome.js'
 import { withRun, type Scope } from '../scope/scope.js'
+import { stepsNotToRepeat } from './kept-steps.js'
 import { runStep, type StepEnd } from './run-step.js'
+import { StepSlots } from './step-slots.js'
 
 /** Starts each step as soon as those that it needs have ended. */
 export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> {
@@ -27,6 +31,14 @@ export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> 
 
   const stoppable = withRun(scope, { signal: stop.signal })
   const journal = new Journal(call.root, run.identity.runId, action.id, inputs)
+  const kept = stepsNotToRepeat(call.graph, steps, run.keptSteps)
+  const slots = new StepSlots()
+  let hasWaited = false
+  const sayWaiting = (): void => {
+    if (!hasWaited)
+      output.note('some steps wait for others to end, to stay within "ulimit -n" and "ulimit -u".')
+    hasWaited = true
+  }
   const ended = new Map<string, StepEnd>()
   const resultsOf = (names: Iterable<string>): Record<string, StepResult<Json>> =>
     Object.fromEntries(
@@ -37,21 +49,19 @@ export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> 
     )
 
   const take = async (name: string, step: Step, blocker: string | undefined): Promise<StepEnd> => {
-    const kept = run.keptSteps?.get(name)
-    // Staged steps run again on resume: the index may have changed, and earlier fixes were undone.
-    const runsAgain = step.always || step.staged || step.fix || staysUp(call.graph, step.uses)
-    if (kept?.uses === step.uses && !runsAgain) {
-      return { status: 'succeeded', data: kept.data, note: 'kept from the earlier run' }
+    const earlier = kept.get(name)
+    if (earlier) {
+      return { status: 'succeeded', data: earlier.data, note: 'kept from the earlier run' }
     }
     if (stop.signal.aborted) return { status: 'cancelled', data: null }
     if (blocker && !step.always) return { status: 'skipped', data: null, note: `${blocker} failed` }
-    return runStep(stoppable, name, step, () => resultsOf(ancestorsOf(steps, name))).catch(
-      (error: unknown) => ({
-        status: 'failed',
-        data: null,
-        error: failedOutcome(error).error ?? undefined,
-      }),
-    )
+    const start = (): Promise<StepEnd> =>
+      runStep(stoppable, name, step, () => resultsOf(ancestorsOf(steps, name)))
+    return slots.run(start, sayWaiting).catch((error: unknown) => ({
+      status: 'failed',
+      data: null,
+      error: failedOutcome(error).error ?? undefined,
+    }))
   }
 
   // For each step: the name of a failed step that blocks the steps after it, if there is one.
@@ -65,7 +75,13 @@ export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> 
       const { status, data, error, durationMs, logFile } = end
       const isForgiven = status === 'failed' && isForgivable(step, end)
       ended.set(name, end)
-      if (status === 'succeeded') journal.add({ step: name, uses: step.uses, data })
+      if (status === 'succeeded') {
+        journal.add(
+          kept.get(name)?.masked
+            ? kept.get(name)!
+            : toFinishedStep(name, step, data, shared.secrets.redactor),
+        )
+      }
       void output.forward({
         ...announce,
         status,
@@ -114,6 +130,16 @@ export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> 
     exitCode: failures[0]?.[1].exitCode,
   })
   return { ...outcome, cut: !fits }
+}
+
+function toFinishedStep(
+  name: string,
+  { uses }: Step,
+  data: Json,
+  redactor: Redactor,
+): FinishedStep {
+  const shown = redactor.json(data)
+  return { step: name, uses, data: shown, masked: !isDeepStrictEqual(shown, data) }
 }
 
 /** `continueOnError` never forgives a refusal, which may be there to stop the very next step. */

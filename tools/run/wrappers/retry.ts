@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Json } from '../../base/json.js'
 import type { Effect } from '../../define/action.js'
 import { CANCELLED } from '../../define/failure.js'
-import { stepsToKeep } from '../../state/journal.js'
+import type { StepResult } from '../../define/workflow.js'
 import type { Outcome } from '../model/outcome.js'
 import type { Run } from '../model/run.js'
 import { withRun, type Scope, type Wrapper } from '../scope/scope.js'
@@ -25,7 +26,7 @@ export const withRetries: Wrapper = async (first, next) => {
     await sleep(pause, undefined, { signal: run.signal }).catch(() => {})
     if (run.signal?.aborted) return { ...outcome, exitCode: null, error: CANCELLED }
     if (!steps) continue
-    const keptSteps = finishedSteps(scope)
+    const keptSteps = finishedSteps(scope, outcome)
     if (!keptSteps) return outcome
     scope = withRun(scope, { keptSteps })
   }
@@ -43,11 +44,16 @@ export function pauseAfter(attempt: number, random = Math.random()): number {
   return Math.floor(doubled * (1 + JITTER * random))
 }
 
-/** Undefined without a journal, when a second attempt would repeat the steps that succeeded. */
-function finishedSteps({ call, run }: Scope): Run['keptSteps'] {
-  try {
-    return stepsToKeep(call.root, run.identity.runId, run.action.id, run.inputs)
-  } catch {
-    return undefined
-  }
+/** Undefined where that is unknown, since a second attempt would repeat the steps that succeeded. */
+function finishedSteps({ run }: Scope, { data, cut }: Outcome): Run['keptSteps'] {
+  if (data === null) return undefined
+  const ends = Object.entries(data as unknown as Record<string, StepResult<Json>>)
+  const succeeded = ends.filter(([, { status }]) => status === 'succeeded')
+  return new Map(
+    succeeded.map(([step, end]) => {
+      // Data that was cut is no more true than data that was masked.
+      const masked = cut || (run.keptSteps?.get(step)?.masked ?? false)
+      return [step, { step, uses: run.action.steps![step]!.uses, data: end.data, masked }]
+    }),
+  )
 }

@@ -45,7 +45,7 @@ const WRAPPERS: readonly Entry[] = [
   },
   {
     appliesTo: (scope) => scope.run.action.cache && !readsStdin(scope),
-    load: async () => (await import('./cache.js')).withCache,
+    load: async () => (await import('./cache/with-cache.js')).withCache,
   },
   {
     appliesTo: ({ run }) => run.action.retry,

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto'
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { codeOf } from '../../base/errors.js'
-import { cancelled } from '../../define/failure.js'
+import { codeOf } from '../../../base/errors.js'
+import { cancelled } from '../../../define/failure.js'
 
 const CHUNK_BYTES = 256 * 1024
 const LONGEST_TURN_MS = 50

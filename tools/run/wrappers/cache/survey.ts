@@ -1,0 +1,88 @@
+// The files that a cached run depends on, and those that it makes.
+import { dirname, join, relative, resolve } from 'node:path'
+import { isFile } from '../../../base/files.js'
+import { isInside } from '../../../base/resolve-path.js'
+import type { Action } from '../../../catalog/action.js'
+import { OPS_FOLDER } from '../../../catalog/paths.js'
+import { expand } from '../../../policy/expand.js'
+import { findFiles } from '../../../policy/find-files.js'
+import type { Scope } from '../../scope/scope.js'
+import { fingerprint } from './fingerprint.js'
+import { prerequisitesOf } from './prerequisites.js'
+
+const LOCKFILES = [
+  ...['package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock'],
+  ...['bun.lockb', 'deno.lock', 'uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock', 'pixi.lock'],
+  ...['pylock.toml', 'Cargo.lock', 'go.sum', 'Gemfile.lock', 'composer.lock', 'mix.lock'],
+  ...['pubspec.lock', 'Package.resolved', 'gradle.lockfile', 'packages.lock.json', 'flake.lock'],
+  ...['.terraform.lock.hcl', 'mise.lock'],
+]
+
+export interface Hashes {
+  files: string
+  outputs: string
+}
+
+export interface Survey extends Hashes {
+  /** Every file that the two hashes cover. */
+  declared: ReadonlySet<string>
+  /** Whether the action has such globs of its own, and they match nothing. */
+  lacksFiles: boolean
+  lacksOutputs: boolean
+}
+
+export async function survey(scope: Scope): Promise<Survey> {
+  const { call, run } = scope
+  const { root } = call
+  const own = run.action.cache!
+  const before = prerequisitesOf(scope)
+  const reached = call.graph.reach(run.action)
+  // Its steps, and what it calls.
+  const within = reached.slice(1).filter((action) => !before.includes(action))
+  const matching = async (actions: Action[], globs: 'files' | 'outputs'): Promise<string[]> =>
+    (await Promise.all(actions.map(({ cache }) => find(root, cache?.[globs])))).flat()
+
+  const [ownFiles, ownOutputs] = await Promise.all([find(root, own.files), find(root, own.outputs)])
+  const outputs = new Set([...ownOutputs, ...(await matching(within, 'outputs'))])
+  const read = new Set([
+    ...ownFiles,
+    ...(await matching(before, 'outputs')),
+    ...(await matching([...before.filter(({ cache }) => !cache?.outputs), ...within], 'files')),
+    ...lockfilesOf(scope, reached),
+  ])
+  const files = [...read].filter((file) => !outputs.has(file))
+  return {
+    files: await fingerprint(root, files, run.signal),
+    outputs: await fingerprint(root, [...outputs], run.signal),
+    declared: new Set([...files, ...outputs]),
+    lacksFiles: own.files.length > 0 && ownFiles.length === 0,
+    lacksOutputs: Boolean(own.outputs?.length) && ownOutputs.length === 0,
+  }
+}
+
+export async function globsWithoutMatch(
+  root: string,
+  globs: readonly string[] = [],
+): Promise<string[]> {
+  const wanted = globs.filter((glob) => !glob.startsWith('!'))
+  const matches = await Promise.all(wanted.map((glob) => find(root, [glob])))
+  return wanted.filter((_, index) => matches[index]?.length === 0)
+}
+
+async function find(root: string, globs: readonly string[] = []): Promise<string[]> {
+  return globs.length > 0 ? findFiles(root, globs) : []
+}
+
+/** In the folder of each action and those above it, where its tools would look for one. */
+function lockfilesOf({ call }: Scope, actions: readonly Action[]): string[] {
+  const { root, grants } = call
+  const folders = new Set([root, join(root, OPS_FOLDER)])
+  for (const { id, cwd } of actions) {
+    let folder = resolve(root, expand(cwd, root, grants.get(id)!.env))
+    for (; !folders.has(folder) && isInside(root, folder); folder = dirname(folder)) {
+      folders.add(folder)
+    }
+  }
+  const paths = [...folders].flatMap((folder) => LOCKFILES.map((name) => join(folder, name)))
+  return paths.filter(isFile).map((path) => relative(root, path))
+}
