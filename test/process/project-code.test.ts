@@ -45,8 +45,8 @@ test('project code gives what it gives under tsx, cold and warm, until a setting
     cwd: project.path('app'),
   })
   expect(JSON.parse(tsx.stdout.toString())).toEqual(SEEN)
-  for (const _ of ['cold', 'warm']) {
-    expect(await project.run('it')).toMatchObject({ error: null, data: [...SEEN, 3] })
+  for (const start of ['cold', 'warm']) {
+    expect(await project.run('it'), start).toMatchObject({ error: null, data: [...SEEN, 3] })
   }
   const nearer = {
     extends: '../tsconfig.json',
