@@ -1,11 +1,10 @@
-// Ordinary text from what is installed. It holds no true secret, so each mask in it counts as false.
+// Ordinary text from what is installed. Each mask in it counts as false, even on an example's password.
 import { spawnSync } from 'node:child_process'
-import { createHash } from 'node:crypto'
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { globSync } from 'tinyglobby'
 
-export type Half = 'tuning' | 'held-out'
+export type Part = 'tuning' | 'held-out'
 
 export interface Sample {
   kind: string
@@ -17,14 +16,25 @@ const MOST_FILE_BYTES = 300_000
 /** So that no one package makes up the corpus. */
 const MOST_GROUP_BYTES = 400_000
 
-const FILES = [
-  { kind: 'JavaScript, TypeScript', folder: 'node_modules', glob: '**/*.{js,cjs,mjs,ts}' },
-  { kind: 'Manuals', folder: 'node_modules', glob: '**/*.md' },
-  { kind: 'Manifests, lockfiles', folder: 'node_modules', glob: '**/{package.json,*.lock,*.yml}' },
-  { kind: 'Python, C, Perl', folder: pythonLibrary(), glob: '**/*.py' },
-  { kind: 'Python, C, Perl', folder: '/usr/include', glob: '**/*.h' },
-  { kind: 'Python, C, Perl', folder: '/usr/share/perl', glob: '**/*.pm' },
-]
+const NPM = outputOf(['npm', 'root', '--global']).trim()
+const PYTHON = dirname(
+  outputOf(['/usr/bin/python3', '-c', 'import os; print(os.__file__)']) || '/none/x',
+)
+
+const FILES: Record<Part, { kind: string; folder: string; glob: string }[]> = {
+  tuning: [
+    ...packagesIn('node_modules'),
+    { kind: 'Python, C, Perl', folder: PYTHON, glob: '**/*.py' },
+    { kind: 'Python, C, Perl', folder: '/usr/include', glob: '**/*.h' },
+    { kind: 'Python, C, Perl', folder: '/usr/share/perl', glob: '**/*.pm' },
+    { kind: 'Manifests, lockfiles', folder: '.', glob: 'package-lock.json' },
+  ],
+  'held-out': [
+    ...packagesIn(join(NPM, 'npm/node_modules')),
+    { kind: 'Python, C, Perl', folder: '/usr/lib/python3/dist-packages', glob: '**/*.py' },
+    { kind: 'Python, C, Perl', folder: '/usr/share/perl5', glob: '**/*.pm' },
+  ],
+}
 
 const GREP = [
   'grep',
@@ -39,28 +49,27 @@ const GREP = [
 ]
 const TSC = ['npx', 'tsc', '--ignoreConfig', '--noEmit', '--pretty', '--allowJs', '--checkJs']
 const VITEST = ['npx', 'vitest', 'run', '--reporter=verbose']
-const COMMANDS: Record<Half, string[][]> = {
+const COMMANDS: Record<Part, string[][]> = {
   tuning: [
     [...TSC, 'node_modules/acorn/dist/acorn.mjs'],
     [...VITEST, 'test/generate/quoting.test.ts'],
-    [...GREP, 'node_modules/yaml/dist'],
+    [...GREP, 'node_modules/yaml/dist', 'node_modules/eslint/lib'],
+    ['npm', 'ls', '--all', '--json', '--long'],
   ],
   'held-out': [
-    [...TSC, 'node_modules/esquery/dist/esquery.js'],
-    [...VITEST, 'test/generate/section.test.ts'],
-    [...GREP, 'node_modules/eslint/lib'],
-    ['npm', 'ls', '--all', '--json', '--long'],
+    [...TSC, join(NPM, 'npm/node_modules/postcss-selector-parser/dist/parser.js')],
+    [...VITEST, 'test/generate/markdown.test.ts'],
+    [...GREP, join(NPM, 'npm/lib')],
   ],
 }
 
-/** A package is wholly in one half, since its files resemble each other. */
-export function* corpus(half: Half): Generator<Sample> {
-  for (const { kind, folder, glob } of FILES) {
+/** The two parts share no folder, since the files of a package resemble each other. */
+export function* corpus(part: Part): Generator<Sample> {
+  for (const { kind, folder, glob } of FILES[part]) {
     if (!existsSync(folder)) continue
     const taken = new Map<string, number>()
     for (const file of globSync(glob, { cwd: folder }).sort()) {
       const group = /^(?:@[^/]+\/)?[^/]+/.exec(file.replace(/^[\d.]+\//, ''))?.[0] ?? file
-      if (halfOf(group) !== half) continue
       const name = join(folder, file)
       const { size } = statSync(name)
       const total = (taken.get(group) ?? 0) + size
@@ -69,19 +78,17 @@ export function* corpus(half: Half): Generator<Sample> {
       yield { kind, name, text: readFileSync(name, 'utf8') }
     }
   }
-  const name = half === 'tuning' ? 'package-lock.json' : 'node_modules/.package-lock.json'
-  yield { kind: 'Manifests, lockfiles', name, text: readFileSync(name, 'utf8') }
-  for (const argv of COMMANDS[half]) {
+  for (const argv of COMMANDS[part]) {
     yield { kind: 'Compiler, test and grep output', name: argv.join(' '), text: outputOf(argv) }
   }
 }
 
-function halfOf(group: string): Half {
-  return createHash('sha256').update(group).digest().readUInt8() % 2 === 0 ? 'tuning' : 'held-out'
-}
-
-function pythonLibrary(): string {
-  return dirname(outputOf(['/usr/bin/python3', '-c', 'import os; print(os.__file__)']) || '/none/x')
+function packagesIn(folder: string): { kind: string; folder: string; glob: string }[] {
+  return [
+    { kind: 'JavaScript, TypeScript', folder, glob: '**/*.{js,cjs,mjs,ts}' },
+    { kind: 'Manuals', folder, glob: '**/*.md' },
+    { kind: 'Manifests, lockfiles', folder, glob: '**/{package.json,*.lock,*.yml}' },
+  ]
 }
 
 function outputOf([program = '', ...args]: string[]): string {

@@ -1,5 +1,5 @@
 // Counts false masks in ordinary text and planted secrets that show, now and at an earlier commit.
-// `npm run masks -- --list` prints each fault, of the tuning half only: the other stays unseen.
+// `npm run masks -- --list` prints each fault, of the tuning part only: the other stays unseen.
 import { execFileSync } from 'node:child_process'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { withoutEscapes } from '../../tools/base/terminal-text/escapes.js'
 import { Redactor } from '../../tools/policy/redaction/redactor.js'
-import { corpus, type Half } from './corpus.js'
+import { corpus, type Part } from './corpus.js'
 import { planted, type Planted } from './planted.js'
 
 /** A secret counts as missed when this many of its characters show in a row. */
@@ -17,9 +17,9 @@ const { values: options } = parseArgs({
   options: { before: { type: 'string', default: '690b86a' }, list: { type: 'boolean' } },
 })
 const versions = [await redactorAt(options.before), Redactor]
-const halves: Half[] = options.list ? ['tuning'] : ['tuning', 'held-out']
+const parts: Part[] = options.list ? ['tuning'] : ['tuning', 'held-out']
 
-for (const half of halves) reportFalseMasks(half)
+for (const part of parts) reportFalseMasks(part)
 reportMissed()
 
 async function redactorAt(commit: string): Promise<typeof Redactor> {
@@ -35,16 +35,16 @@ async function redactorAt(commit: string): Promise<typeof Redactor> {
   }
 }
 
-function reportFalseMasks(half: Half): void {
+function reportFalseMasks(part: Part): void {
   const redactors = versions.map((Version) => new Version([]))
   const totals = new Map<string, number[]>()
-  for (const { kind, name, text } of corpus(half)) {
+  for (const { kind, name, text } of corpus(part)) {
     const masked = redactors.map((redactor) => redactor.text(text))
     const counts = masked.map((shown) => countMasks(text, shown))
     add(totals, [kind, 'All'], [Buffer.byteLength(text) / 1e6, ...counts])
     if (options.list) listChanges(name, text, masked[1] ?? '')
   }
-  console.log(`\nFalse masks, ${half} half: MB, then count (per MB) at ${options.before} and now`)
+  console.log(`\nFalse masks, ${part} part: MB, then count (per MB) at ${options.before} and now`)
   for (const [kind, [size = 0, ...counts]] of totals) {
     const rates = counts.map((count) => `${count} (${(count / size).toFixed(2)})`)
     console.log(`| ${[kind, size.toFixed(1), ...rates].join(' | ')} |`)

@@ -90,6 +90,8 @@ test.each([
   'self.password = password\nconst secret = (a) => a\npair.srcToken = item;',
   'function next(token: FlowScalar, lastToken: ts.Node | null, secret: any): void',
   'print("token=" + name); XToken = "x-token"; API_KEY="your-api-key"',
+  'all.filter(token => token.type); { password: options.password, refresh_token: refreshToken }',
+  '$password = $CPAN::Config->{password}; NULL_PASSWORD = 1<<8, "bad token: %r"',
   'src/token:12:export function parse() {',
   'PWD=/home/me ssh://git@example.com:22/x http://localhost:3000/@scope',
   `task-${body(40)}`,

@@ -16,7 +16,7 @@ const BARE_END = /[\0- ]|[&;,](?=["'\\]|[\w.-]{1,40}[=:])|\\?["'`](?!\w)/g
 const HEADER_END = /[\r\n\x1b]|\\?["'](?![\w/+])(?<!=\\?")(?!, ?\w{1,20}=)/g
 
 const PLACEHOLDER =
-  /^(?:(?:true|false|null|none|nil|undefined)[.):]{0,2}|\*+|\$\{.*|\$\(.*|<[\w -]*>?|\[redacted\]?|%s)$/i
+  /^(?:(?:true|false|null|none|nil|undefined)[.):]{0,2}|\*+|\$\{.*|\$\(.*|<[\w -]*>?|\[redacted\]?|%[sr])$/i
 const EXAMPLE = /^your[a-z_-]{0,30}(?:key|token|secret|password|here)$/i
 /** In `print("token=" + name)`, the quote after the key closes a string. */
 const BETWEEN_STRINGS = /^(?: \+ [a-z]|, [a-z])/
