@@ -15,13 +15,17 @@ export function withClockStopped(work: () => void): void {
   }
 }
 
+/** Milliseconds for which the clock of timeouts has run. */
+export function runningMs(): number {
+  return uptimeMs() - uncountedMs
+}
+
 /** Like `setTimeout`, but only for the time that the clock runs. It returns what cancels it. */
 export function afterRunning(ms: number, then: () => void): () => void {
-  const now = (): number => uptimeMs() - uncountedMs
-  const due = now() + ms
+  const due = runningMs() + ms
   const check = (): void => {
-    if (now() >= due) then()
-    else timer = setTimeout(check, Math.ceil(due - now()))
+    if (runningMs() >= due) then()
+    else timer = setTimeout(check, Math.ceil(due - runningMs()))
   }
   let timer = setTimeout(check, ms)
   return () => clearTimeout(timer)

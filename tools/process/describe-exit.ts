@@ -1,3 +1,6 @@
+import { constants } from 'node:os'
+import type { Result } from '../define/result.js'
+import type { FailedPart } from './bash/pipe-watch.js'
 import type { Exit } from './tree.js'
 
 const STDERR_LINES = 10
@@ -5,13 +8,40 @@ const LONGEST_TEXT = 2000
 const LONGEST_COMMAND = 200
 
 /** Why a command failed, with the last of its stderr. */
-export function describeExit(command: string, { code, signal }: Exit, stderr: string): string {
-  const oneLine = command.trim().replace(/\s*\n\s*/g, ' ')
-  const shown = oneLine && oneLine.length <= LONGEST_COMMAND ? `\`${oneLine}\`` : 'The command'
+export function describeExit(
+  command: string,
+  { code, signal }: Exit,
+  stderr: string,
+  failedParts: FailedPart[] = [],
+): string {
   const how = signal ? `was ended by ${signal}` : `exited with code ${code}`
+  const what = failedParts.map(describePart).join(', and ') || `${showCommand(command)} ${how}`
   // Whole lines only: half of a secret would no longer be recognised as one.
   const lines = stderr.trimEnd().slice(-LONGEST_TEXT).split('\n')
   const whole = stderr.trimEnd().length > LONGEST_TEXT ? lines.slice(1) : lines
   const tail = whole.slice(-STDERR_LINES).join('\n')
-  return tail ? `${shown} ${how}:\n${tail}` : `${shown} ${how}.`
+  return tail ? `${what}:\n${tail}` : `${what}.`
+}
+
+export function showCommand(command: string): string {
+  const oneLine = command.trim().replace(/\s*\n\s*/g, ' ')
+  return oneLine && oneLine.length <= LONGEST_COMMAND ? `\`${oneLine}\`` : 'The command'
+}
+
+function describePart({ command, position, code, lostItsReader }: FailedPart): string {
+  const hint = lostItsReader
+    ? ' after its reader closed (to allow that, write { part || true; })'
+    : ''
+  return `${showCommand(command)}, part ${position} of a pipe, exited with code ${code}${hint}`
+}
+
+/**
+ * What a shell would have in `$?` after the command that failed a run. A Result has no field for a
+ * signal, so that is read back from the words of `describeExit`.
+ */
+export function statusOfCommand({ error, exitCode }: Result): number | null {
+  if (error?.code !== 'FAILED') return null
+  const signal = / was ended by (SIG[A-Z\d]+)/.exec(error.message)?.[1] as
+    NodeJS.Signals | undefined
+  return exitCode ?? (signal ? 128 + constants.signals[signal] : null)
 }

@@ -68,6 +68,8 @@ export interface Job {
   file: string
   snapshot: Snapshot | null
   inputs: InputValues
+  /** The names of the inputs that are lists of staged paths. */
+  stagedLists: string[]
   secrets: Record<string, string>
   interactive: boolean
   /** A question is asked on /dev/tty, since stdin is not the terminal. */

@@ -1,5 +1,5 @@
-// Loaded by NODE_OPTIONS into a Node program whose output ops passes on to a file. Node writes to a
-// file at once, but queues what it writes to a pipe, and drops that queue when the program exits.
+// Loaded by NODE_OPTIONS into a Node program whose output goes to `$`, or through ops to a file.
+// Node queues what it writes to a pipe, and drops that queue when the program exits.
 import { isMainThread } from 'node:worker_threads'
 
 for (const name of isMainThread ? (['stdout', 'stderr'] as const) : []) {

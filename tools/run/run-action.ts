@@ -9,6 +9,7 @@ import { runBody } from './body/run-body.js'
 import { identifyChild, type Identity } from './model/identity.js'
 import { failedOutcome, resultOf } from './model/outcome.js'
 import { handsDataOn, isTopRun, readsDataOf, type Run } from './model/run.js'
+import { inputsToRecord, stagedListsIn } from './model/staged-lists.js'
 import { notify } from './output/notify.js'
 import { record, refuse } from './output/records.js'
 import { RunOutput } from './output/run-output.js'
@@ -34,7 +35,7 @@ export async function runAction({ call, host, shared }: CallScope, waiting: Run)
   const { root } = call
   const { redactor } = shared.secrets
   const facts = {
-    inputs: redactor.json(run.inputs),
+    inputs: redactor.json(inputsToRecord(run.inputs, run.inherited.staged)),
     sourceHash: call.code.hashOf(run.action.id),
     approvedBy: run.approvedBy,
     confined: Boolean(run.action.sandbox ?? host.confine),
@@ -81,7 +82,9 @@ async function approveAndRunChild(scope: Scope, child: Child, identity: Identity
   const { redactor } = shared.secrets
   requireShallow(identity)
   const action = call.graph.get(identity.actionId)
-  const inputs = await checkInputs(call.root, action, { values: child.inputs })
+  const staged = step?.staged ?? parent.inherited.staged
+  const given = { values: child.inputs, unbounded: stagedListsIn(child.inputs, staged) }
+  const inputs = await checkInputs(call.root, action, given)
   const asking = { host, caller: identity.caller, signal }
   const run: Run = {
     identity,
@@ -98,6 +101,7 @@ async function approveAndRunChild(scope: Scope, child: Child, identity: Identity
       env: step && { ...parent.inherited.env, ...parent.action.env },
       locks: parent.inherited.locks,
       ignoresData: !readsDataOf(parent, action.id, step?.name),
+      staged,
     },
     signal,
     emit: step

@@ -69,6 +69,13 @@ test('draws calls as terminal cards, and lets only read tools overlap', async ()
   }
 })
 
+test('lets a number that is sent as a string through to ops', async () => {
+  const count = action(`agentTool: true, run: ({ inputs }) => inputs.count + 1,
+    inputs: { count: { type: 'integer', description: 'How many' } },`)
+  const { call } = await mount(await generatedProject({ '.ops/count.ts': count }))
+  expect((await call('ops_count', { count: '5' })).value).toMatchObject({ data: 6 })
+})
+
 test('answers bad arguments with a Result that the model can act on', async () => {
   const { call } = await mount(await generatedProject(FILES))
   for (const [args, code] of [

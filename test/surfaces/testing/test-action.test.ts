@@ -205,3 +205,16 @@ test('types the inputs', async () => {
   })
   expect(Object.keys(typeErrors(project))).toEqual(['name.ts', 'value.ts'])
 })
+
+test.each([
+  ['process.exitCode', () => void (process.exitCode = 3), 'process.exitCode to 3'],
+  ['process.exit', () => process.exit(4), 'code 4'],
+  ['a command that is not awaited', ({ $ }) => void $`broken`, '`broken` exited'],
+  ['the first part of a pipe', ({ $ }) => $`broken`.pipe`fine`, '`broken` exited'],
+])('%s fails the run, as it does a real one', async (_, run, message) => {
+  const definition = defineAction({ description: 'Fails in some way. Returns nothing.', run })
+  const { error } = await testAction(definition, {
+    commands: { broken: { exitCode: 2 }, fine: '' },
+  })
+  expect([error?.message, process.exitCode]).toEqual([expect.stringContaining(message), undefined])
+})

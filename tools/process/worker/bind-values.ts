@@ -56,15 +56,16 @@ export function withoutMarks(marked: string): string {
 
 /**
  * The arguments for bash that run a marked command. Values travel as arguments and the script
- * only refers to them, so bash never parses one, whatever quotes stand around it.
+ * only refers to them, so bash never parses one, whatever quotes stand around it. `rewritten`
+ * runs in its place, and has the same values within the same quotes.
  */
-export function bindValues(marked: string): string[] {
-  const parts = marked.split('\0')
+export function bindValues(marked: string, rewritten = marked): string[] {
+  const parts = rewritten.split('\0')
   const pieces = parts.filter((_, index) => index % 2 === 0)
   const values = parts.filter((_, index) => index % 2 === 1)
-  if (values.length === 0) return ['-c', marked]
+  if (values.length === 0) return ['-c', rewritten]
 
-  const places = placesIn(pieces.join(MARK))
+  const places = placesIn(marked.replace(/\0[^\0]*\0/g, MARK))
   for (const [index, place] of places.entries()) refuseEvaluated(values[index] ?? '', place)
 
   let script = '__ops=("$@"); set --; '

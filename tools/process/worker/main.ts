@@ -10,10 +10,11 @@ import { TREES_VARIABLE } from '../list-processes.js'
 import type { Job, RawOutcome, WorkerMessage } from '../protocol.js'
 import { createGitHub } from './github.js'
 import { importExternal } from './import-external.js'
-import { outcomeOfReturn, outcomeOfThrow } from './raw-outcome.js'
+import { outcomeOfRun, outcomeOfThrow } from './raw-outcome.js'
 import { replay } from './replay.js'
 import { createRunAction } from './run-action.js'
 import { releaseCommands, setUpShell, zx } from './shell.js'
+import { Commands } from './zx-failures.js'
 
 interface Script {
   default: { run(context: Context<InputValues>): unknown; steps: Record<string, StepDefinition> }
@@ -21,6 +22,7 @@ interface Script {
 
 const channel = takeChannel<WorkerMessage>()
 const stopped = new AbortController()
+const commands = new Commands()
 let ended = false
 
 // The whole tree gets the signal. The worker outlives it, so that the script can tidy up.
@@ -48,12 +50,14 @@ async function main(): Promise<void> {
   try {
     enter(job)
     if (job.asksOnTerminal) (await import('../terminal/questions.js')).askOnTerminal()
-    const script = await importScript(job)
-    const { step, inputs, hook } = job
-    const value = step
-      ? decideStep(script.default.steps[step.name], { inputs, steps: step.steps, hook })
-      : script.default.run(contextFor(job))
-    await end(outcomeOfReturn(await value, job.root))
+    const run = async (): Promise<unknown> => {
+      const script = await importScript(job)
+      const { step, inputs, hook } = job
+      return step
+        ? decideStep(script.default.steps[step.name], { inputs, steps: step.steps, hook })
+        : script.default.run(contextFor(job))
+    }
+    await end(await outcomeOfRun(run, commands, job.root, (line) => process.stderr.write(line)))
   } catch (error) {
     await end(outcomeOfThrow(error, job.root))
   }
@@ -65,7 +69,7 @@ async function warmUp(): Promise<void> {
   await zx.$({ shell: '/bin/sh', prefix: '', nothrow: true, quote: String })`:`
 }
 
-function enter({ cwd, env, interactive }: Job): void {
+function enter({ cwd, env, interactive, inputs, stagedLists }: Job): void {
   for (const name of Object.keys(process.env)) {
     if (name !== TREES_VARIABLE && env[name] === undefined) delete process.env[name]
   }
@@ -73,7 +77,8 @@ function enter({ cwd, env, interactive }: Job): void {
     if (name !== TREES_VARIABLE) process.env[name] = value
   }
   process.chdir(cwd)
-  setUpShell(interactive)
+  const staged = stagedLists.flatMap((name) => inputs[name] as string[])
+  setUpShell(interactive, commands, new Set(staged))
 }
 
 async function importScript({ snapshot, file }: Job): Promise<Script> {

@@ -7,12 +7,41 @@ import type { Json } from '../../base/json.js'
 import { Failure } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
 import type { OpsError } from '../../define/ops-error.js'
-import { describeExit } from '../describe-exit.js'
+import { describeExit, showCommand } from '../describe-exit.js'
 import type { RawOutcome } from '../protocol.js'
 import { userPosition } from '../stack.js'
 import { withoutMarks } from './bind-values.js'
 import { CallError } from './run-action.js'
 import { originOf, zx } from './shell.js'
+import { firstFailure, type Commands } from './zx-failures.js'
+
+/** Waits for `run`, and for what it has left behind: a failed command, or `process.exitCode`. */
+export async function outcomeOfRun(
+  run: () => unknown,
+  commands: Commands,
+  root: string,
+  warn: (line: string) => void,
+): Promise<RawOutcome> {
+  const finish = async (): Promise<unknown> => {
+    const value = await run()
+    for (const { cmd } of await commands.leftRunning()) {
+      const shown = showCommand(typeof cmd === 'string' ? withoutMarks(cmd) : '')
+      warn(
+        `ops: warning: ${shown} still runs after run() returned, so its failure would go unseen. It may lack an await.\n`,
+      )
+    }
+    return value
+  }
+  try {
+    const outcome = outcomeOfReturn(await Promise.race([commands.lostFailure, finish()]), root)
+    const exitCode = Number(process.exitCode ?? 0)
+    if (outcome.error || exitCode === 0) return outcome
+    const message = `The script set process.exitCode to ${exitCode}.`
+    return { ...outcome, exitCode, error: { code: 'FAILED', message, retryable: false } }
+  } catch (error) {
+    return outcomeOfThrow(error, root)
+  }
+}
 
 export function outcomeOfReturn(value: unknown, root: string): RawOutcome {
   return value instanceof zx.ProcessOutput ? outcomeOfCommand(value, root) : { data: toJson(value) }
@@ -33,7 +62,7 @@ export function outcomeOfThrow(error: unknown, root: string): RawOutcome {
 }
 
 function outcomeOfCommand(output: ProcessOutput, root: string): RawOutcome {
-  const origin = originOf(output)
+  const origin = originOf(firstFailure(output))
   const place = placeOf(origin?.stack, root)
   if (output.cause instanceof Error) {
     // The command never started. The cause's stack may have no frame of the script, so it gets the
@@ -41,13 +70,14 @@ function outcomeOfCommand(output: ProcessOutput, root: string): RawOutcome {
     output.cause.stack = origin?.stack ?? output.cause.stack
     return outcomeOfThrow(output.cause, root)
   }
-  const printed = origin?.stores.stdout.capture.printed()
+  const printed = originOf(output)?.stores.stdout.capture.printed()
   if (output.ok) return { printed, exitCode: 0 }
 
   const command = withoutMarks(origin?.command ?? '')
   const stderr = origin?.stores.stderr.capture.printed().text ?? ''
   const { exitCode, signal } = output
-  const message = place + describeExit(command, { code: exitCode, signal }, stderr)
+  const message =
+    place + describeExit(command, { code: exitCode, signal }, stderr, origin?.failedParts)
   return { printed, exitCode, error: { code: 'FAILED', message, retryable: false } }
 }
 

@@ -1,14 +1,20 @@
 // Makes zx safe and bounded. It changes zx itself, not a wrapper, so that the same holds for the
 // `$` that a script imports and the one inside `.pipe`. package.json pins the version it knows.
-import { spawn, spawnSync, type ChildProcess, type SpawnOptions } from 'node:child_process'
+import type { ChildProcess, SpawnOptions } from 'node:child_process'
 import { createRequire } from 'node:module'
 import type * as Zx from 'zx/core'
 import { Failure } from '../../define/failure.js'
+import { PipeWatch, type FailedPart } from '../bash/pipe-watch.js'
+import { STRICT_PREFIX } from '../bash/pipelines.js'
 import { requireCompiled } from '../compile-cache/main.js'
 import { discard, drain } from '../drain.js'
 import { BASH_IS_MISSING, findProgram } from '../find-program.js'
+import { distFile } from '../installation.js'
 import { bindValues, markValue } from './bind-values.js'
 import { OutputStore } from './output-store.js'
+import { spawnSyncWithPipes, spawnWithPipes, type CommandLine } from './real-streams.js'
+import { inBatches, runningEach } from './staged-batches.js'
+import { keepFailures, setExit, type Commands } from './zx-failures.js'
 
 export const zx = requireCompiled(createRequire(import.meta.url).resolve('zx/core')) as typeof Zx
 
@@ -19,6 +25,8 @@ export interface Origin {
   command: string
   stack: string | undefined
   stores: Stores
+  /** Of a pipe in the command's own text. */
+  failedParts?: FailedPart[]
 }
 
 interface ProcessInternals {
@@ -33,6 +41,8 @@ interface ProcessInternals {
 }
 
 const origins = new WeakMap<object, Origin>()
+const watches = new WeakMap<ChildProcess, PipeWatch>()
+let latestSyncWatch: PipeWatch | undefined
 const running = new Set<ChildProcess>()
 
 export function originOf(output: Zx.ProcessOutput): Origin | undefined {
@@ -40,21 +50,31 @@ export function originOf(output: Zx.ProcessOutput): Origin | undefined {
 }
 
 /** Call it once the job's folder and environment are in place. */
-export function setUpShell(interactive: boolean): void {
+export function setUpShell(
+  interactive: boolean,
+  commands: Commands,
+  staged: ReadonlySet<string>,
+): void {
   const bash = findProgram('bash', process.env.PATH)
   zx.cd(process.cwd())
   Object.assign(zx.defaults, {
     shell: bash ?? 'bash',
-    prefix: 'set -euo pipefail;',
+    prefix: STRICT_PREFIX,
     verbose: true,
     stdio: interactive ? 'inherit' : 'pipe',
     quote: markValue,
     log: streamOutput,
-    spawn: (command: string, _: unknown, options: SpawnOptions) =>
-      track(spawn(...launch(command, options))),
+    commands,
+    spawn: (command: string, _: unknown, options: SpawnOptions) => {
+      const { line, watch } = launch(bash ?? 'bash', command, options, staged)
+      const child = track(spawnWithPipes(bash ?? 'bash', line))
+      if (watch) watches.set(child, watch)
+      return child
+    },
     spawnSync: (command: string, _: unknown, options: SpawnOptions) => {
-      const [program, args, rest] = launch(command, options)
-      return spawnSync(program, args, { ...rest, maxBuffer: Infinity })
+      const { line, watch } = launch(bash ?? 'bash', command, options, staged)
+      latestSyncWatch = watch
+      return spawnSyncWithPipes(bash ?? 'bash', line)
     },
   })
   guardCommands(bash !== undefined)
@@ -67,14 +87,32 @@ export function releaseCommands(): void {
   }
 }
 
-function launch(command: string, options: SpawnOptions): [string, string[], SpawnOptions] {
+function launch(
+  bash: string,
+  command: string,
+  options: SpawnOptions,
+  staged: ReadonlySet<string>,
+): { line: CommandLine; watch?: PipeWatch } {
   const shell = typeof options.shell === 'string' ? options.shell : 'bash'
   if (command.includes('\0') && !/(^|\/)(ba|z)sh$/.test(shell)) {
     throw new Error(`Values can be put into $ only under bash or zsh, not ${shell}`)
   }
   // Given a socket for stdin, bash takes itself for a remote shell and reads ~/.bashrc.
   const flags = shell.endsWith('bash') ? ['--norc'] : []
-  return [shell, [...flags, ...bindValues(command)], { ...options, shell: false }]
+  const direct = { ...options, env: withWholeOutput(options.env ?? process.env), shell: false }
+  const batches = inBatches(command, staged)
+  if (batches.length > 1) {
+    const lines = batches.map((batch) => [shell, ...flags, ...bindValues(batch)])
+    return { line: [bash, runningEach(lines), direct] }
+  }
+  const watch = shell.endsWith('bash') ? new PipeWatch(command) : undefined
+  return { line: [shell, [...flags, ...bindValues(command, watch?.script)], direct], watch }
+}
+
+/** A Node program would drop what it has queued for a pipe when it exits. */
+function withWholeOutput(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const preload = `--require ${JSON.stringify(distFile('whole-output.cjs'))}`
+  return { ...env, NODE_OPTIONS: [env.NODE_OPTIONS, preload].filter(Boolean).join(' ') }
 }
 
 function track(child: ChildProcess): ChildProcess {
@@ -94,6 +132,7 @@ function streamOutput(entry: Zx.LogEntry): void {
 
 /** Changes every `$` of this process. Call it once. */
 export function guardCommands(hasBash: boolean): void {
+  keepFailures(zx)
   const prototype = zx.ProcessPromise.prototype as unknown as ProcessInternals
   // eslint-disable-next-line @typescript-eslint/unbound-method -- both are called with `this`
   const { build, finalize } = prototype
@@ -115,7 +154,12 @@ export function guardCommands(hasBash: boolean): void {
   prototype.finalize = function (output, legacy): void {
     const origin = started.get(this)
     const { cmd } = this._snapshot
-    if (origin) origins.set(output, { ...origin, command: typeof cmd === 'string' ? cmd : '' })
+    const watch = this.sync ? latestSyncWatch : this.child && watches.get(this.child)
+    const stderr = (): string => origin?.stores.stderr.capture.printed().text ?? ''
+    const { isForgiven, failedParts } = watch?.verdict(output.exitCode, stderr) ?? {}
+    if (isForgiven) setExit(output, 0, null)
+    const command = typeof cmd === 'string' ? cmd : ''
+    if (origin) origins.set(output, { ...origin, command, failedParts })
     // `$.sync` throws, and also rejects a promise that the script never sees and cannot handle.
     if (this.sync) this._reject = () => {}
     finalize.call(this, output, legacy)

@@ -54,7 +54,8 @@ export async function admit(
 
     const given = (await call.readInputs?.(action)) ?? { values: call.inputs }
     learnt = { ...learnt, inputs: given.values }
-    const inputs = await checkInputs(root, action, given, (name, fault) =>
+    const byModel = identity.caller === 'agent'
+    const inputs = await checkInputs(root, action, { ...given, byModel }, (name, fault) =>
       call.onInputFault?.(name, redactor.text(fault)),
     )
     const { hook, resume } = call

@@ -11,6 +11,7 @@ import { Failure } from '../../define/failure.js'
 import type { InputValue, InputValues } from '../../define/inputs.js'
 import { LIMITS } from '../../define/limits.js'
 import type { GivenInputs, InputFaultListener } from '../model/call.js'
+import { fromModel } from './from-model.js'
 
 const MOST_PROBLEMS = 20
 
@@ -24,7 +25,7 @@ export async function checkInputs(
   given: GivenInputs,
   onFault?: InputFaultListener,
 ): Promise<InputValues> {
-  const values = asRecord(given.values ?? {})
+  const values = asRecord(given.values ?? {}, given.unbounded)
   const names = action.args.map(({ name }) => name)
   const problems = [
     ...(given.problems ?? []),
@@ -45,7 +46,7 @@ export async function checkInputs(
   const inputs: InputValues = {}
   for (const arg of action.args) {
     const own = Object.hasOwn(values, arg.name) ? values[arg.name] : undefined
-    const value = (own ?? arg.default) as InputValue | null
+    const value = ((given.byModel ? fromModel(arg, own) : own) ?? arg.default) as InputValue | null
     if (value === null) {
       if (arg.required) report(arg, `is required: ${arg.description}`)
       continue
@@ -91,10 +92,11 @@ export function inputsTooLarge(): Failure {
   )
 }
 
-function asRecord(values: unknown): Record<string, unknown> {
+function asRecord(values: unknown, unbounded: string[] = []): Record<string, unknown> {
+  const leftOut = Object.fromEntries(unbounded.map((name) => [name, undefined]))
   let text: string
   try {
-    text = JSON.stringify(values)
+    text = JSON.stringify(isRecord(values) ? { ...values, ...leftOut } : values)
   } catch {
     throw new Failure('INVALID_INPUT', 'The inputs are not plain JSON, or are nested too deeply.')
   }

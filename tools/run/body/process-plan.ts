@@ -16,6 +16,8 @@ export interface ProcessPlan extends Setting {
   action: Action
   snapshot: Snapshot | null
   inputs: InputValues
+  /** The names of the inputs that are lists of staged paths. */
+  stagedLists: string[]
   secrets: Record<string, string>
   /** Wraps the command line in the sandboxes that apply. */
   confine: (argv: string[]) => string[]

@@ -16,27 +16,28 @@ import type { ApprovedCall } from '../model/call.js'
 import { identifyChild } from '../model/identity.js'
 import type { Outcome } from '../model/outcome.js'
 import type { Run } from '../model/run.js'
+import { stagedListsIn } from '../model/staged-lists.js'
 import { refuse } from '../output/records.js'
 import { Screen } from '../output/screen.js'
 import type { Child, Scope } from '../scope/scope.js'
+import { runInBatches } from './batches.js'
 import { connectionOf, UNCONNECTED, variablesFor } from './connect.js'
 import { settingFor } from './environment.js'
 import { hookFrom } from './hook-context.js'
 import { readOutcome } from './read-outcome.js'
-import { runProcess } from './run-process.js'
 import { takeGrant } from './take-grant.js'
 
 interface BodyOptions {
   /** Runs the `if` and `with` functions of this step, in place of the action's own body. */
   step?: Job['step']
-  /** In place of `runProcess`, for a process that needs more watching. */
-  supervise?: typeof runProcess
+  /** In place of `runInBatches`, for a process that needs more watching. */
+  supervise?: typeof runInBatches
 }
 
 /** Runs an action's own `run` or `command`, with what it was granted. */
 export async function runBody(
   scope: Scope,
-  { step, supervise = runProcess }: BodyOptions = {},
+  { step, supervise = runInBatches }: BodyOptions = {},
 ): Promise<Outcome> {
   const { call, host, run, output } = scope
   const { root, config, hook } = call
@@ -78,6 +79,7 @@ export async function runBody(
     step,
     snapshot: action.exec ? null : await call.code.snapshotOf(action.id),
     inputs: inputsFrom(step ? root : cwd, root, action, inputs),
+    stagedLists: stagedListsIn(inputs, inherited.staged),
     confine: (argv) => (confine ?? asItIs)([...confinementOf(root, action, granted), ...argv]),
     hook: hook && hookFrom(cwd, hook),
     spareWorker: action.sandbox || confine ? undefined : spareWorker,

@@ -51,6 +51,7 @@ export function startScript(plan: ProcessPlan, finished: AbortSignal): Started {
     asksOnTerminal: tree.keys && connection.stdin !== 'terminal',
     cwd,
     env,
+    stagedLists: plan.stagedLists,
     step: plan.step,
     hook: plan.hook,
   } satisfies Job)

@@ -13,6 +13,10 @@ export interface GivenInputs {
   values: unknown
   /** What the surface could not read, to be reported with the rest. */
   problems?: string[]
+  /** A model wrote the values, and may have sent a number, a boolean or a list as a string. */
+  byModel?: boolean
+  /** The names of the values that do not count towards the limit on size. */
+  unbounded?: string[]
 }
 
 /** `fault` follows the input's name in a sentence: "must be at least 1". */

@@ -5,6 +5,7 @@ import type { Result } from '../../define/result.js'
 import type { FinishedStep } from '../../state/journal.js'
 import type { EventListener } from './events.js'
 import type { Identity } from './identity.js'
+import type { StagedPaths } from './staged-lists.js'
 
 /** What a run takes over from the runs around it. */
 export interface Inherited {
@@ -16,6 +17,7 @@ export interface Inherited {
   readonly locks?: readonly string[]
   /** Nothing around it reads its `data`. */
   readonly ignoresData?: boolean
+  readonly staged?: StagedPaths
 }
 
 /** One action with its inputs, within a call. A wrapper that needs it changed passes on a copy. */

@@ -3,6 +3,7 @@ import type { ApprovedCall } from '../model/call.js'
 import type { Host } from '../model/host.js'
 import type { Outcome } from '../model/outcome.js'
 import type { Run } from '../model/run.js'
+import type { StagedPaths } from '../model/staged-lists.js'
 import type { RunOutput } from '../output/run-output.js'
 import type { Staging } from '../staged/staging.js'
 import { CallSecrets } from './call-secrets.js'
@@ -43,7 +44,7 @@ export interface Child {
   /** Defaults to the parent's. */
   signal?: AbortSignal
   /** For a step of a workflow, with the question that comes before it. */
-  step?: { name: string; question?: string }
+  step?: { name: string; question?: string; staged?: StagedPaths }
 }
 
 /** What a wrapper or a body gets. */

@@ -39,7 +39,9 @@ export class Staging {
     return new Staging(call, runId, repository, note)
   }
 
-  async inputsFor(staged: NonNullable<Step['staged']>): Promise<object | undefined> {
+  async inputsFor(
+    staged: NonNullable<Step['staged']>,
+  ): Promise<Record<string, string[]> | undefined> {
     this.changes ??= this.repository.staged()
     return matchStaged(await this.changes, this.repository.prefix, staged)
   }

@@ -4,6 +4,7 @@ import { Failure } from '../../define/failure.js'
 import type { ResultError } from '../../define/result.js'
 import type { StepResult } from '../../define/workflow.js'
 import { runBody } from '../body/run-body.js'
+import { stagedPathsOf, type StagedPaths } from '../model/staged-lists.js'
 import type { Scope } from '../scope/scope.js'
 
 export interface StepEnd extends StepResult<Json> {
@@ -47,7 +48,8 @@ export async function runStep(
   if (decided.if === false) return { status: 'skipped', data: null, note: 'its condition is false' }
 
   const given = staged ? { ...(decided.with as object), ...staged } : decided.with
-  const start = (): Promise<StepEnd> => startStep(scope, name, step, given)
+  const start = (): Promise<StepEnd> =>
+    startStep(scope, name, step, given, staged && stagedPathsOf(staged))
   return staging ? staging.aroundStep(run.identity.runId, step, start) : start()
 }
 
@@ -56,6 +58,7 @@ async function startStep(
   name: string,
   step: Step,
   inputs: unknown,
+  staged: StagedPaths | undefined,
 ): Promise<StepEnd> {
   const { call, run, output, startChild } = scope
   // The workflow may have been cancelled while this step waited for one that fixes files.
@@ -73,7 +76,7 @@ async function startStep(
   const { data, error, exitCode, durationMs, logFile } = await startChild(scope, {
     id: step.uses,
     inputs,
-    step: { name, question },
+    step: { name, question, staged },
   })
   return { ...endOf({ data, error }), exitCode, durationMs, logFile }
 }

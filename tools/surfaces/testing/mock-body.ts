@@ -7,9 +7,11 @@ import type { InputValues } from '../../define/inputs.js'
 import { shellWord } from '../../generate/shell.js'
 import { Capture } from '../../process/capture.js'
 import type { Job, RawOutcome } from '../../process/protocol.js'
-import { outcomeOfReturn, outcomeOfThrow } from '../../process/worker/raw-outcome.js'
+import { outcomeOfRun } from '../../process/worker/raw-outcome.js'
 import { CallError } from '../../process/worker/run-action.js'
 import { zx } from '../../process/worker/shell.js'
+import { Commands } from '../../process/worker/zx-failures.js'
+import { catchingExit } from './mock-exit.js'
 import { withMockShell } from './mock-shell.js'
 import type { Mocks } from './mocks.js'
 
@@ -40,14 +42,15 @@ export async function mockScript(script: Script, job: MockJob): Promise<RawOutco
       throw new CallError(undeclaredCall(action.id, id).toResultError(), null)
     },
   }
-  try {
-    return outcomeOfReturn(
-      await withMockShell(mocks, { cwd, env }, () => script.run(context)),
+  const commands = new Commands()
+  return catchingExit((guard) =>
+    outcomeOfRun(
+      () => guard(() => withMockShell(mocks, { cwd, env, commands }, () => script.run(context))),
+      commands,
       root,
-    )
-  } catch (error) {
-    return outcomeOfThrow(error, root)
-  }
+      (line) => (mocks.logs += line),
+    ),
+  )
 }
 
 export function mockCommand(exec: NonNullable<Action['exec']>, job: MockJob): RawOutcome {

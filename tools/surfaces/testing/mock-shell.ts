@@ -4,6 +4,7 @@ import type { LogEntry } from 'zx/core'
 import type { Setting } from '../../api/mock-run.js'
 import { markValue } from '../../process/worker/bind-values.js'
 import { guardCommands, zx } from '../../process/worker/shell.js'
+import type { Commands } from '../../process/worker/zx-failures.js'
 import { commandText } from './command-text.js'
 import { MockProcess } from './mock-process.js'
 import type { Mocks } from './mocks.js'
@@ -13,7 +14,11 @@ import type { CommandCall } from './types.js'
 guardCommands(true)
 
 /** Within `work`, and all that it starts, every `$` asks the mocks. Tests may run side by side. */
-export function withMockShell<Value>(mocks: Mocks, setting: Setting, work: () => Value): Value {
+export function withMockShell<Value>(
+  mocks: Mocks,
+  setting: Setting & { commands: Commands },
+  work: () => Value,
+): Value {
   const callOf = (marked: string, { cwd, env }: SpawnOptions): CommandCall => ({
     command: commandText(marked),
     cwd: resolve(setting.cwd, String(cwd ?? '.')),

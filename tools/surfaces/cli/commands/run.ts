@@ -10,6 +10,7 @@ import { loadAction } from '../../../catalog/load-catalog.js'
 import type { ScriptStore } from '../../../catalog/script-store.js'
 import type { Approver } from '../../../define/approval.js'
 import { EXIT_CODES } from '../../../define/result.js'
+import { statusOfCommand } from '../../../process/describe-exit.js'
 import { ownStreams, type OwnStreams } from '../../../process/own-streams.js'
 import { withMissingInputs } from '../ask/missing-inputs.js'
 import { argRows } from '../describe-arg.js'
@@ -21,7 +22,7 @@ import { programName } from '../program-name.js'
 import { terminalApprover } from '../prompt.js'
 import { readFlags } from '../read-flags.js'
 import { readJsonInputs } from '../read-json.js'
-import { OWN_RUN_FLAGS } from '../run-arguments.js'
+import { isTakenBy, OWN_RUN_FLAGS, takeYieldingFlags } from '../run-arguments.js'
 import { RunView, showPrompts } from '../run-view.js'
 import { columns } from '../table.js'
 
@@ -51,11 +52,14 @@ export async function run(
 
   let isWorkflow = false
   let isScript = false
+  let passesStatusOn = false
   let signal: AbortSignal | undefined = undefined
   const readInputs = async (action: Action): Promise<GivenInputs> => {
     isWorkflow = action.steps !== undefined
     isScript = action.exec === undefined
-    const { values, problems } = readFlags(action, inputWords, cwd)
+    const taken = takeYieldingFlags(action, inputWords)
+    passesStatusOn = taken.flags['exit-code'] ?? false
+    const { values, problems } = readFlags(action, taken.inputWords, cwd)
     const fromFile = options.inputs === undefined ? {} : await readJsonInputs(options.inputs)
     const given = { values: isRecord(fromFile) ? { ...fromFile, ...values } : fromFile, problems }
     if (options.json || options.inputs === '-') return given
@@ -91,7 +95,8 @@ export async function run(
 
   if (view) await view.finish(result, { isWorkflow, isScript })
   else printJson(result)
-  return result.error ? EXIT_CODES[result.error.code] : 0
+  if (!result.error) return 0
+  return (passesStatusOn && statusOfCommand(result)) || EXIT_CODES[result.error.code]
 }
 
 /** `--inputs -` uses stdin up, and `--json` shows no output. */
@@ -112,7 +117,8 @@ function showPlan(planned: Plan, { json }: RunOptions): number {
 async function runHelp(store: ScriptStore, { id }: RunOptions): Promise<number> {
   const { action } = await loadAction(store, id)
   const rest = action.args.find((arg) => arg.rest)
-  const ownRows = Object.entries(OWN_RUN_FLAGS).map(([name, flag]): [string, string] => [
+  const ownFlags = Object.entries(OWN_RUN_FLAGS).filter(([name]) => !isTakenBy(action, name))
+  const ownRows = ownFlags.map(([name, flag]): [string, string] => [
     `--${name}${flag.type === 'string' ? '=<value>' : ''}`,
     flag.describe,
   ])
