@@ -3,6 +3,7 @@
 import * as fs from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { codeOf } from '../base/errors.js'
+import { giveAllToFolderOwner, giveToFolderOwner } from '../process/ownership.js'
 
 export interface Content {
   bytes: Buffer | string
@@ -14,7 +15,8 @@ export interface Content {
 /** Replaces a file atomically. The file keeps its mode, and a link stays a link. */
 export function replaceFile(path: string, content: Content, draftFolder?: () => string): void {
   const target = followLinks(path)
-  fs.mkdirSync(dirname(target), { recursive: true })
+  const made = fs.mkdirSync(dirname(target), { recursive: true })
+  if (made) giveAllToFolderOwner(made)
   try {
     if (draftFolder) return replaceThrough(draftFolder(), target, content)
   } catch {
@@ -34,6 +36,7 @@ function replaceThrough(folder: string, target: string, content: Content): void 
     // Whoever may read an executable file may run it.
     fs.chmodSync(draft, content.executable ? mode | ((mode & 0o444) >> 2) : mode)
     fs.renameSync(draft, target)
+    if (!before) giveToFolderOwner(target)
   } catch (error) {
     fs.rmSync(draft, { force: true })
     throw error

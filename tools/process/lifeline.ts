@@ -81,6 +81,7 @@ function create(path: string): number | undefined {
     fs.rmSync(unfinished, { force: true })
     // Some file systems have no FIFOs. A plain file still shows, by going, that its process ended.
     fs.writeFileSync(path, '')
+    giveToFolderOwner(path)
     return undefined
   }
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { uptimeMs } from '../base/clock.js'
 import { listProcesses, type ProcessInfo } from './list-processes.js'
 
 const GRACE_MS = 4000
@@ -23,15 +24,15 @@ export async function stopTree(
   let members = findMembers(tree, [])
   signalOnce(tree, members, signal)
 
-  const graceEnd = Date.now() + GRACE_MS
-  while (members.length > 0 && Date.now() < graceEnd && !force?.aborted) {
+  const graceEnd = uptimeMs() + GRACE_MS
+  while (members.length > 0 && uptimeMs() < graceEnd && !force?.aborted) {
     await sleep(POLL_MS)
     members = findMembers(tree, members)
   }
 
   // SIGKILL is sent in rounds, since a process can fork between the listing and the signal.
-  const killEnd = Date.now() + KILL_MS
-  while (members.length > 0 && Date.now() < killEnd) {
+  const killEnd = uptimeMs() + KILL_MS
+  while (members.length > 0 && uptimeMs() < killEnd) {
     if (members.some(({ group }) => group === tree.group)) send(-tree.group, 'SIGKILL')
     for (const { pid } of members) send(pid, 'SIGKILL')
     await sleep(POLL_MS)

@@ -1,7 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { hashOf } from '../base/hash.js'
-import { STATE_FILE_MODE, STATE_FOLDER, stateFolder } from './folder.js'
+import { writeStateFile } from './files.js'
+import { STATE_FOLDER, stateFolder } from './folder.js'
 
 /** A hash of this package's source, filled in by the build. */
 declare const BUILD_ID: string
@@ -31,7 +32,7 @@ export class CacheFiles {
     const body = `\n${JSON.stringify(value)}\n`
     try {
       const path = join(stateFolder(this.root, FOLDER), name)
-      writeFileSync(path, this.checksum(body, key) + body, { mode: STATE_FILE_MODE })
+      writeStateFile(path, this.checksum(body, key) + body)
     } catch {
       // A read-only checkout or a full disk only makes the next call slower.
     }

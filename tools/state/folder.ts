@@ -1,11 +1,18 @@
-import { mkdirSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { uptimeMs } from '../base/clock.js'
+import { giveAllToFolderOwner, isRoot } from '../process/ownership.js'
+import { makeStateFolder, writeStateFile } from './files.js'
+import { shield } from './shield.js'
+
+export { STATE_FILE_MODE } from './files.js'
 
 /** Relative to the repository root. */
 export const STATE_FOLDER = '.ops/.state'
 
-/** State holds logs and inputs, so only its owner may read it. */
-export const STATE_FILE_MODE = 0o600
+/** A server runs for days, in which its repository may be made or replaced. */
+const TEND_EVERY_MS = 5000
+const tendedAt = new Map<string, number>()
 
 /** Where the state of a repository is, whether or not there is any yet. */
 export function statePath(root: string): string {
@@ -15,11 +22,26 @@ export function statePath(root: string): string {
 /** Creates a folder inside `.ops/.state/`, which ignores itself, and gives its absolute path. */
 export function stateFolder(root: string, name = ''): string {
   const folder = join(root, STATE_FOLDER, name)
-  mkdirSync(folder, { recursive: true, mode: 0o700 })
+  makeStateFolder(folder)
   const ignoreFile = join(root, STATE_FOLDER, '.gitignore')
   // A kill or a full disk can leave it empty.
-  if (!statSync(ignoreFile, { throwIfNoEntry: false })?.size) {
-    writeFileSync(ignoreFile, '*\n', { mode: STATE_FILE_MODE })
-  }
+  const isNew = !statSync(ignoreFile, { throwIfNoEntry: false })?.size
+  if (isNew) writeStateFile(ignoreFile, '*\n')
+  tendState(root, isNew)
   return folder
+}
+
+/** Keeps git and root from taking away the state, if there is any. It never throws. */
+export function tendState(root: string, isNew = false): void {
+  const state = statePath(root)
+  const last = tendedAt.get(state)
+  const isDue = isNew || last === undefined || uptimeMs() - last > TEND_EVERY_MS
+  if (!isDue || !existsSync(state)) return
+  tendedAt.set(state, uptimeMs())
+  if (last === undefined && isRoot()) {
+    // The first release left root's files behind, and so may a library that writes its own.
+    giveAllToFolderOwner(state)
+    process.once('exit', () => giveAllToFolderOwner(state))
+  }
+  shield(state)
 }

@@ -1,12 +1,13 @@
 // What a workflow has done so far, for --resume. One JSON value a line: a header, then each step.
-import { appendFileSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { hashOf } from '../base/hash.js'
 import type { Json } from '../base/json.js'
 import { quote } from '../base/text.js'
 import { Failure } from '../define/failure.js'
 import type { InputValues } from '../define/inputs.js'
-import { STATE_FILE_MODE, STATE_FOLDER, stateFolder } from './folder.js'
+import { writeStateFile } from './files.js'
+import { STATE_FOLDER, stateFolder } from './folder.js'
 import { RUN_ID_PATTERN } from './run-id.js'
 
 const FOLDER = 'runs'
@@ -41,7 +42,7 @@ export class Journal {
   add(line: Line): void {
     try {
       const file = join(stateFolder(this.root, FOLDER), `${this.runId}.jsonl`)
-      appendFileSync(file, `${JSON.stringify(line)}\n`, { mode: STATE_FILE_MODE })
+      writeStateFile(file, `${JSON.stringify(line)}\n`, 'a')
     } catch {
       // If a step cannot be noted, --resume only runs it again, so the workflow goes on.
     }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../base/errors.js'
@@ -7,8 +7,8 @@ import { statOf } from '../base/files.js'
 import { cancelled, Failure } from '../define/failure.js'
 import { birthOf, type Life } from '../process/alive.js'
 import { holdLifeline, lifeOf } from '../process/lifeline.js'
-import { giveToFolderOwner } from '../process/ownership.js'
-import { STATE_FILE_MODE, STATE_FOLDER, stateFolder } from './folder.js'
+import { makeStateFolder, writeStateFile } from './files.js'
+import { STATE_FOLDER, stateFolder } from './folder.js'
 import { LIFELINES } from './holders.js'
 
 const FOLDER = 'locks'
@@ -19,7 +19,7 @@ export interface LockOptions {
   signal?: AbortSignal
   /** Called once, if it has to wait. `advice` is empty, or a space and what a person can do. */
   onWait?: (advice: string) => void
-  /** Where the lock is kept, if that is not the state of `root`. Its parent must exist. */
+  /** Where the lock is kept, if that is not the state of `root`. */
   folder?: string
 }
 
@@ -62,7 +62,7 @@ function claim(
     const random = randomBytes(4).toString('hex')
     // The first release reads the first three parts.
     const own = [name, process.pid, birthOf(process.pid), random, holdLifeline(lifelines)].join('.')
-    writeFileSync(join(locks, own), '', { mode: STATE_FILE_MODE })
+    writeStateFile(join(locks, own), '')
     const others = readdirSync(locks).flatMap((file): Claim[] => {
       if (file === own || !file.startsWith(`${name}.`)) return []
       const path = join(locks, file)
@@ -82,8 +82,7 @@ function claim(
 
 function makeFolderIn(parent: string, name: string): string {
   const folder = join(parent, name)
-  mkdirSync(folder, { recursive: true, mode: 0o700 })
-  for (const path of [parent, folder]) giveToFolderOwner(path)
+  makeStateFolder(folder)
   return folder
 }
 

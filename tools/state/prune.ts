@@ -1,7 +1,11 @@
-import { lstatSync, readdirSync, statSync, unlinkSync, writeFileSync } from 'node:fs'
+import { lstatSync, readdirSync, statSync, unlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { STATE_FILE_MODE, STATE_FOLDER } from './folder.js'
+import { lifelineOfRun } from './audit/unended.js'
+import { writeStateFile } from './files.js'
+import { STATE_FOLDER } from './folder.js'
+import { lifeOfHolder } from './holders.js'
 import { RUN_ID_PATTERN } from './run-id.js'
+import { readService } from './services.js'
 
 const HOUR_MS = 3_600_000
 /** Each folder, and what the names of our files in it are, up to the first dot. */
@@ -15,6 +19,7 @@ const FOLDERS = new Map([
 export const KEPT = { days: 30, gigabytes: 1 } as const
 
 interface RunFile {
+  id: string
   path: string
   size: number
   ageMs: number
@@ -29,16 +34,24 @@ export function pruneRunFiles(root: string): void {
     // A stamp far in the future, from a wrong clock, must not put off every sweep.
     if (Math.abs(Date.now() - sweptAt) < HOUR_MS) return
     // A full disk refuses the stamp, and needs the sweep most.
-    attempt(() => writeFileSync(stamp, '', { mode: STATE_FILE_MODE }))
-    sweep([...FOLDERS].flatMap(([folder, ours]) => runFilesIn(join(state, folder), ours)))
+    attempt(() => writeStateFile(stamp, ''))
+    const files = [...FOLDERS].flatMap(([folder, ours]) => runFilesIn(join(state, folder), ours))
+    sweep(files, (runId) => isRunning(root, runId))
   })
 }
 
-function sweep(files: RunFile[]): void {
+/** A quiet service may write nothing for months. One of the first release has only its record. */
+function isRunning(root: string, runId: string): boolean {
+  const lifeline = lifelineOfRun(root, runId)
+  return lifeline ? lifeOfHolder(root, { lifeline }) !== 'dead' : !!readService(root, runId)
+}
+
+function sweep(files: RunFile[], isInUse: (id: string) => boolean): void {
   let total = files.reduce((sum, { size }) => sum + size, 0)
-  for (const { path, size, ageMs } of files.sort((a, b) => b.ageMs - a.ageMs)) {
+  for (const { id, path, size, ageMs } of files.sort((a, b) => b.ageMs - a.ageMs)) {
     const isDue = ageMs > KEPT.days * 24 * HOUR_MS || total > KEPT.gigabytes * 1024 ** 3
     if (!isDue || ageMs < HOUR_MS) return
+    if (isInUse(id)) continue
     attempt(() => unlinkSync(path))
     total -= size
   }
@@ -47,10 +60,11 @@ function sweep(files: RunFile[]): void {
 function runFilesIn(folder: string, ours: RegExp): RunFile[] {
   const names = attempt(() => readdirSync(folder)) ?? []
   return names.flatMap((name) => {
-    if (!ours.test(name.replace(/\..*/s, ''))) return []
+    const id = name.replace(/\..*/s, '')
+    if (!ours.test(id)) return []
     const path = join(folder, name)
     const stats = attempt(() => lstatSync(path))
-    return stats?.isFile() ? { path, size: stats.size, ageMs: Date.now() - stats.mtimeMs } : []
+    return stats?.isFile() ? { id, path, size: stats.size, ageMs: Date.now() - stats.mtimeMs } : []
   })
 }
 

@@ -1,8 +1,9 @@
-import { closeSync, existsSync, ftruncateSync, openSync, writeFileSync, writeSync } from 'node:fs'
+import { closeSync, existsSync, ftruncateSync, writeSync } from 'node:fs'
 import { join } from 'node:path'
 import { unfinishedEscapeAt } from '../base/terminal-text/escapes.js'
 import type { Result } from '../define/result.js'
-import { STATE_FILE_MODE, STATE_FOLDER, stateFolder } from './folder.js'
+import { openStateFile, writeStateFile } from './files.js'
+import { STATE_FOLDER, stateFolder } from './folder.js'
 import { RUN_ID_PATTERN } from './run-id.js'
 
 const HEAD_BYTES = 6 * 1024
@@ -52,7 +53,7 @@ export class RunLog {
   ) {
     try {
       this.path = join(stateFolder(root, FOLDER), `${runId}.log`)
-      this.file = openSync(this.path, 'wx', STATE_FILE_MODE)
+      this.file = openStateFile(this.path, 'wx')
     } catch {
       // The Result then says that there is no log file.
     }
@@ -87,7 +88,7 @@ export class RunLog {
   }
 
   markTerminalColours(): void {
-    this.withFile(() => writeFileSync(colourMarkOf(this.path), '', { mode: STATE_FILE_MODE }))
+    this.withFile(() => writeStateFile(colourMarkOf(this.path), ''))
   }
 
   close(): LogSummary {

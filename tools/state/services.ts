@@ -1,12 +1,13 @@
 // The services that run in this repository: one file each, written by the process that holds it.
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '../base/errors.js'
 import { textIfThere } from '../base/files.js'
 import { CALLERS, type Caller } from '../define/caller.js'
 import { Failure } from '../define/failure.js'
 import type { Life } from '../process/alive.js'
-import { STATE_FILE_MODE, STATE_FOLDER, stateFolder } from './folder.js'
+import { writeStateFile } from './files.js'
+import { STATE_FOLDER, stateFolder } from './folder.js'
 import { lifeOfHolder } from './holders.js'
 import { RUN_ID_PATTERN } from './run-id.js'
 
@@ -89,7 +90,7 @@ export function removeService(root: string, runId: string): void {
 function write(root: string, runId: string, kind: string, text: string, renameTo?: string): void {
   try {
     stateFolder(root, FOLDER)
-    writeFileSync(fileOf(root, runId, kind), text, { mode: STATE_FILE_MODE })
+    writeStateFile(fileOf(root, runId, kind), text)
     if (renameTo) renameSync(fileOf(root, runId, kind), fileOf(root, runId, renameTo))
   } catch (error) {
     const reason = `Cannot write to ${STATE_FOLDER}/${FOLDER}/: ${messageOf(error)}.`

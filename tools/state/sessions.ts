@@ -1,11 +1,11 @@
 // The calls of each conversation, for processes that share one. An append-only file each.
-import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '../base/errors.js'
 import { textIfThere } from '../base/files.js'
 import { hashOf } from '../base/hash.js'
 import { Failure } from '../define/failure.js'
-import { STATE_FILE_MODE, STATE_FOLDER, stateFolder, statePath } from './folder.js'
+import { writeStateFile } from './files.js'
+import { STATE_FOLDER, stateFolder, statePath } from './folder.js'
 
 const FOLDER = 'sessions'
 
@@ -13,7 +13,7 @@ export function appendToSession(root: string, sessionId: string, entry: object):
   try {
     const file = join(stateFolder(root, FOLDER), fileName(sessionId))
     // The first newline ends a torn line.
-    appendFileSync(file, `\n${JSON.stringify(entry)}\n`, { mode: STATE_FILE_MODE })
+    writeStateFile(file, `\n${JSON.stringify(entry)}\n`, 'a')
   } catch (error) {
     const message = `Cannot count the call in ${STATE_FOLDER}/: ${messageOf(error)}.`
     throw new Failure('UNAVAILABLE', message)

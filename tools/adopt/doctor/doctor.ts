@@ -8,6 +8,7 @@ import type { Check, Finding, Repository } from './finding.js'
 import { checkHooks } from './hooks.js'
 import { checkBash, checkDsh, checkGit, checkNode, checkSandbox } from './programs.js'
 import { checkSecrets } from './secrets.js'
+import { checkState } from './state.js'
 import { checkTerminal } from './terminal.js'
 
 const CHECKS: Record<string, Check> = {
@@ -16,6 +17,7 @@ const CHECKS: Record<string, Check> = {
   git: checkGit,
   scripts: checkScripts,
   generated: checkGeneratedFiles,
+  state: checkState,
   secrets: checkSecrets,
   hooks: checkHooks,
   sandbox: checkSandbox,

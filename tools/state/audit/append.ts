@@ -1,10 +1,11 @@
-import { closeSync, fstatSync, openSync, writeSync } from 'node:fs'
+import { closeSync, fstatSync, writeSync } from 'node:fs'
 import { userInfo } from 'node:os'
 import { join } from 'node:path'
 import { codeOf, messageOf } from '../../base/errors.js'
 import { Failure } from '../../define/failure.js'
 import { headCommit } from '../../process/head-commit.js'
-import { STATE_FILE_MODE, STATE_FOLDER, stateFolder } from '../folder.js'
+import { openStateFile } from '../files.js'
+import { STATE_FOLDER, stateFolder } from '../folder.js'
 import { readRange } from './lines.js'
 import { AUDIT_FILE, NEWLINE, type AuditFields, type AuditRecord } from './record.js'
 import { noteEnd, noteStart } from './unended.js'
@@ -19,7 +20,7 @@ export function appendRecord(root: string, fields: AuditFields): void {
   if (fields.event === 'start') noteStart(root, fields.runId)
   try {
     stateFolder(root)
-    const file = openSync(join(root, AUDIT_FILE), 'a+', STATE_FILE_MODE)
+    const file = openStateFile(join(root, AUDIT_FILE), 'a+')
     try {
       if (!fstatSync(file).isFile()) throw new Error('it is not a regular file')
       // There is no lock, which a killed writer would leave behind: the system keeps appends whole.
@@ -100,7 +101,7 @@ function unwritable(error: unknown): Failure {
     error instanceof ShortWrite || ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(codeOf(error) ?? '')
   const fix = isFull
     ? `Free some disk space, for example by emptying ${STATE_FOLDER}/logs/.`
-    : `Make ${STATE_FOLDER}/ a folder, and the log a file, that this user can read and write.`
+    : `Make ${STATE_FOLDER}/ a folder, and the log a file, that this user can read and write. If another user owns it: sudo chown -R "$USER" ${STATE_FOLDER}`
   return new Failure(
     'UNAVAILABLE',
     `The audit log ${AUDIT_FILE} cannot be written (${messageOf(error)}), and every run needs a record. ${fix}`,

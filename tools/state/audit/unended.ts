@@ -1,8 +1,9 @@
 // Each run that has a start record and no end has a file, which names the lifeline of its process.
-import { rmSync, writeFileSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { textIfThere } from '../../base/files.js'
-import { STATE_FILE_MODE, stateFolder, statePath } from '../folder.js'
+import { writeStateFile } from '../files.js'
+import { stateFolder, statePath } from '../folder.js'
 import { ownLifeline } from '../holders.js'
 import { RUN_ID_PATTERN } from '../run-id.js'
 
@@ -11,7 +12,7 @@ const FOLDER = 'unended'
 export function noteStart(root: string, runId: string): void {
   try {
     const file = join(stateFolder(root, FOLDER), runId)
-    writeFileSync(file, ownLifeline(root), { mode: STATE_FILE_MODE })
+    writeStateFile(file, ownLifeline(root))
   } catch {
     // The pid in the record then has to do.
   }

@@ -1,4 +1,5 @@
 import { Interrupt } from '../../api/events.js'
+import { uptimeMs } from '../../base/clock.js'
 import { passOnSuspension } from '../../process/job-control.js'
 
 // npm and npx pass a terminal's signal on, so one Ctrl-C can arrive twice.
@@ -11,8 +12,8 @@ export function interruptSignal(): AbortSignal {
   let firstAt: number | undefined
   for (const signal of ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const) {
     process.on(signal, () => {
-      firstAt ??= Date.now()
-      if (Date.now() - firstAt > SAME_KEYPRESS_MS) insisted.abort()
+      firstAt ??= uptimeMs()
+      if (uptimeMs() - firstAt > SAME_KEYPRESS_MS) insisted.abort()
       interrupted.abort(new Interrupt(signal === 'SIGHUP' ? 'SIGTERM' : signal, insisted.signal))
     })
   }

@@ -1,3 +1,4 @@
+import { addSdistRules } from '../../../adopt/sdist.js'
 import { describeProblems } from '../../../catalog/diagnostics.js'
 import { loadCatalog, type LoadedCatalog } from '../../../catalog/load-catalog.js'
 import { isError } from '../../../catalog/problem.js'
@@ -39,6 +40,7 @@ export async function generate(
   }
   applyChanges(root, changes)
   for (const { path, kind } of changes) print(`${DONE[kind]} ${path}`)
+  if (!checkOnly) for (const path of addSdistRules(root)) print(`updated ${path}`)
   if (changes.some(({ path, kind }) => kind === 'create' && path.startsWith(WORKFLOWS_FOLDER))) {
     await warnIfBelowTop(root)
   }
