@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from 'node:crypto'
 import { readdirSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { action, config, createProject, generatedProject } from '../support/project.js'
@@ -54,4 +55,20 @@ test('no refusal shows any part of a secret from an envFile, in its message or i
   const everything = JSON.stringify([answers, project.audit()]).toLowerCase()
   for (const secret of [ONE, TWO])
     expect(everything).not.toContain(secret.slice(0, 6).toLowerCase())
+})
+
+test("an error that ends with a command's last lines shows none of a private key", async () => {
+  const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 })
+  const key = privateKey.export({ type: 'pkcs8', format: 'pem' })
+  const line = 'cat key >&2; echo unusable >&2; false'
+  const project = createProject({
+    '.ops/command.ts': action(`command: '${line}'`),
+    '.ops/script.ts': action(`run: ({ $ }) => $\`${line}\`.quiet()`),
+    key,
+  })
+  for (const id of ['command', 'script']) {
+    const { error } = await project.run(id)
+    expect(error.message).toMatch(/exited with code 1:\n[^]*\nunusable$/)
+    expect(error.message).not.toContain(key.split('\n').at(-4))
+  }
 })

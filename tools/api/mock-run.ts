@@ -5,6 +5,7 @@ import type { InputValues } from '../define/inputs.js'
 import type { Result } from '../define/result.js'
 import { Redactor } from '../policy/redaction/redactor.js'
 import { grant } from '../policy/secrets.js'
+import { withLastLines } from '../process/describe-exit.js'
 import type { RawOutcome } from '../process/protocol.js'
 import { checkInputs, inputsFrom } from '../run/admission/inputs.js'
 import { settingFor, type Setting } from '../run/body/environment.js'
@@ -28,6 +29,7 @@ export async function runMocked(
   readLogs: () => string,
 ): Promise<Pick<Result, 'ok' | 'data' | 'error' | 'logs'>> {
   const { secrets, missing, masked } = grant(given.secrets ?? {}, action.secrets, {})
+  const redactor = new Redactor(masked)
   const run = async (): Promise<Outcome> => {
     const checked = await checkInputs(root, action, { values: given.inputs })
     if (missing.length > 0) {
@@ -37,10 +39,13 @@ export async function runMocked(
     const { cwd, env } = settingFor(root, {}, action, { PATH: process.env.PATH, ...secrets })
     // A copy, so that a script that changes a list changes neither a default nor the test's own.
     const inputs = structuredClone(inputsFrom(cwd, root, action, checked))
-    return readOutcome(action, await body({ cwd, env, inputs, secrets }))
+    const raw = await body({ cwd, env, inputs, secrets })
+    return readOutcome(
+      action,
+      withLastLines(raw, (text) => redactor.text(text)),
+    )
   }
   const { data, error } = await run().catch(failedOutcome)
-  const redactor = new Redactor(masked)
   return {
     ok: error === null,
     data: redactor.json(data),

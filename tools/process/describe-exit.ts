@@ -1,26 +1,40 @@
 import { constants } from 'node:os'
 import type { Result } from '../define/result.js'
 import type { FailedPart } from './bash/pipe-watch.js'
+import type { RawOutcome } from './protocol.js'
 import type { Exit } from './tree.js'
 
+/** How much of a failed command's stderr is masked. Several times the largest private key. */
+export const STDERR_TAIL = 32 * 1024
 const STDERR_LINES = 10
 const LONGEST_TEXT = 2000
 const LONGEST_COMMAND = 200
 
-/** Why a command failed, with the last of its stderr. */
+/** Why a command failed. `withLastLines` adds the end of its stderr. */
 export function describeExit(
   command: string,
   { code, signal }: Exit,
-  stderr: string,
   failedParts: FailedPart[] = [],
 ): string {
   const how = signal ? `was ended by ${signal}` : `exited with code ${code}`
-  const what = failedParts.map(describePart).join(', and ') || `${showCommand(command)} ${how}`
-  // Whole lines only: half of a secret would no longer be recognised as one.
-  const lines = stderr.trimEnd().slice(-LONGEST_TEXT).split('\n')
-  const whole = stderr.trimEnd().length > LONGEST_TEXT ? lines.slice(1) : lines
+  return `${failedParts.map(describePart).join(', and ') || `${showCommand(command)} ${how}`}.`
+}
+
+/** Masks before it cuts, since the end of a private key is not recognised without its start. */
+export function withLastLines(
+  { stderr = '', ...outcome }: RawOutcome,
+  mask: (text: string) => string,
+): RawOutcome {
+  const { error } = outcome
+  const masked = error ? mask(stderr).trimEnd() : ''
+  const lines = masked.slice(-LONGEST_TEXT).split('\n')
+  const whole = masked.length > LONGEST_TEXT ? lines.slice(1) : lines
   const tail = whole.slice(-STDERR_LINES).join('\n')
-  return tail ? `${what}:\n${tail}` : `${what}.`
+  if (!error || !tail) return outcome
+  return {
+    ...outcome,
+    error: { ...error, message: `${error.message.replace(/\.$/, '')}:\n${tail}` },
+  }
 }
 
 export function showCommand(command: string): string {

@@ -93,6 +93,8 @@ export interface RawOutcome {
   printed?: Printed
   exitCode?: number | null
   error?: ResultError
+  /** The end of a failed command's stderr, for the error's message. */
+  stderr?: string
   /** The script chose the message, so nothing is added to it. */
   deliberate?: boolean
 }

@@ -7,7 +7,7 @@ import type { Json } from '../../base/json.js'
 import { Failure } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
 import type { OpsError } from '../../define/ops-error.js'
-import { describeExit, showCommand } from '../describe-exit.js'
+import { describeExit, showCommand, STDERR_TAIL } from '../describe-exit.js'
 import type { RawOutcome } from '../protocol.js'
 import { userPosition } from '../stack.js'
 import { withoutMarks } from './bind-values.js'
@@ -74,11 +74,10 @@ function outcomeOfCommand(output: ProcessOutput, root: string): RawOutcome {
   if (output.ok) return { printed, exitCode: 0 }
 
   const command = withoutMarks(origin?.command ?? '')
-  const stderr = origin?.stores.stderr.capture.printed().text ?? ''
+  const stderr = origin?.stores.stderr.capture.printed().text.slice(-STDERR_TAIL)
   const { exitCode, signal } = output
-  const message =
-    place + describeExit(command, { code: exitCode, signal }, stderr, origin?.failedParts)
-  return { printed, exitCode, error: { code: 'FAILED', message, retryable: false } }
+  const message = place + describeExit(command, { code: exitCode, signal }, origin?.failedParts)
+  return { printed, exitCode, stderr, error: { code: 'FAILED', message, retryable: false } }
 }
 
 /**

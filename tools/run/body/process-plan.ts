@@ -26,6 +26,8 @@ export interface ProcessPlan extends Setting {
   spareWorker?: SpareWorker
   step?: Job['step']
   hook?: Job['hook']
+  /** Redacts a text. */
+  mask: (text: string) => string
   timeoutMs: number
   signal?: AbortSignal
   output: Pick<RunOutput, 'write' | 'progress'>

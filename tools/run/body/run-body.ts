@@ -75,6 +75,7 @@ export async function runBody(
     output,
     connection,
     screen: new Screen(scope.shared.secrets.redactor, run.emit),
+    mask: (text) => scope.shared.secrets.redactor.text(text),
     runAction: (child) => startDeclared(scope, child),
     step,
     snapshot: action.exec ? null : await call.code.snapshotOf(action.id),

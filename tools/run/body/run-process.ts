@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import { CANCELLED, READER_CLOSED } from '../../define/failure.js'
+import { STDERR_TAIL, withLastLines } from '../../process/describe-exit.js'
 import { lastWord } from '../../process/node-child.js'
 import type { RawOutcome } from '../../process/protocol.js'
 import type { Exit } from '../../process/tree.js'
@@ -9,7 +10,6 @@ import { startCommand } from './start-command.js'
 import { startScript } from './start-script.js'
 import { stopWhenDue } from './stop.js'
 
-const STDERR_TAIL = 8192
 const BROKEN_PIPE = 141
 
 /** Runs the process of a body to its end. Unless it succeeds, all that it started is stopped. */
@@ -45,7 +45,7 @@ export async function runProcess(plan: ProcessPlan): Promise<RawOutcome> {
     exit,
     connection.terminal ? stripVTControlCharacters(lastLines) : lastLines,
   )
-  return reason ? { ...outcome, exitCode: null, error: reason } : outcome
+  return reason ? { ...outcome, exitCode: null, error: reason } : withLastLines(outcome, plan.mask)
 }
 
 function lostItsReader({ code, signal }: Exit): boolean {

@@ -47,6 +47,7 @@ export function outcomeOfExit(
   if (exit.code === 0) return ended
   return {
     ...ended,
-    error: failed(`${source}: ${describeExit(command, exit, stderr, failedParts)}`),
+    error: failed(`${source}: ${describeExit(command, exit, failedParts)}`),
+    stderr,
   }
 }

@@ -64,8 +64,8 @@ export function startScript(plan: ProcessPlan, finished: AbortSignal): Started {
       if (reported) return reported
       // The script called process.exit, or crashed.
       if (exit.code === 0) return { exitCode: 0 }
-      const reason = describeExit('', exit, stderr).replace('The command', () => action.source)
-      return { exitCode: exit.code, error: failed(reason) }
+      const reason = describeExit('', exit).replace('The command', () => action.source)
+      return { exitCode: exit.code, stderr, error: failed(reason) }
     },
   }
 }
