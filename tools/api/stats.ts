@@ -1,10 +1,11 @@
 import { compareText } from '../base/text.js'
 import type { Action } from '../catalog/action.js'
-import { runsNewestFirst } from '../state/audit/pair.js'
-import type { RecordedRun } from '../state/audit/pair.js'
+import type { Label, Outcome } from '../state/audit/index/segment.js'
+import { visitRuns } from '../state/audit/index/table.js'
+import { withAuditLog, type IndexOptions } from '../state/audit/log.js'
 import { adviceFor, RECENT_RUNS, type Advice, type FinishedRun } from './advice.js'
 
-type Counts = Record<'succeeded' | 'failed' | 'cancelled' | 'refused' | 'unfinished', number>
+type Counts = Record<Outcome, number>
 
 export interface ActionStats extends Counts {
   actionId: string
@@ -24,13 +25,14 @@ interface Tally {
 }
 
 /** One entry for each action in the log or among `actions`, the most used first. */
-export function actionStats(root: string, actions: readonly Action[]): ActionStats[] {
+export function actionStats(root: string, actions: readonly Action[], options?: IndexOptions): ActionStats[] {
   const tallies = new Map(actions.map(({ id }) => [id, emptyTally()]))
-  for (const run of runsNewestFirst(root)) {
-    const tally = tallies.get(run.actionId) ?? emptyTally()
-    tallies.set(run.actionId, tally)
-    add(tally, run)
+  const visitorOf = (label: Label): ((durationMs: number) => void) => {
+    const tally = tallies.get(label.actionId) ?? emptyTally()
+    tallies.set(label.actionId, tally)
+    return (durationMs) => add(tally, label, durationMs)
   }
+  withAuditLog(root, (log) => visitRuns(log.table(), visitorOf), options)
   const actionOf = new Map(actions.map((action) => [action.id, action]))
   return [...tallies]
     .map(([id, tally]) => summarise(id, tally, actionOf.get(id)))
@@ -42,26 +44,22 @@ function emptyTally(): Tally {
   return { counts, durations: [], recent: [] }
 }
 
-function add({ counts, durations, recent }: Tally, run: RecordedRun): void {
-  const kind = kindOf(run)
-  counts[kind]++
-  if (kind !== 'succeeded' && kind !== 'failed') return
-  const { ok, caller, durationMs } = run
-  if (typeof durationMs === 'number') durations.push(durationMs)
-  if (recent.length < RECENT_RUNS) recent.push({ ok, caller, durationMs })
-}
-
-function kindOf({ status, errorCode }: RecordedRun): keyof Counts {
-  if (status === 'running' || status === 'never ended') return 'unfinished'
-  // Ctrl-C is how a watcher or a server ends, and says nothing about its health or speed.
-  return status === 'failed' && errorCode === 'CANCELLED' ? 'cancelled' : status
+function add({ counts, durations, recent }: Tally, label: Label, durationMs: number): void {
+  const { outcome, caller } = label
+  counts[outcome]++
+  // Ctrl-C is how a watcher or a server ends, so a cancelled run says nothing of health or speed.
+  if (outcome !== 'succeeded' && outcome !== 'failed') return
+  const isTimed = !Number.isNaN(durationMs)
+  if (isTimed) durations.push(durationMs)
+  if (recent.length === RECENT_RUNS) return
+  recent.push({ ok: outcome === 'succeeded', caller, durationMs: isTimed ? durationMs : null })
 }
 
 function summarise(actionId: string, tally: Tally, action?: Action): ActionStats {
   const { counts, durations, recent } = tally
   const runs = Object.values(counts).reduce((sum, count) => sum + count)
   const finished = counts.succeeded + counts.failed
-  const sorted = Float64Array.from(durations).sort()
+  const sorted = new Float64Array(durations).sort()
   return {
     actionId,
     runs,

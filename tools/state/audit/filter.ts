@@ -25,3 +25,8 @@ export function matches(run: RecordedRun, filter: RunFilter): boolean {
     (until === undefined || Date.parse(run.startedAt) <= until)
   )
 }
+
+/** Is `typed` the start of this id, or of its random part? */
+export function fitsTyped(runId: string, typed: string): boolean {
+  return runId.startsWith(typed) || runId.startsWith(typed, runId.lastIndexOf('-') + 1)
+}

@@ -15,9 +15,19 @@ export interface RecordedRun extends Omit<AuditRecord, 'v' | 'time' | 'event'> {
 
 /** Every run, nested ones too, by its start. Children therefore come before their parent. */
 export function* runsNewestFirst(root: string): Generator<RecordedRun> {
+  for (const { run } of joinRecords(root, recordsNewestFirst(root))) yield run
+}
+
+interface Joined {
+  run: RecordedRun
+  /** The record that gives the run its place. */
+  first: AuditRecord
+}
+
+export function* joinRecords(root: string, newestFirst: Iterable<AuditRecord>): Generator<Joined> {
   const ends = new Map<string, AuditRecord>()
   const childrenOf = new Map<string, RecordedRun[]>()
-  const join = (first: AuditRecord): RecordedRun => {
+  const join = (first: AuditRecord): Joined => {
     const { runId, parentRunId } = first
     const children = childrenOf.get(runId)?.reverse() ?? []
     const run = toRun(root, first, ends.get(runId) ?? first, children)
@@ -27,10 +37,10 @@ export function* runsNewestFirst(root: string): Generator<RecordedRun> {
       if (!childrenOf.has(parentRunId)) childrenOf.set(parentRunId, [])
       childrenOf.get(parentRunId)?.push(run)
     }
-    return run
+    return { run, first }
   }
 
-  for (const record of recordsNewestFirst(root)) {
+  for (const record of newestFirst) {
     if (record.event === 'end') ends.set(record.runId, record)
     else if (record.event === 'start' || record.event === 'refused') yield join(record)
   }

@@ -18,11 +18,11 @@ export function recordsOldestFirst(root: string): Generator<AuditRecord> {
 }
 
 function* records(root: string, linesOf: typeof linesForwards): Generator<AuditRecord> {
-  const file = openLog(join(root, AUDIT_FILE))
+  const file = openLog(root)
   if (file === undefined) return
   try {
     for (const line of linesOf(file)) {
-      const record = parseRecord(line.trim())
+      const record = parseRecord(line)
       if (record) yield record
     }
   } finally {
@@ -30,7 +30,9 @@ function* records(root: string, linesOf: typeof linesForwards): Generator<AuditR
   }
 }
 
-function openLog(path: string): number | undefined {
+/** Undefined if there is no log yet. */
+export function openLog(root: string): number | undefined {
+  const path = join(root, AUDIT_FILE)
   try {
     if (!statSync(path).isFile()) throw new Error('it is not a regular file')
     return openSync(path, 'r')
@@ -45,9 +47,9 @@ function openLog(path: string): number | undefined {
 }
 
 /** Undefined for a damaged line. Fields that a later version added are kept. */
-function parseRecord(line: string): AuditRecord | undefined {
+export function parseRecord(line: string): AuditRecord | undefined {
   try {
-    const value: unknown = JSON.parse(line)
+    const value: unknown = JSON.parse(line.trim())
     const isWhole =
       isRecord(value) && IDENTIFYING_FIELDS.every((name) => typeof value[name] === 'string')
     return isWhole ? (value as unknown as AuditRecord) : undefined

@@ -5,6 +5,9 @@ import { STATE_FOLDER } from '../folder.js'
 /** Relative to the repository root. */
 export const AUDIT_FILE = `${STATE_FOLDER}/audit.jsonl`
 
+/** The folder in the state that holds the log's index. Readers make it again if it is gone. */
+export const AUDIT_INDEX = 'audit-index'
+
 export const NEWLINE = 0x0a
 
 /** One line of the audit log. A field that is not optional is null where it does not apply. */

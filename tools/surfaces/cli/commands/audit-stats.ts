@@ -4,6 +4,7 @@ import { loadCatalog } from '../../../catalog/load-catalog.js'
 import { openStore } from '../open-store.js'
 import { duration, oneLine, paint, print, printJson } from '../output.js'
 import { cell, table } from '../table.js'
+import { showIndexing } from './audit/show-indexing.js'
 
 const COUNTS = ['runs', 'succeeded', 'failed', 'cancelled', 'refused', 'unfinished'] as const
 const HEADINGS = ['action', ...COUNTS, 'failure rate', 'median', 'p95']
@@ -11,7 +12,8 @@ const HEADINGS = ['action', ...COUNTS, 'failure rate', 'median', 'p95']
 export async function auditStats({ json }: { json: boolean }): Promise<number> {
   const store = openStore()
   const { actions } = await loadCatalog(store)
-  const stats = actionStats(store.root, await availableActions(store.root, actions))
+  const available = await availableActions(store.root, actions)
+  const stats = actionStats(store.root, available, { onProgress: showIndexing })
   const used = stats.filter(({ runs }) => runs > 0)
 
   if (json) printJson(stats)

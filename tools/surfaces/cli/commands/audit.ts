@@ -1,10 +1,13 @@
 import {
-  matches,
+  matchingIds,
+  openAuditLog,
   PAGE_SIZE,
-  recentRuns,
+  recentRunsIn,
+  recordsOfRuns,
   recordsOldestFirst,
-  runsNewestFirst,
   withDescendants,
+  type AuditLog,
+  type AuditRecord,
   type RunFilter,
 } from '../../../api/history.js'
 import { visible } from '../../../base/visible.js'
@@ -15,6 +18,7 @@ import { printStream } from './audit/print-stream.js'
 import { readFilter, type FilterFlags } from './audit/read-filter.js'
 import { requireRun } from './audit/require-run.js'
 import { runDetails, runTable } from './audit/run-table.js'
+import { showIndexing } from './audit/show-indexing.js'
 
 const CHUNK_LENGTH = 64 * 1024
 
@@ -26,52 +30,51 @@ interface Options extends FilterFlags {
 
 export async function audit(options: Options): Promise<number> {
   const filter = readFilter(options)
+  const log = openAuditLog(openStore().root, { onProgress: showIndexing })
+  try {
+    await printAudit(log, filter, options)
+  } finally {
+    log.close()
+  }
+  return 0
+}
+
+async function printAudit(log: AuditLog, filter: RunFilter, options: Options): Promise<void> {
   const isFiltered = Object.keys(filter).length > 0
   const typed = options.runId ?? options.run
-  const { root } = openStore()
 
   if (typed !== undefined) {
     if (isFiltered || (options.run ?? typed) !== typed) {
       throw new UsageError('Give either one run or filters: a run is always shown whole.')
     }
-    const run = requireRun(root, typed)
+    const run = requireRun(log, typed)
     const ids = new Set(withDescendants(run).map(({ runId }) => runId))
-    if (options.json) await printStream(jsonArray(root, ids))
+    if (options.json) await printStream(jsonArray(recordsOfRuns(log, ids)))
     else print(`${runTable([run])}\n\n${runDetails(run)}`)
   } else if (options.json) {
-    await printStream(jsonArray(root, isFiltered ? matchingIds(root, filter) : undefined))
+    const records = isFiltered ? recordsOfRuns(log, matchingIds(log, filter)) : recordsOldestFirst(log.root)
+    await printStream(jsonArray(records))
   } else {
     printPage(
-      root,
+      log,
       filter,
       isFiltered ? 'No run matches.' : 'Nothing has run in this checkout yet.',
     )
   }
-  return 0
 }
 
-function printPage(root: string, filter: RunFilter, ifEmpty: string): void {
+function printPage(log: AuditLog, filter: RunFilter, ifEmpty: string): void {
   const { limit = PAGE_SIZE } = filter
-  const runs = recentRuns(root, { ...filter, limit: limit + 1 })
+  const runs = recentRunsIn(log, { ...filter, limit: limit + 1 })
   print(runs.length > 0 ? runTable(runs.slice(0, limit)) : ifEmpty)
   if (runs.length > limit) complain('There are older runs. A larger --limit shows them.')
 }
 
-function matchingIds(root: string, filter: RunFilter): Set<string> {
-  const runs = filter.limit
-    ? recentRuns(root, filter).flatMap(withDescendants)
-    : runsNewestFirst(root)
-  const ids = new Set<string>()
-  for (const run of runs) if (matches(run, filter)) ids.add(run.runId)
-  return ids
-}
-
-/** The records of these runs, or of all, one a line. */
-function* jsonArray(root: string, runIds?: Set<string>): Generator<string> {
+/** One record a line. */
+function* jsonArray(records: Iterable<AuditRecord>): Generator<string> {
   let chunk = '['
   let isEmpty = true
-  for (const record of recordsOldestFirst(root)) {
-    if (runIds && !runIds.has(record.runId)) continue
+  for (const record of records) {
     // JSON leaves these raw, though a terminal or a line reader may obey them.
     const line = JSON.stringify(record).replace(/[\x7f-\x9f\u2028\u2029]/g, visible)
     chunk += `${isEmpty ? '' : ','}\n${line}`

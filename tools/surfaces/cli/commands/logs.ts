@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs'
+import { withAuditLog, type RecordedRun } from '../../../api/history.js'
 import { existingLog, hasTerminalColours, logOfRecordedRun } from '../../../api/logs.js'
 import { messageOf } from '../../../base/errors.js'
 import { unfinishedEscapeAt, withoutEscapes } from '../../../base/terminal-text/escapes.js'
@@ -6,10 +7,13 @@ import { Failure } from '../../../define/failure.js'
 import { openStore } from '../open-store.js'
 import { printStream } from './audit/print-stream.js'
 import { requireRun } from './audit/require-run.js'
+import { showIndexing } from './audit/show-indexing.js'
 
 export async function logs({ runId: typed }: { runId: string }): Promise<number> {
   const { root } = openStore()
-  const path = existingLog(root, typed) ?? logOfRecordedRun(root, requireRun(root, typed))
+  const recordedRun = (): RecordedRun =>
+    withAuditLog(root, (log) => requireRun(log, typed), { onProgress: showIndexing })
+  const path = existingLog(root, typed) ?? logOfRecordedRun(root, recordedRun())
   try {
     const log = createReadStream(path)
     // The commands would not have written colours into a pipe either.
