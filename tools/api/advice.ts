@@ -1,6 +1,6 @@
 import type { Action } from '../catalog/action.js'
 import { agentTimeoutOf } from '../policy/timeout.js'
-import type { RecordedRun } from '../state/audit/pair.js'
+import type { FinishedRun } from '../state/audit/index/tally.js'
 
 /** Advice looks only this far back, so that it goes away once its cause is fixed. */
 export const RECENT_RUNS = 20
@@ -12,8 +12,6 @@ export interface Advice {
   kind: 'near-timeout' | 'mostly-failing' | 'never-used'
   message: string
 }
-
-export type FinishedRun = Pick<RecordedRun, 'ok' | 'caller' | 'durationMs'>
 
 interface History {
   action: Action

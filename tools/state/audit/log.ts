@@ -1,14 +1,14 @@
 import { closeSync } from 'node:fs'
 import { tableOf, type Table } from './index/table.js'
-import { currentSegments, SEGMENT_BYTES, type IndexOptions } from './index/update.js'
+import { currentParts, SEGMENT_BYTES, type IndexOptions } from './index/update.js'
 import { lineAt } from './lines.js'
 import { openLog, parseRecord } from './read.js'
 import type { AuditRecord } from './record.js'
 
 export type { IndexOptions }
 
-/** A scan of one run for each 4 KB of a segment costs a fraction of opening the index. */
-const BYTES_A_SCANNED_RUN = 4096
+/** A scan of one run for each 32 KB of a segment costs a fraction of opening the index. */
+const BYTES_A_SCANNED_RUN = 32 * 1024
 
 /** The audit log, for the questions of one command or request. */
 export interface AuditLog {
@@ -30,7 +30,7 @@ export function openAuditLog(root: string, options: IndexOptions = {}): AuditLog
   return {
     root,
     runsToScan: (options.segmentBytes ?? SEGMENT_BYTES) / BYTES_A_SCANNED_RUN,
-    table: () => (table ??= tableOf(file === undefined ? [] : currentSegments(root, file, options), recordAt)),
+    table: () => (table ??= tableOf(file === undefined ? [] : currentParts(root, file, options), recordAt)),
     recordAt,
     close() {
       if (file !== undefined) closeSync(file)

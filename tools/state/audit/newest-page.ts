@@ -7,12 +7,13 @@ import { runsNewestFirst, withDescendants, type RecordedRun } from './pair.js'
 /** Each listed run, with the id of its nearest ancestor that has not been read yet. */
 type Listing = Map<RecordedRun, string | null>
 
-/** Undefined if the page reaches further back than `log.runsToScan`. */
+/** Undefined if a filter's page reaches further back than `log.runsToScan`. */
 export function newestPage(log: AuditLog, filter: RunFilter, limit: number): RecordedRun[] | undefined {
   const listing: Listing = new Map()
+  const isFiltered = Object.keys(filter).some((name) => name !== 'limit')
   let scanned = 0
   for (const run of runsNewestFirst(log.root)) {
-    if (++scanned > log.runsToScan) return undefined
+    if (isFiltered && ++scanned > log.runsToScan) return undefined
     const isMatch = matches(run, filter)
     for (const descendant of run.children.flatMap(withDescendants)) {
       if (isMatch) listing.delete(descendant)

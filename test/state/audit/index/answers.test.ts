@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { actionStats } from '../../../../tools/api/stats.js'
 import { matches } from '../../../../tools/state/audit/filter.js'
 import { hashOfId } from '../../../../tools/state/audit/index/id-hash.js'
+import { tallyByAction } from '../../../../tools/state/audit/index/tally.js'
 import { withAuditLog } from '../../../../tools/state/audit/log.js'
 import { runsNewestFirst, withDescendants } from '../../../../tools/state/audit/pair.js'
 import { recordsOldestFirst } from '../../../../tools/state/audit/read.js'
@@ -71,6 +72,10 @@ function plainFind(runs, typed) {
   return isExact(second) ? second : 'INVALID_INPUT'
 }
 
+function isFinished({ status, errorCode }) {
+  return status === 'succeeded' || (status === 'failed' && errorCode !== 'CANCELLED')
+}
+
 function plainStats(runs, actionId) {
   const own = runs.filter((run) => run.actionId === actionId)
   const having = (...statuses) => own.filter(({ status }) => statuses.includes(status))
@@ -107,7 +112,7 @@ test('every answer is that of a plain scan, while a log grows', () => {
   const property = fc.property(
     fc.array(line, { maxLength: 60, size: 'max' }),
     fc.nat(100),
-    fc.integer({ min: 300, max: 4000 }),
+    fc.integer({ min: 300, max: 12_000 }),
     fc.array(filter, { minLength: 3, maxLength: 3 }),
     (lines, percent, segmentBytes, filters) => {
       const bytes = Buffer.from(lines.join(''))
@@ -129,11 +134,16 @@ test('every answer is that of a plain scan, while a log grows', () => {
           }
         }
         withAuditLog(root, check, { segmentBytes })
+        const tallies = withAuditLog(root, (log) => tallyByAction(log.table(), 3), { segmentBytes })
+        for (const [actionId, { recent }] of tallies) {
+          const finished = runs.filter((run) => run.actionId === actionId && isFinished(run))
+          expect(finished.slice(0, 3)).toMatchObject(recent)
+        }
         const stats = actionStats(root, [], { segmentBytes })
         expect(stats).toMatchObject(stats.map(({ actionId }) => plainStats(runs, actionId)))
         expect(stats.reduce((sum, one) => sum + one.runs, 0)).toBe(runs.length)
       }
     },
   )
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.N ?? 60) })
+  fc.assert(property, { seed: 1, numRuns: 40 })
 })

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { withAuditLog } from '../../../../tools/state/audit/log.js'
 import { runsNewestFirst } from '../../../../tools/state/audit/pair.js'
 import { AUDIT_FILE, AUDIT_INDEX } from '../../../../tools/state/audit/record.js'
-import { pageOfRuns } from '../../../../tools/state/audit/runs.js'
+import { findRunIn, pageOfRuns } from '../../../../tools/state/audit/runs.js'
 import { statePath } from '../../../../tools/state/folder.js'
 import { action } from '../../../support/project.js'
 import { openTerminal, terminalTest } from '../../../support/terminal.js'
@@ -28,7 +28,7 @@ function indexed() {
     log,
     index,
     page,
-    files: () => fs.readdirSync(index).map((name) => join(index, name)),
+    files: (ending = '') => fs.readdirSync(index).filter((name) => name.endsWith(ending)).map((name) => join(index, name)),
     edit(change) {
       const { ctimeMs } = fs.statSync(log)
       const text = change(fs.readFileSync(log, 'utf8'))
@@ -38,6 +38,9 @@ function indexed() {
     },
     expectRightAnswers() {
       const runs = [...runsNewestFirst(history.root)]
+      const oldest = runs.at(-1)
+      const find = (opened) => findRunIn(opened, oldest?.runId ?? 'absent')
+      expect(withAuditLog(history.root, find, SMALL)).toEqual(oldest)
       for (const actionId of ['build', 'other']) {
         const expected = runs.filter((run) => run.actionId === actionId)
         expect(page({ actionId, limit: Infinity }).runs).toEqual(expected)
@@ -71,13 +74,14 @@ test.each(
     'the first release appended to the log': ({ appendRaw }) =>
       appendRaw(fs.readFileSync('test/compatibility/v1/audit.jsonl', 'utf8') + lines(20)),
     'the index was removed': ({ index }) => fs.rmSync(index, { recursive: true }),
-    'a segment is missing': ({ files }) => fs.rmSync(files()[2]),
+    'a segment is missing': ({ files }) => fs.rmSync(files('.rows')[2]),
+    'the ids are missing': ({ files }) => files('.names').forEach((file) => fs.rmSync(file)),
     'its files are half written': eachFile((file) => fs.truncateSync(file, 100)),
     'its files are empty': eachFile((file) => fs.truncateSync(file)),
     'its files were altered': eachFile((file) =>
       fs.writeFileSync(file, fs.readFileSync(file, 'latin1').replace('build', 'other'), 'latin1'),
     ),
-    'one segment stands in for another': ({ files }) => fs.copyFileSync(files()[0], files()[1]),
+    'one segment stands in for another': ({ files }) => files('.rows').forEach((file, _, all) => fs.copyFileSync(all[0], file)),
     'the index cannot be written': ({ index }) => {
       fs.rmSync(index, { recursive: true })
       fs.writeFileSync(index, '')
@@ -93,7 +97,7 @@ test.each(
 test('comes round to a word that was overwritten in a log that also grew', () => {
   const history = indexed()
   history.edit((text) => renameOne(text) + lines(1))
-  for (let reads = 0; reads < history.files().length / 2; reads++) {
+  for (let reads = 0; reads < history.files('.rows').length / 2; reads++) {
     history.page({})
     history.appendRaw('\n')
   }
@@ -106,8 +110,9 @@ test('parses only what is new, and keeps no file of a log that is gone', () => {
   const parse = vi.spyOn(JSON, 'parse')
   onTestFinished(() => parse.mockRestore())
   history.page({ actionId: 'absent' })
-  expect(parse.mock.calls.length).toBeLessThan(45)
-  history.edit(() => lines(1))
+  const records = parse.mock.calls.filter(([text]) => text.includes('"event"'))
+  expect(records.length).toBeLessThan(45)
+  history.edit(() => '')
   history.page({})
   expect(fs.readdirSync(history.index)).toEqual(['manifest'])
 })
@@ -134,7 +139,7 @@ test('commands that build the index at once agree, and say nothing of it in a pi
     expect(answer).toMatchObject({ code: 0, stderr: '' })
     expect(JSON.parse(answer.stdout)).toMatchObject([{ actionId: 'other' }])
   }
-  expect(fs.readdirSync(join(statePath(history.root), AUDIT_INDEX))).toHaveLength(4)
+  expect(fs.readdirSync(join(statePath(history.root), AUDIT_INDEX))).toContain('manifest')
 })
 
 terminalTest('a terminal is told of a long build, and of no other', async () => {

@@ -3,7 +3,8 @@ import { fitsTyped, type RunFilter } from '../filter.js'
 import type { RunStatus } from '../pair.js'
 import { hashOfId } from './id-hash.js'
 import { RUN, type Label, type Names, type Outcome } from './segment.js'
-import type { Part, Row, Table } from './table.js'
+import type { Row, Table } from './table.js'
+import type { Part } from './update.js'
 
 const OUTCOMES: Record<RunStatus, Outcome[]> = {
   succeeded: ['succeeded'],
@@ -40,12 +41,12 @@ export function rowsMatching(table: Table, filter: RunFilter, after?: Row): Gene
 
 /** The runs that `typed` may name, in the order of a listing. */
 export function rowsNamed(table: Table, typed: string): Generator<Row> {
-  const needle = JSON.stringify(typed).slice(1, -1)
+  const needle = Buffer.from(JSON.stringify(typed).slice(1, -1))
   const parsed = new Map<Part, Names[]>()
   const namesIn = (part: Part): Names[] => {
     if (!parsed.has(part)) {
-      const isThere = part.names.includes(needle)
-      parsed.set(part, isThere ? (JSON.parse(part.names.toString()) as Names[]) : [])
+      const json = part.names()
+      parsed.set(part, json.includes(needle) ? (JSON.parse(json.toString()) as Names[]) : [])
     }
     return parsed.get(part) ?? []
   }

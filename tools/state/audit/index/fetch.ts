@@ -4,7 +4,8 @@ import { joinRecords, type RecordedRun } from '../pair.js'
 import type { AuditRecord } from '../record.js'
 import { HashSet, NO_ID } from './id-hash.js'
 import { NO_END } from './segment.js'
-import { offsetOf, rowsWith, type Part, type Row } from './table.js'
+import { offsetOf, rowsWith, type Row } from './table.js'
+import type { Part } from './update.js'
 
 /** Each batch costs some passes over the table, so batches grow while the caller wants more. */
 const BATCH = { first: 64, growth: 8, most: 8192 }

@@ -22,12 +22,11 @@ export const OTHER = 2
 /** An `end` follows its `start`, so none is at offset 0. */
 export const NO_END = 0
 
-/** Columns, with one value for each row, in the order of the rows' first records. */
-export interface Segment {
-  bytes: number
-  labels: Label[]
-  kind: Uint8Array
-  label: Uint32Array
+/** Each has one value for each row, in the order of the rows' first records. */
+interface Columns {
+  /** NaN where the record has none. */
+  startedAt: Float64Array
+  durationMs: Float64Array
   /** Offsets from the start of the segment. */
   firstAt: Uint32Array
   endAt: Uint32Array
@@ -35,10 +34,24 @@ export interface Segment {
   id: Uint32Array
   parent: Uint32Array
   session: Uint32Array
-  /** NaN where the record has none. */
-  startedAt: Float64Array
-  durationMs: Float64Array
-  /** The JSON of each row's `Names`, which only a search for an id parses. */
+  /** A position in `labels`. */
+  label: Uint32Array
+  kind: Uint8Array
+}
+
+const ROW_BYTES = 2 * 8 + 6 * 4 + 1
+/** The number of rows, padded so that the columns are aligned. */
+const HEADER_BYTES = 8
+
+export interface Segment extends Columns {
+  labels: Label[]
+}
+
+/** A segment as it is stored. */
+export interface Encoded {
+  /** The header, the columns, then the JSON of the labels. */
+  rows: Buffer
+  /** The JSON of each row's `Names`, which only a search for an id needs. */
   names: Buffer
 }
 
@@ -52,23 +65,11 @@ interface Draft {
   endAt: number
 }
 
-export function buildSegment(lines: Buffer): Segment {
+export function encodeSegment(lines: Buffer): Encoded {
   const drafts = draftsOf(lines)
-  const count = drafts.length
-  const segment: Segment = {
-    bytes: lines.length,
-    labels: [],
-    kind: new Uint8Array(count),
-    label: new Uint32Array(count),
-    firstAt: new Uint32Array(count),
-    endAt: new Uint32Array(count),
-    id: new Uint32Array(count),
-    parent: new Uint32Array(count),
-    session: new Uint32Array(count),
-    startedAt: new Float64Array(count),
-    durationMs: new Float64Array(count),
-    names: Buffer.from(JSON.stringify(drafts.map(({ last }) => namesOf(last)))),
-  }
+  const columns = Buffer.alloc(HEADER_BYTES + drafts.length * ROW_BYTES)
+  columns.writeUInt32LE(drafts.length)
+  const segment: Segment = { ...columnsOver(columns), labels: [] }
   const labelNumbers = new Map<string, number>()
   drafts.forEach(({ first, last, firstAt, endAt }, row) => {
     const label = { actionId: last.actionId, caller: last.caller, outcome: outcomeOf(last) }
@@ -85,7 +86,40 @@ export function buildSegment(lines: Buffer): Segment {
     segment.startedAt[row] = Date.parse(first.time)
     segment.durationMs[row] = typeof last.durationMs === 'number' ? last.durationMs : NaN
   })
-  return segment
+  return {
+    rows: Buffer.concat([columns, Buffer.from(JSON.stringify(segment.labels))]),
+    names: Buffer.from(JSON.stringify(drafts.map(({ last }) => namesOf(last)))),
+  }
+}
+
+export function decodeSegment(rows: Buffer): Segment {
+  const columns = columnsOver(rows)
+  const labels = rows.toString('utf8', HEADER_BYTES + columns.kind.length * ROW_BYTES)
+  return { ...columns, labels: JSON.parse(labels) as Label[] }
+}
+
+/** Views, since a copy of the columns would take as long as reading them. */
+function columnsOver(bytes: Buffer): Columns {
+  const count = bytes.readUInt32LE()
+  let at = bytes.byteOffset + HEADER_BYTES
+  const next = <Column extends ArrayBufferView>(
+    View: new (buffer: ArrayBuffer, offset: number, length: number) => Column,
+  ): Column => {
+    const column = new View(bytes.buffer as ArrayBuffer, at, count)
+    at += column.byteLength
+    return column
+  }
+  return {
+    startedAt: next(Float64Array),
+    durationMs: next(Float64Array),
+    firstAt: next(Uint32Array),
+    endAt: next(Uint32Array),
+    id: next(Uint32Array),
+    parent: next(Uint32Array),
+    session: next(Uint32Array),
+    label: next(Uint32Array),
+    kind: next(Uint8Array),
+  }
 }
 
 function draftsOf(lines: Buffer): Draft[] {

@@ -3,7 +3,6 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { deserialize, serialize } from 'node:v8'
 import { STATE_FILE_MODE, stateFolder, statePath } from '../../folder.js'
 import { AUDIT_INDEX } from '../record.js'
 
@@ -11,23 +10,22 @@ import { AUDIT_INDEX } from '../record.js'
 const VERSION = 1
 const CHECKSUM_BYTES = 20
 
-export function readStored<Value>(root: string, name: string): Value | undefined {
+export function readStored(root: string, name: string): Buffer | undefined {
   try {
     const bytes = readFileSync(join(statePath(root), AUDIT_INDEX, name))
     const body = bytes.subarray(0, -CHECKSUM_BYTES)
     const isWhole = checksumOf(name, body).equals(bytes.subarray(-CHECKSUM_BYTES))
-    return isWhole ? (deserialize(body) as Value) : undefined
+    return isWhole ? body : undefined
   } catch {
     return undefined
   }
 }
 
 /** There is no lock: a file appears whole, and any writer's is as good as another's. */
-export function store(root: string, name: string, value: unknown): void {
+export function store(root: string, name: string, body: Buffer): void {
   try {
     const folder = stateFolder(root, AUDIT_INDEX)
     const draft = join(folder, `${randomUUID()}.tmp`)
-    const body = serialize(value)
     try {
       writeFileSync(draft, Buffer.concat([body, checksumOf(name, body)]), { mode: STATE_FILE_MODE })
       renameSync(draft, join(folder, name))

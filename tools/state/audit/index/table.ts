@@ -1,12 +1,8 @@
 // The segments of a log as one table, in which each run is one row.
 import type { AuditRecord } from '../record.js'
 import { HashSet } from './id-hash.js'
-import { LOOSE_END, NO_END, RUN, type Label, type Segment } from './segment.js'
-
-export interface Part extends Segment {
-  /** Its offset in the log. */
-  from: number
-}
+import { LOOSE_END, NO_END, RUN, type Label } from './segment.js'
+import type { Part } from './update.js'
 
 export interface Row {
   part: Part
@@ -22,15 +18,10 @@ export interface Table {
   lateEnds: { start: Row; end: Row }[]
 }
 
-/** Takes the segments over, and gives each run the outcome of an end in a later one. */
-export function tableOf(segments: Segment[], recordAt: (offset: number) => AuditRecord | undefined): Table {
-  const parts: Part[] = []
+/** Takes the parts over, and gives each run the outcome of an end in a later one. */
+export function tableOf(parts: Part[], recordAt: (offset: number) => AuditRecord | undefined): Table {
   const looseIds = new HashSet()
-  let from = 0
-  for (const segment of segments) {
-    parts.push({ ...segment, from })
-    from += segment.bytes
-    const { kind, id } = segment
+  for (const { kind, id } of parts) {
     for (let at = kind.indexOf(LOOSE_END); at !== -1; at = kind.indexOf(LOOSE_END, at + 1)) {
       looseIds.add(id[at] ?? 0)
     }
@@ -67,7 +58,7 @@ function takeOutcome({ part, number }: Row, end: Row): void {
   part.durationMs[number] = end.part.durationMs[end.number] ?? NaN
 }
 
-function labelOf({ part, number }: Row): Label {
+export function labelOf({ part, number }: Row): Label {
   return part.labels[part.label[number] ?? 0] as Label
 }
 
@@ -82,18 +73,4 @@ export function* rowsWith(parts: Part[], column: 'id' | 'parent', hashes: HashSe
     let number = -1
     while ((number = hashes.nextIn(part[column], number + 1)) !== -1) yield { part, number }
   }
-}
-
-/** Hands the duration of each run, or NaN, to the visitor of its label, newest run first. */
-export function visitRuns({ parts, orphans }: Table, visitorOf: (label: Label) => (durationMs: number) => void): void {
-  for (const part of parts.toReversed()) {
-    const { kind, label, durationMs } = part
-    const visitors = new Array<ReturnType<typeof visitorOf> | undefined>(part.labels.length)
-    for (let number = kind.length - 1; number >= 0; number--) {
-      if (kind[number] !== RUN) continue
-      const visit = (visitors[label[number] ?? 0] ??= visitorOf(labelOf({ part, number })))
-      visit(durationMs[number] ?? NaN)
-    }
-  }
-  for (const row of orphans) visitorOf(labelOf(row))(row.part.durationMs[row.number] ?? NaN)
 }

@@ -3,12 +3,15 @@
 import { createHash } from 'node:crypto'
 import { fstatSync } from 'node:fs'
 import { readRange, restOf, wholeLines } from '../lines.js'
-import { buildSegment, type Segment } from './segment.js'
+import { decodeSegment, encodeSegment, type Encoded, type Segment } from './segment.js'
 import { keepOnly, readStored, store } from './store.js'
 
 export const SEGMENT_BYTES = 4 * 1024 ** 2
 
+/** What follows the last full stretch is cut this much finer, so that little is parsed each time. */
+const SHORT_STRETCHES = 32
 const MANIFEST = 'manifest'
+const HALVES = ['rows', 'names'] as const
 /** Besides the last, how many stretches of a log that has grown are compared with their hashes. */
 const SPOT_CHECKS = 2
 
@@ -28,55 +31,95 @@ interface Stamp {
   /** Which file it is. */
   identity: string
   size: number
-  changedAt: bigint
+  changedAt: string
 }
 
 interface Manifest extends Stamp {
+  /** The full ones. */
   stretches: Stretch[]
   /** Where the spot checks go on. */
   turn: number
 }
 
-/** Segments for the whole of the open log, in order. The last, which still grows, is not stored. */
-export function currentSegments(root: string, file: number, options: IndexOptions): Segment[] {
-  const stamp = stampOf(file)
-  const manifest = readStored<Manifest>(root, MANIFEST)
-  const trusted = manifest && stillHolds(manifest, file, stamp) ? manifest.stretches : []
-  const stretches: Stretch[] = []
-  const segments: Segment[] = []
-  for (const stretch of trusted) {
-    const segment = readStored<Segment>(root, stretch.hash)
-    if (!segment) break
-    stretches.push(stretch)
-    segments.push(segment)
-  }
+/** A segment at its place in the log. */
+export interface Part extends Segment {
+  from: number
+  names(): Buffer
+}
 
+/** The parts of the whole open log, in order. The last, which still grows, is not stored. */
+export function currentParts(root: string, file: number, options: IndexOptions): Part[] {
   const { onProgress, segmentBytes = SEGMENT_BYTES } = options
+  const stamp = stampOf(file)
+  const manifest = readManifest(root)
+  const stretches = manifest && stillHolds(manifest, file, stamp) ? [...manifest.stretches] : []
+  const parts: Part[] = []
+  for (const stretch of stretches) {
+    const rows = readStored(root, fileOf(stretch, 'rows'))
+    if (!rows) break
+    parts.push(partOf(root, file, stretch, rows))
+  }
+  stretches.length = parts.length
+
   const resumedAt = stretches.at(-1)?.to ?? 0
   let from = resumedAt
-  while (from + segmentBytes < stamp.size) {
-    onProgress?.(from - resumedAt, stamp.size - resumedAt)
-    const lines = wholeLines(file, from, segmentBytes)
-    if (!lines) break
-    const hash = hashOf(lines)
-    segments.push(readStored<Segment>(root, hash) ?? buildAndStore(root, hash, lines))
-    stretches.push({ from, to: from + lines.length, hash })
-    from += lines.length
+  const cutStretches = (least: number): Stretch[] => {
+    const cut: Stretch[] = []
+    for (let lines; from + least < stamp.size && (lines = wholeLines(file, from, least)); ) {
+      onProgress?.(from - resumedAt, stamp.size - resumedAt)
+      const stretch = { from, to: from + lines.length, hash: hashOf(lines) }
+      const rows = readStored(root, fileOf(stretch, 'rows')) ?? build(root, lines).rows
+      parts.push(partOf(root, file, stretch, rows))
+      cut.push(stretch)
+      from = stretch.to
+    }
+    return cut
   }
+  const added = cutStretches(segmentBytes)
+  const short = cutStretches(Math.ceil(segmentBytes / SHORT_STRETCHES))
   onProgress?.(stamp.size - resumedAt, stamp.size - resumedAt)
 
-  const isAsNoted = manifest ? isUnchanged(manifest, stamp) : stretches.length === 0
-  if (!isAsNoted || from > resumedAt) {
+  const isAsNoted = manifest ? isUnchanged(manifest, stamp) : parts.length === 0
+  if (!isAsNoted || added.length > 0) {
     const turn = (manifest?.turn ?? 0) + SPOT_CHECKS
-    store(root, MANIFEST, { ...stamp, stretches, turn } satisfies Manifest)
-    keepOnly(root, [MANIFEST, ...stretches.map(({ hash }) => hash)])
+    writeManifest(root, { ...stamp, stretches: [...stretches, ...added], turn }, short)
   }
-  return [...segments, buildSegment(restOf(file, from))]
+  const { rows, names } = encodeSegment(restOf(file, from))
+  return [...parts, { ...decodeSegment(rows), from, names: () => names }]
+}
+
+function partOf(root: string, file: number, stretch: Stretch, rows: Buffer): Part {
+  const { from, to } = stretch
+  const names = (): Buffer =>
+    readStored(root, fileOf(stretch, 'names')) ?? build(root, readRange(file, from, to)).names
+  return { ...decodeSegment(rows), from, names }
+}
+
+function build(root: string, lines: Buffer): Encoded {
+  const encoded = encodeSegment(lines)
+  const hash = hashOf(lines)
+  for (const half of HALVES) store(root, fileOf({ hash }, half), encoded[half])
+  return encoded
+}
+
+function fileOf({ hash }: Pick<Stretch, 'hash'>, half: keyof Encoded): string {
+  return `${hash}.${half}`
+}
+
+function readManifest(root: string): Manifest | undefined {
+  const bytes = readStored(root, MANIFEST)
+  return bytes && (JSON.parse(bytes.toString()) as Manifest)
+}
+
+function writeManifest(root: string, manifest: Manifest, short: Stretch[]): void {
+  store(root, MANIFEST, Buffer.from(JSON.stringify(manifest)))
+  const inUse = [...manifest.stretches, ...short]
+  keepOnly(root, [MANIFEST, ...HALVES.flatMap((half) => inUse.map((one) => fileOf(one, half)))])
 }
 
 function stampOf(file: number): Stamp {
   const { ino, birthtimeNs, size, ctimeNs } = fstatSync(file, { bigint: true })
-  return { identity: `${ino} ${birthtimeNs}`, size: Number(size), changedAt: ctimeNs }
+  return { identity: `${ino} ${birthtimeNs}`, size: Number(size), changedAt: String(ctimeNs) }
 }
 
 function isUnchanged(noted: Stamp, now: Stamp): boolean {
@@ -97,12 +140,6 @@ function stillHolds(manifest: Manifest, file: number, now: Stamp): boolean {
     ({ from, to, hash }, place) =>
       (place !== last && !spots.includes(place)) || hashOf(readRange(file, from, to)) === hash,
   )
-}
-
-function buildAndStore(root: string, hash: string, lines: Buffer): Segment {
-  const segment = buildSegment(lines)
-  store(root, hash, segment)
-  return segment
 }
 
 function hashOf(lines: Buffer): string {
