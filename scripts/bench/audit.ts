@@ -27,7 +27,11 @@ export const audit: Suite = async function* () {
     { words: ['--json'], rounds: 1 },
     { words: ['stats'], note: ', with no index yet', prepare: removeIndex, rounds: 1 },
   ]
-  for (const { words, note, prepare, ...rest } of cases.map((one) => ({ note: '', prepare: grow, ...one }))) {
+  for (const { words, note, prepare, ...rest } of cases.map((one) => ({
+    note: '',
+    prepare: grow,
+    ...one,
+  }))) {
     const timed = (root: string): (() => number) =>
       command(root, [...OPS, 'audit', ...words], { prepare: () => prepare(root) })
     yield await compare({

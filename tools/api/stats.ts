@@ -19,7 +19,11 @@ export interface ActionStats extends Counts {
 }
 
 /** One entry for each action in the log or among `actions`, the most used first. */
-export function actionStats(root: string, actions: readonly Action[], options?: IndexOptions): ActionStats[] {
+export function actionStats(
+  root: string,
+  actions: readonly Action[],
+  options?: IndexOptions,
+): ActionStats[] {
   const tallies = withAuditLog(root, (log) => tallyByAction(log.table(), RECENT_RUNS), options)
   for (const { id } of actions) if (!tallies.has(id)) tallies.set(id, emptyTally())
   const actionOf = new Map(actions.map((action) => [action.id, action]))
@@ -44,8 +48,8 @@ function summarise(actionId: string, tally: Tally, action?: Action): ActionStats
 }
 
 function median(values: Float64Array): number | null {
-  const middle = (values.length - 1) / 2
-  const lower = selectRank(values, Math.floor(middle))
-  const upper = selectRank(values, Math.ceil(middle))
+  const middle = Math.floor((values.length - 1) / 2)
+  const lower = selectRank(values, middle)
+  const upper = values.length % 2 === 1 ? lower : selectRank(values.subarray(middle + 1), 0)
   return lower === undefined || upper === undefined ? null : (lower + upper) / 2
 }

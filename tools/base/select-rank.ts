@@ -1,6 +1,9 @@
-/** What sorting would put at `rank`, counted from 0, in linear time. It reorders `values`. */
+/**
+ * What sorting would put at `rank`, counted from 0, in linear time. It moves the smaller of `values`
+ * before that place, and the larger after it.
+ */
 export function selectRank(values: Float64Array, rank: number): number | undefined {
-  for (let low = 0, high = values.length - 1; low < high; ) {
+  for (let low = 0, high = values.length - 1; low < high;) {
     const pivot = values[low + Math.floor(Math.random() * (high - low + 1))] as number
     let left = low
     let right = high

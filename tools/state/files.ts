@@ -18,7 +18,11 @@ export function openStateFile(path: string, flags: string): number {
   return file
 }
 
-export function writeStateFile(path: string, content: string, flags: 'w' | 'a' = 'w'): void {
+export function writeStateFile(
+  path: string,
+  content: string | Buffer,
+  flags: 'w' | 'a' = 'w',
+): void {
   const file = openStateFile(path, flags)
   try {
     writeFileSync(file, content)

@@ -1,7 +1,7 @@
 import { fstatSync, readSync } from 'node:fs'
 import { NEWLINE } from './record.js'
 
-const BLOCK_BYTES = 64 * 1024
+export const BLOCK_BYTES = 64 * 1024
 /** Most records are shorter. */
 const LINE_BYTES = 1024
 

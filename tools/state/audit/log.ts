@@ -30,7 +30,8 @@ export function openAuditLog(root: string, options: IndexOptions = {}): AuditLog
   return {
     root,
     runsToScan: (options.segmentBytes ?? SEGMENT_BYTES) / BYTES_A_SCANNED_RUN,
-    table: () => (table ??= tableOf(file === undefined ? [] : currentParts(root, file, options), recordAt)),
+    table: () =>
+      (table ??= tableOf(file === undefined ? [] : currentParts(root, file, options), recordAt)),
     recordAt,
     close() {
       if (file !== undefined) closeSync(file)
@@ -38,7 +39,11 @@ export function openAuditLog(root: string, options: IndexOptions = {}): AuditLog
   }
 }
 
-export function withAuditLog<Value>(root: string, read: (log: AuditLog) => Value, options?: IndexOptions): Value {
+export function withAuditLog<Value>(
+  root: string,
+  read: (log: AuditLog) => Value,
+  options?: IndexOptions,
+): Value {
   const log = openAuditLog(root, options)
   try {
     return read(log)

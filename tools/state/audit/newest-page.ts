@@ -8,7 +8,11 @@ import { runsNewestFirst, withDescendants, type RecordedRun } from './pair.js'
 type Listing = Map<RecordedRun, string | null>
 
 /** Undefined if a filter's page reaches further back than `log.runsToScan`. */
-export function newestPage(log: AuditLog, filter: RunFilter, limit: number): RecordedRun[] | undefined {
+export function newestPage(
+  log: AuditLog,
+  filter: RunFilter,
+  limit: number,
+): RecordedRun[] | undefined {
   const listing: Listing = new Map()
   const isFiltered = Object.keys(filter).some((name) => name !== 'limit')
   let scanned = 0

@@ -82,7 +82,9 @@ export function findRunIn(log: AuditLog, typed: string): RecordedRun | undefined
     }
   }
   const found = pickRun(newest(), typed)
-  return scanned <= log.runsToScan ? found : pickRun(runsOf(log, rowsNamed(log.table(), typed)), typed)
+  return scanned <= log.runsToScan
+    ? found
+    : pickRun(runsOf(log, rowsNamed(log.table(), typed)), typed)
 }
 
 function pickRun(newestFirst: Iterable<RecordedRun>, typed: string): RecordedRun | undefined {

@@ -8,7 +8,12 @@ import { withAuditLog } from '../../../../tools/state/audit/log.js'
 import { runsNewestFirst, withDescendants } from '../../../../tools/state/audit/pair.js'
 import { recordsOldestFirst } from '../../../../tools/state/audit/read.js'
 import { AUDIT_FILE } from '../../../../tools/state/audit/record.js'
-import { findRunIn, matchingIds, pageOfRuns, recordsOfRuns } from '../../../../tools/state/audit/runs.js'
+import {
+  findRunIn,
+  matchingIds,
+  pageOfRuns,
+  recordsOfRuns,
+} from '../../../../tools/state/audit/runs.js'
 import { createHistory } from '../history.js'
 
 const TWINS = ['costarring', 'liquid']
@@ -38,18 +43,21 @@ const line = fc.oneof(
   { weight: 9, arbitrary: record.map((value) => `${JSON.stringify(value)}\n`) },
   { weight: 1, arbitrary: fc.constantFrom('\n', '{"v":1,"ti', 'null\r\n', '\ufeff', '\0\0\n') },
 )
-const filter = fc.record({
-  actionId: maybe(actionId),
-  caller: maybe(caller),
-  sessionId: maybe(fc.constantFrom(...TWINS)),
-  statuses: maybe(fc.subarray(['succeeded', 'failed', 'refused', 'running', 'never ended'])),
-  since: maybe(seconds),
-  until: maybe(seconds),
-}, { requiredKeys: [] })
+const filter = fc.record(
+  {
+    actionId: maybe(actionId),
+    caller: maybe(caller),
+    sessionId: maybe(fc.constantFrom(...TWINS)),
+    statuses: maybe(fc.subarray(['succeeded', 'failed', 'refused', 'running', 'never ended'])),
+    since: maybe(seconds),
+    until: maybe(seconds),
+  },
+  { requiredKeys: [] },
+)
 
 function allPages(log, filter) {
   const runs = []
-  for (let cursor; cursor !== null; ) {
+  for (let cursor; cursor !== null;) {
     const page = pageOfRuns(log, filter, cursor)
     if (page.next !== null) expect(page.runs).toHaveLength(filter.limit)
     runs.push(...page.runs)
@@ -80,7 +88,9 @@ function plainStats(runs, actionId) {
   const own = runs.filter((run) => run.actionId === actionId)
   const having = (...statuses) => own.filter(({ status }) => statuses.includes(status))
   const failed = having('failed').filter(({ errorCode }) => errorCode !== 'CANCELLED')
-  const times = [...having('succeeded'), ...failed].flatMap((run) => run.durationMs ?? []).sort((a, b) => a - b)
+  const times = [...having('succeeded'), ...failed]
+    .flatMap((run) => run.durationMs ?? [])
+    .sort((a, b) => a - b)
   const { length } = times
   return {
     actionId,

@@ -21,14 +21,19 @@ function lines(count, more = {}) {
 function indexed() {
   const history = createHistory({ [AUDIT_FILE]: lines(100) })
   const [log, index] = [history.path(AUDIT_FILE), join(statePath(history.root), AUDIT_INDEX)]
-  const page = (filter, cursor?) => withAuditLog(history.root, (opened) => pageOfRuns(opened, filter, cursor), SMALL)
+  const page = (filter, cursor?) =>
+    withAuditLog(history.root, (opened) => pageOfRuns(opened, filter, cursor), SMALL)
   page({})
   return {
     ...history,
     log,
     index,
     page,
-    files: (ending = '') => fs.readdirSync(index).filter((name) => name.endsWith(ending)).map((name) => join(index, name)),
+    files: (ending = '') =>
+      fs
+        .readdirSync(index)
+        .filter((name) => name.endsWith(ending))
+        .map((name) => join(index, name)),
     edit(change) {
       const { ctimeMs } = fs.statSync(log)
       const text = change(fs.readFileSync(log, 'utf8'))
@@ -70,7 +75,8 @@ test.each(
       fs.renameSync(`${log}.new`, log)
     },
     'a word was overwritten': ({ edit }) => edit(renameOne),
-    'a line was removed, and the log grew': ({ edit }) => edit((text) => text.replace(/.*\n/, '') + lines(5)),
+    'a line was removed, and the log grew': ({ edit }) =>
+      edit((text) => text.replace(/.*\n/, '') + lines(5)),
     'the first release appended to the log': ({ appendRaw }) =>
       appendRaw(fs.readFileSync('test/compatibility/v1/audit.jsonl', 'utf8') + lines(20)),
     'the index was removed': ({ index }) => fs.rmSync(index, { recursive: true }),
@@ -81,7 +87,8 @@ test.each(
     'its files were altered': eachFile((file) =>
       fs.writeFileSync(file, fs.readFileSync(file, 'latin1').replace('build', 'other'), 'latin1'),
     ),
-    'one segment stands in for another': ({ files }) => files('.rows').forEach((file, _, all) => fs.copyFileSync(all[0], file)),
+    'one segment stands in for another': ({ files }) =>
+      files('.rows').forEach((file, _, all) => fs.copyFileSync(all[0], file)),
     'the index cannot be written': ({ index }) => {
       fs.rmSync(index, { recursive: true })
       fs.writeFileSync(index, '')
@@ -129,7 +136,10 @@ test('a cursor keeps its place while the log grows, and is refused by another lo
 
 function bigHistory(megabytes) {
   const bulk = lines(10, { inputs: 'x'.repeat(100_000) }).repeat(megabytes)
-  return createHistory({ '.ops/build.ts': action("command: 'true'"), [AUDIT_FILE]: lines(1, { actionId: 'other' }) + bulk })
+  return createHistory({
+    '.ops/build.ts': action("command: 'true'"),
+    [AUDIT_FILE]: lines(1, { actionId: 'other' }) + bulk,
+  })
 }
 
 test('commands that build the index at once agree, and say nothing of it in a pipe', async () => {

@@ -51,13 +51,17 @@ export function rowsNamed(table: Table, typed: string): Generator<Row> {
     return parsed.get(part) ?? []
   }
   const isNamed = (names: Names | undefined): boolean =>
-    Array.isArray(names) ? names[1] === typed || isNamed(names[0]) : names !== undefined && fitsTyped(names, typed)
+    Array.isArray(names)
+      ? names[1] === typed || isNamed(names[0])
+      : names !== undefined && fitsTyped(names, typed)
   // A run's id on GitHub may be only in its end.
   const namedByEnd = table.lateEnds.filter(({ end }) => isNamed(namesIn(end.part)[end.number]))
 
   return rowsPassing(table, (part) => {
     const names = namesIn(part)
-    const late = new Set(namedByEnd.flatMap(({ start }) => (start.part === part ? start.number : [])))
+    const late = new Set(
+      namedByEnd.flatMap(({ start }) => (start.part === part ? start.number : [])),
+    )
     if (names.length === 0 && late.size === 0) return undefined
     return (number) => isNamed(names[number]) || late.has(number)
   })
@@ -69,7 +73,9 @@ function* rowsPassing({ parts, orphans }: Table, testOf: TestOf, after?: Row): G
     if (!tests.has(part)) tests.set(part, testOf(part))
     return tests.get(part)
   }
-  const lastOrphan = orphans.findIndex(({ part, number }) => part === after?.part && number === after.number)
+  const lastOrphan = orphans.findIndex(
+    ({ part, number }) => part === after?.part && number === after.number,
+  )
 
   for (const part of lastOrphan === -1 ? parts.toReversed() : []) {
     const test = after && part.from > after.part.from ? undefined : testFor(part)

@@ -71,9 +71,10 @@ function* fetchBatch(log: AuditLog, rows: Row[]): Generator<FetchedRun> {
 /** `ids`, and all that they lead to where a row leads from its column `from` to its column `to`. */
 function follow(parts: Part[], ids: number[], from: 'id' | 'parent', to: 'id' | 'parent'): HashSet {
   const reached = new HashSet(ids)
-  for (let sizeBefore = 0; reached.size > sizeBefore; ) {
+  for (let sizeBefore = 0; reached.size > sizeBefore;) {
     sizeBefore = reached.size
-    for (const { part, number } of rowsWith(parts, from, reached)) reached.add(part[to][number] ?? NO_ID)
+    for (const { part, number } of rowsWith(parts, from, reached))
+      reached.add(part[to][number] ?? NO_ID)
   }
   return reached
 }

@@ -1,9 +1,10 @@
 // The index's files. One that is missing, damaged or of another version reads as undefined, and one
 // that cannot be written is done without: the log can always give it again.
 import { createHash, randomUUID } from 'node:crypto'
-import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { STATE_FILE_MODE, stateFolder, statePath } from '../../folder.js'
+import { writeStateFile } from '../../files.js'
+import { stateFolder, statePath } from '../../folder.js'
 import { AUDIT_INDEX } from '../record.js'
 
 /** Raise it with any change to what a segment or the manifest holds. */
@@ -27,7 +28,7 @@ export function store(root: string, name: string, body: Buffer): void {
     const folder = stateFolder(root, AUDIT_INDEX)
     const draft = join(folder, `${randomUUID()}.tmp`)
     try {
-      writeFileSync(draft, Buffer.concat([body, checksumOf(name, body)]), { mode: STATE_FILE_MODE })
+      writeStateFile(draft, Buffer.concat([body, checksumOf(name, body)]))
       renameSync(draft, join(folder, name))
     } finally {
       rmSync(draft, { force: true })

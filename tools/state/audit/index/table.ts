@@ -19,7 +19,10 @@ export interface Table {
 }
 
 /** Takes the parts over, and gives each run the outcome of an end in a later one. */
-export function tableOf(parts: Part[], recordAt: (offset: number) => AuditRecord | undefined): Table {
+export function tableOf(
+  parts: Part[],
+  recordAt: (offset: number) => AuditRecord | undefined,
+): Table {
   const looseIds = new HashSet()
   for (const { kind, id } of parts) {
     for (let at = kind.indexOf(LOOSE_END); at !== -1; at = kind.indexOf(LOOSE_END, at + 1)) {

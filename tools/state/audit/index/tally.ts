@@ -33,7 +33,10 @@ export function tallyByAction({ parts, orphans }: Table, recentWanted: number): 
     tally.counts[outcome] += runs
   }
   for (const part of parts) {
-    runsByLabel(part).forEach((runs, label) => runs > 0 && count(part.labels[label] as Label, runs))
+    const runs = runsByLabel(part)
+    part.labels.forEach((label, position) => {
+      if (runs[position]) count(label, runs[position])
+    })
   }
   for (const row of orphans) count(labelOf(row), 1)
 
@@ -77,5 +80,9 @@ function addRun(tally: Filling, part: Part, number: number): void {
 function finishedRun(part: Part, number: number): FinishedRun {
   const { outcome, caller } = labelOf({ part, number })
   const durationMs = part.durationMs[number] as number
-  return { ok: outcome === 'succeeded', caller, durationMs: Number.isNaN(durationMs) ? null : durationMs }
+  return {
+    ok: outcome === 'succeeded',
+    caller,
+    durationMs: Number.isNaN(durationMs) ? null : durationMs,
+  }
 }

@@ -1,8 +1,8 @@
 // Cuts the log into stretches, and keeps a segment for each under the hash of the stretch's bytes.
 // So a stored segment is never wrong; only the manifest, which says where each lies, can be stale.
 import { createHash } from 'node:crypto'
-import { fstatSync } from 'node:fs'
-import { readRange, restOf, wholeLines } from '../lines.js'
+import { fstatSync, readSync } from 'node:fs'
+import { BLOCK_BYTES, readRange, restOf, wholeLines } from '../lines.js'
 import { decodeSegment, encodeSegment, type Encoded, type Segment } from './segment.js'
 import { keepOnly, readStored, store } from './store.js'
 
@@ -65,7 +65,7 @@ export function currentParts(root: string, file: number, options: IndexOptions):
   let from = resumedAt
   const cutStretches = (least: number): Stretch[] => {
     const cut: Stretch[] = []
-    for (let lines; from + least < stamp.size && (lines = wholeLines(file, from, least)); ) {
+    for (let lines; from + least < stamp.size && (lines = wholeLines(file, from, least));) {
       onProgress?.(from - resumedAt, stamp.size - resumedAt)
       const stretch = { from, to: from + lines.length, hash: hashOf(lines) }
       const rows = readStored(root, fileOf(stretch, 'rows')) ?? build(root, lines).rows
@@ -123,7 +123,9 @@ function stampOf(file: number): Stamp {
 }
 
 function isUnchanged(noted: Stamp, now: Stamp): boolean {
-  return noted.identity === now.identity && noted.size === now.size && noted.changedAt === now.changedAt
+  return (
+    noted.identity === now.identity && noted.size === now.size && noted.changedAt === now.changedAt
+  )
 }
 
 /**
@@ -137,9 +139,18 @@ function stillHolds(manifest: Manifest, file: number, now: Stamp): boolean {
   const last = stretches.length - 1
   const spots = Array.from({ length: SPOT_CHECKS }, (_, spot) => (turn + spot) % last)
   return stretches.every(
-    ({ from, to, hash }, place) =>
-      (place !== last && !spots.includes(place)) || hashOf(readRange(file, from, to)) === hash,
+    (stretch, place) => (place !== last && !spots.includes(place)) || isIntact(file, stretch),
   )
+}
+
+/** Through one small buffer, since fresh memory for a whole stretch costs more than hashing it. */
+function isIntact(file: number, { from, to, hash }: Stretch): boolean {
+  const block = Buffer.allocUnsafe(BLOCK_BYTES)
+  const digest = createHash('sha1')
+  for (let at = from; at < to; at += BLOCK_BYTES) {
+    digest.update(block.subarray(0, readSync(file, block, 0, Math.min(BLOCK_BYTES, to - at), at)))
+  }
+  return digest.digest('hex') === hash
 }
 
 function hashOf(lines: Buffer): string {

@@ -52,14 +52,12 @@ async function printAudit(log: AuditLog, filter: RunFilter, options: Options): P
     if (options.json) await printStream(jsonArray(recordsOfRuns(log, ids)))
     else print(`${runTable([run])}\n\n${runDetails(run)}`)
   } else if (options.json) {
-    const records = isFiltered ? recordsOfRuns(log, matchingIds(log, filter)) : recordsOldestFirst(log.root)
+    const records = isFiltered
+      ? recordsOfRuns(log, matchingIds(log, filter))
+      : recordsOldestFirst(log.root)
     await printStream(jsonArray(records))
   } else {
-    printPage(
-      log,
-      filter,
-      isFiltered ? 'No run matches.' : 'Nothing has run in this checkout yet.',
-    )
+    printPage(log, filter, isFiltered ? 'No run matches.' : 'Nothing has run in this checkout yet.')
   }
 }
 
