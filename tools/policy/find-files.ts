@@ -1,4 +1,5 @@
 import { glob } from 'tinyglobby'
+import { readingsOf } from '../base/globs.js'
 import { STATE_FOLDER } from '../state/folder.js'
 
 /** What globs match below the root. Installed packages count only where a glob names them. */
@@ -12,5 +13,5 @@ export function findFiles(
       !globs.some((pattern) => !pattern.startsWith('!') && pattern.split('/').includes(name)),
   )
   const ignore = [...unnamed.map((name) => `**/${name}/**`), `${STATE_FOLDER}/**`]
-  return glob([...globs], { cwd: root, dot: true, onlyFiles, ignore })
+  return glob(globs.flatMap(readingsOf), { cwd: root, dot: true, onlyFiles, ignore })
 }

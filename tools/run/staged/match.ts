@@ -1,4 +1,4 @@
-import picomatch from 'picomatch'
+import { matcherOf } from '../../base/globs.js'
 import { quote } from '../../base/text.js'
 import type { Step } from '../../catalog/step.js'
 import { Failure } from '../../define/failure.js'
@@ -18,16 +18,6 @@ export function matchStaged(
     ([input, globs]) => [input, files.filter(matcherOf([globs].flat())).map(asOperand)] as const,
   )
   return inputs.some(([, matches]) => matches.length > 0) ? Object.fromEntries(inputs) : undefined
-}
-
-function matcherOf(globs: string[]): (path: string) => boolean {
-  const ignore = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1))
-  // With the flag s, a line break in a name is a character like any other.
-  const matches = picomatch(
-    globs.filter((glob) => !glob.startsWith('!')),
-    { dot: true, flags: 's', ignore },
-  )
-  return (path) => matches(path)
 }
 
 function asOperand(path: string): string {
