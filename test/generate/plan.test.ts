@@ -10,6 +10,7 @@ test('plans every file without writing one', () => {
   const project = createProject()
   expect(planChanges(project.root, everyKind).map(({ path }) => path)).toEqual([
     '.ops/ops',
+    '.ops/.gitattributes',
     '.ops/generated/actions.json',
     `${TOOLS}/bare.json`,
     `${TOOLS}/all_inputs.json`,

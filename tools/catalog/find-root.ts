@@ -1,14 +1,17 @@
-import { realpathSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { isFolder } from '../base/files.js'
 import { Failure } from '../define/failure.js'
 import { OPS_FOLDER } from './paths.js'
 
-/** The nearest folder with `.ops/`, looking no further up than the top of a git repository. */
+/**
+ * The nearest folder with `.ops/`, looking no further up than the top of a git work tree. In a
+ * linked work tree or a submodule, `.git` is a file.
+ */
 export function findRoot(start: string): string {
   for (let folder = realpathSync(start); ; folder = dirname(folder)) {
     if (isFolder(join(folder, OPS_FOLDER))) return folder
-    if (folder === dirname(folder) || isFolder(join(folder, '.git'))) break
+    if (folder === dirname(folder) || existsSync(join(folder, '.git'))) break
   }
   throw new Failure(
     'INVALID_DEFINITION',

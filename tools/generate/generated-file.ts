@@ -9,6 +9,8 @@ export interface GeneratedFile {
   executable?: boolean
   /** For a path that people also use: an existing file is ours only if it holds this text. */
   signature?: string
+  /** Where a file without the `signature` has this path, that stays, and is no error. */
+  optional?: boolean
   /** The file is the user's, and `content` is only what goes between its markers. */
   section?: boolean
 }

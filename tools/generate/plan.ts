@@ -43,7 +43,13 @@ function planWrite(root: string, file: GeneratedFile): Write | undefined {
   const { executable = false, section = false } = file
   const path = section ? inExistingCase(root, file.path) : file.path
   const existing = readExisting(root, path)
-  if (existing) checkOwnership(file, existing.bytes)
+  if (existing && !isOurs(file, existing.bytes)) {
+    if (file.optional) return undefined
+    throw new Failure(
+      'INVALID_DEFINITION',
+      `${file.path} was not written by ops gen, which needs that name. Rename or delete the file.`,
+    )
+  }
 
   const bytes = section
     ? withSection(path, existing?.bytes ?? Buffer.alloc(0), file.content)
@@ -53,12 +59,8 @@ function planWrite(root: string, file: GeneratedFile): Write | undefined {
   return { path, kind: existing ? 'update' : 'create', bytes, executable, irreplaceable: section }
 }
 
-function checkOwnership({ path, signature }: GeneratedFile, bytes: Buffer): void {
-  if (signature === undefined || bytes.length === 0 || bytes.includes(signature)) return
-  throw new Failure(
-    'INVALID_DEFINITION',
-    `${path} was not written by ops gen, which needs that name. Rename or delete the file.`,
-  )
+function isOurs({ signature }: GeneratedFile, bytes: Buffer): boolean {
+  return signature === undefined || bytes.length === 0 || bytes.includes(signature)
 }
 
 // Git may check files out with CRLF, and that does not make them stale.

@@ -4,10 +4,20 @@ import type { GitHook } from '../../define/git-hook.js'
 
 /** git starts a hook at the top of the work tree, so one file serves every linked work tree. */
 export function hookText(hook: GitHook, prefix: string): string {
+  const launcher = `${posixWord(prefix + OPS_FOLDER)}/ops`
+  // On a branch without .ops/.gitattributes, core.autocrlf gives the launcher CRLF.
+  const withoutCarriageReturns = `[ -f ${launcher} ] && read -r ops_line <${launcher} && [ "\${ops_line%sh?}" != "$ops_line" ] &&
+  exec /bin/sh -c "$(command -p tr -d '\\r' <${launcher})" ${hookCommand(hook, prefix)} "$@"
+`
+  return hookTextWith(withoutCarriageReturns, hook, prefix)
+}
+
+/** The first release wrote it with no `opening`. */
+function hookTextWith(opening: string, hook: GitHook, prefix: string): string {
   const folder = posixWord(prefix + OPS_FOLDER)
   return `#!/bin/sh
 # Written by "ops hooks install". "${LAUNCHER} hooks uninstall" removes it.
-[ -f ${folder}/ops ] && exec /bin/sh ${hookCommand(hook, prefix)} "$@"
+${opening}[ -f ${folder}/ops ] && exec /bin/sh ${hookCommand(hook, prefix)} "$@"
 for file in ${folder}/*; do
   [ -e "$file" ] || continue
   echo 'ops: ${LAUNCHER} is missing, so the ${hook} hook cannot run. Run "ops gen".' >&2
@@ -24,7 +34,9 @@ export function isOurs(text: string, hook: GitHook, prefix: string): boolean {
       .split(/\r?\n/)
       .filter((line) => !/^\s*(#|$)/.test(line))
       .join('\n')
-  return commands(text) === commands(hookText(hook, prefix))
+  return [hookText(hook, prefix), hookTextWith('', hook, prefix)]
+    .map(commands)
+    .includes(commands(text))
 }
 
 export function hookCommand(hook: GitHook, prefix: string): string {

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { existsSync, readFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { isInside } from '../../base/resolve-path.js'
 import { git } from '../../process/git.js'
 import { statsOf } from '../../run/staged/files.js'
@@ -10,17 +10,27 @@ export interface HooksFolder {
   prefix: string
   /** The person's own git config names this folder for all their repositories. */
   isShared: boolean
+  /** This is a linked work tree, and the folder serves the main checkout too. */
+  isBorrowed: boolean
 }
+
+const PLACES = ['--show-toplevel', '--show-prefix', '--git-path', 'hooks', '--absolute-git-dir']
 
 export async function findHooksFolder(root: string): Promise<HooksFolder> {
   const [places, setting] = await Promise.all([
-    git(['rev-parse', '--show-toplevel', '--show-prefix', '--git-path', 'hooks'], { cwd: root }),
+    git(['rev-parse', ...PLACES], { cwd: root }),
     // git config fails when the key is not set.
     git(['config', '--show-scope', 'core.hooksPath'], { cwd: root }).catch(() => 'local'),
   ])
-  const [top = '', prefix = '', folder = ''] = places.split('\n')
+  const [top = '', prefix = '', folder = '', gitFolder = ''] = places.split('\n')
   const path = resolve(root, folder)
-  return { path, prefix, isShared: !/^(local|worktree)/.test(setting) && !isInside(top, path) }
+  const isOutside = !isInside(top, path)
+  return {
+    path,
+    prefix,
+    isShared: isOutside && !/^(local|worktree)/.test(setting),
+    isBorrowed: isOutside && existsSync(join(gitFolder, 'commondir')),
+  }
 }
 
 /** Undefined if nothing is there, and empty for what cannot be read, such as a broken link. */

@@ -1,4 +1,4 @@
-import { LAUNCHER } from '../../catalog/paths.js'
+import { LAUNCHER, OPS_FOLDER } from '../../catalog/paths.js'
 import { NOTICE, SIGNATURE, type Emitter } from '../generated-file.js'
 import { PACKAGE_MANAGERS } from '../package-managers.js'
 
@@ -135,6 +135,17 @@ export OPS_ROOT="$ops_root"
 exec node "$ops_bin" "$@"
 `
 
+const ATTRIBUTES = `# ${NOTICE}
+# No shell can run the launcher with CRLF, which core.autocrlf would give it.
+/ops text eol=lf
+`
+
 export const emitLauncher: Emitter = () => [
   { path: LAUNCHER, content: SCRIPT, executable: true, signature: SIGNATURE },
+  {
+    path: `${OPS_FOLDER}/.gitattributes`,
+    content: ATTRIBUTES,
+    signature: SIGNATURE,
+    optional: true,
+  },
 ]

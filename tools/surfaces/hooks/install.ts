@@ -32,7 +32,8 @@ export async function install(): Promise<number> {
   }
 
   const wanted = new Set(actions.flatMap(gitHooksOf))
-  for (const hook of GIT_HOOKS) if (!wanted.has(hook)) remove(folder, hook)
+  // The scripts of the main checkout may name hooks that those of this branch do not.
+  for (const hook of GIT_HOOKS) if (!wanted.has(hook) && !folder.isBorrowed) remove(folder, hook)
   if (wanted.size === 0) print("No action has a git hook. Give one on: { gitHook: 'pre-commit' }.")
   return [...wanted].map((hook) => add(folder, hook)).every(Boolean) ? 0 : 1
 }
