@@ -18,5 +18,5 @@ test('gives back what the program wrote, wherever the terminal cuts it', () => {
 })
 
 test('keeps the column for a line feed that the terminal has left bare', () => {
-  expect(restored('a\nb')).toBe('a\x1bDb')
+  expect(restored('1\r\na\nb\r\n')).toBe('1\na\x1bDb\n')
 })

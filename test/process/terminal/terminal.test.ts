@@ -189,6 +189,33 @@ terminalTest('Ctrl-Z suspends the tree and the clocks, and bg and fg resume them
   await terminal.shows('hello Ada\nask 0')
 })
 
+terminalTest(
+  'a git hook gets only /dev/tty, or the terminal itself if it is interactive',
+  async () => {
+    const on = "on: { gitHook: 'pre-push' }"
+    const project = createProject({
+      ...WITH_STDIN,
+      '.ops/a.ts': command(
+        `${WHICH}; cat /dev/stdin > lines; read -rp 'Name? ' name </dev/tty 2>/dev/tty; echo "$name" > a`,
+        on,
+      ),
+      '.ops/b.ts': command(
+        `${WHICH}; read -rp 'Sure? ' reply; echo "$reply" > b`,
+        `${on}, interactive: true`,
+      ),
+    })
+    project.git('init', '-q')
+    const terminal = openTerminal(project, 'echo refs | ops hooks run pre-push')
+    await terminal.shows('Name?')
+    await terminal.shows('streams ---')
+    terminal.type('Ada', 'Enter')
+    await terminal.shows('streams ttt\nSure?')
+    terminal.type('quite', 'Enter')
+    expect(await terminal.exitCode()).toBe(0)
+    expect(['lines', 'a', 'b'].map(project.read)).toEqual(['refs\n', 'Ada\n', 'quite\n'])
+  },
+)
+
 terminalTest('without the library a command gets pipes, and doctor says why', async () => {
   const project = createProject({ '.ops/a.ts': command(WHICH) })
   for (const part of ['bin', 'dist', 'package.json']) {

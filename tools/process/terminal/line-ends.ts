@@ -1,4 +1,8 @@
 const WAIT_MS = 5
+const CR = 0x0d
+const LF = 0x0a
+const RETURN = Buffer.of(CR)
+const NOTHING = Buffer.alloc(0)
 /** Moves the cursor down and keeps its column. */
 const INDEX = '\x1bD'
 
@@ -15,20 +19,36 @@ export class LineEnds {
   constructor(private readonly pass: (chunk: Buffer) => void) {}
 
   write(chunk: Buffer): void {
-    let text = chunk.toString('latin1')
-    if (this.timer || (this.endsInReturn && text.startsWith('\n'))) text = `\r${text}`
+    // An LF is not bare if its CR has been passed on already.
+    const isAfterReturn = this.timer !== undefined || (this.endsInReturn && chunk[0] === LF)
+    const bytes = Buffer.concat([isAfterReturn ? RETURN : NOTHING, chunk])
     clearTimeout(this.timer)
-    this.endsInReturn = text.endsWith('\r')
+    this.endsInReturn = bytes.at(-1) === CR
     this.timer = this.endsInReturn ? setTimeout(() => this.flush(), WAIT_MS) : undefined
-    if (this.endsInReturn) text = text.slice(0, -1)
-    const restored = text.replace(/(?<!\r)\n/g, INDEX).replaceAll('\r\n', '\n')
-    if (restored) this.pass(Buffer.from(restored, 'latin1'))
+    const restored = restore(this.endsInReturn ? bytes.subarray(0, -1) : bytes)
+    if (restored.length > 0) this.pass(restored)
   }
 
   flush(): void {
     if (!this.timer) return
     clearTimeout(this.timer)
     this.timer = undefined
-    this.pass(Buffer.from('\r'))
+    this.pass(RETURN)
   }
+}
+
+/** In place, since all of a command's output comes through here. */
+function restore(bytes: Buffer): Buffer {
+  let length = 0
+  let previous = 0
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at]!
+    if (byte === LF && previous !== CR) {
+      const rest = bytes.toString('latin1', at).replace(/(\r?)\n/g, (_, cr) => (cr ? '\n' : INDEX))
+      return Buffer.concat([bytes.subarray(0, length), Buffer.from(rest, 'latin1')])
+    }
+    if (byte === LF) length--
+    bytes[length++] = previous = byte
+  }
+  return bytes.subarray(0, length)
 }
