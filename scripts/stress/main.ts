@@ -8,6 +8,7 @@ import { fullDisk, readOnly } from './disk.js'
 import { killGen, killHook, killRun, killService } from './kills.js'
 import { limits } from './limits.js'
 import { seededRandom, type Scenario } from './scenario.js'
+import { namespaces, otherUser, tidying } from './sharing.js'
 import { stopLeftovers } from './started.js'
 
 const SCENARIOS: Record<string, Scenario> = {
@@ -16,6 +17,9 @@ const SCENARIOS: Record<string, Scenario> = {
   hook: killHook,
   service: killService,
   crowd,
+  tidying,
+  namespaces,
+  'other-user': otherUser,
   'full-disk': fullDisk,
   'read-only': readOnly,
   limits,

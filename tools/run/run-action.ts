@@ -1,7 +1,9 @@
 // The life of a run whose call has been approved, and of the runs that it starts.
 import { uptimeMs } from '../base/clock.js'
+import { staysUp } from '../catalog/stays-up.js'
 import { cancelled } from '../define/failure.js'
 import type { Result } from '../define/result.js'
+import { SERVICE_LOG_BYTES } from '../state/cut-log.js'
 import { requireShallow } from './admission/admit.js'
 import { approveChild } from './admission/approve.js'
 import { checkInputs } from './admission/inputs.js'
@@ -42,7 +44,8 @@ export async function runAction({ call, host, shared }: CallScope, waiting: Run)
   }
   record(root, 'start', identity, facts)
 
-  const output = new RunOutput(root, run, redactor)
+  const mostLogBytes = staysUp(call.graph, run.action.id) ? SERVICE_LOG_BYTES : undefined
+  const output = new RunOutput(root, run, redactor, mostLogBytes)
   const scope = { call, host, shared, run, output, startChild }
   const outcome = await runWrapped(scope).catch(failedOutcome)
 

@@ -2,6 +2,7 @@ import { closeSync, existsSync, ftruncateSync, writeSync } from 'node:fs'
 import { join } from 'node:path'
 import { unfinishedEscapeAt } from '../base/terminal-text/escapes.js'
 import type { Result } from '../define/result.js'
+import { cutLog } from './cut-log.js'
 import { openStateFile, writeStateFile } from './files.js'
 import { STATE_FOLDER, stateFolder } from './folder.js'
 import { RUN_ID_PATTERN } from './run-id.js'
@@ -43,17 +44,21 @@ export class RunLog {
   /** Holds `recent`, which slides along it, so that a small write copies little. */
   private space: Buffer | undefined
   private size = 0
-  /** A draft, or a line that was taken back, makes the file longer than `size`. */
+  /** How much of `size` the file no longer holds. */
+  private cutBytes = 0
+  /** A draft, or a line that was taken back, makes the file longer than what was written. */
   private fileSize = 0
   private draft: Buffer = Buffer.alloc(0)
 
   constructor(
     root: string,
     private readonly runId: string,
+    /** Past this, the file loses its older half. */
+    private readonly mostBytes = Infinity,
   ) {
     try {
       this.path = join(stateFolder(root, FOLDER), `${runId}.log`)
-      this.file = openStateFile(this.path, 'wx')
+      this.file = openStateFile(this.path, 'wx+')
     } catch {
       // The Result then says that there is no log file.
     }
@@ -66,6 +71,7 @@ export class RunLog {
     const room = HEAD_BYTES - this.head.length
     if (room > 0) this.head = Buffer.concat([this.head, chunk.subarray(0, room)])
     this.remember(chunk.subarray(-RECENT_BYTES))
+    if (this.fileSize > this.mostBytes) this.cut()
   }
 
   /** Shows the lines that are still being drawn. The next write or draft takes their place. */
@@ -138,14 +144,22 @@ export class RunLog {
   }
 
   private putAtEnd(bytes: Buffer): void {
-    const end = this.size + bytes.length
+    const start = this.size - this.cutBytes
+    const end = start + bytes.length
     this.withFile((file) => {
       for (let done = 0; done < bytes.length;) {
-        done += writeSync(file, bytes, done, bytes.length - done, this.size + done)
+        done += writeSync(file, bytes, done, bytes.length - done, start + done)
       }
       if (end < this.fileSize) ftruncateSync(file, end)
     })
     this.fileSize = end
+  }
+
+  private cut(): void {
+    this.withFile((file) => {
+      this.fileSize = cutLog(file, this.fileSize, this.mostBytes / 2)
+      this.cutBytes = this.size - this.fileSize
+    })
   }
 
   private withFile(work: (file: number) => void): void {

@@ -25,10 +25,15 @@ export class RunOutput {
     root: string,
     private readonly run: Pick<Run, 'identity' | 'action' | 'emit' | 'inherited'>,
     private readonly redactor: Redactor,
+    mostLogBytes?: number,
   ) {
     if (run.action.interactive) return
     const { runId, caller } = run.identity
-    this.log = new ReadableLog(new RunLog(root, runId), redactor, terminalWidthFor(caller))
+    this.log = new ReadableLog(
+      new RunLog(root, runId, mostLogBytes),
+      redactor,
+      terminalWidthFor(caller),
+    )
   }
 
   readonly write: OutputListener = (stream, raw) => {
