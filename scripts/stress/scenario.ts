@@ -27,7 +27,7 @@ export async function repositoryOf(files: Record<string, string>): Promise<Repos
   mkdirSync(join(root, 'node_modules'))
   symlinkSync(resolve('.'), join(root, 'node_modules/ops-as-code'))
   const git = (...args: string[]): string =>
-    execFileSync('git', args, { cwd: root, env: STRESS_ENV, encoding: 'utf8' })
+    execFileSync('git', args, { cwd: root, env: STRESS_ENV, encoding: 'utf8', stdio: 'pipe' })
   git('init', '--quiet')
   await mustRun(root, [...OPS, 'gen'])
   git('add', '.')

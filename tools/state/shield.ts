@@ -2,16 +2,19 @@
 // its own, so the state gets a `.git` file that names an empty one. The state thus stays in the work
 // tree, the only place that a container or an agent's sandbox is sure to share and may write.
 //
-// "git add" refuses such a folder unless it is ignored from outside. So the empty repository lies
+// "git add" takes such a folder unless it is ignored from outside. So the empty repository lies
 // in git's own folder, as the rule that ignores the state does, and neither outlives the other.
 import { spawnSync } from 'node:child_process'
+import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import { dirname, join, relative } from 'node:path'
-import { textIfThere } from '../base/files.js'
+import { deflateSync } from 'node:zlib'
+import { statOf, textIfThere } from '../base/files.js'
 import { findGitPlace, type GitPlace } from '../process/git-folder.js'
 import { giveToFolderOwner } from '../process/ownership.js'
 
 const EMPTY_REPOSITORY = 'ops-shield'
+const SHA_256_CONFIG = '[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n'
 const USUAL_PLACE = '.ops/.state'
 /** A line of a .gitignore that may bring the state back into sight, such as `!.ops/**`. */
 const MAY_UNIGNORE = /^!.*(?:[*?\]]|state)\/?\s*$/m
@@ -31,13 +34,32 @@ export function shield(stateFolder: string): Shielding {
       if (textIfThere(marker)?.includes(EMPTY_REPOSITORY)) fs.rmSync(marker)
       return 'not ignored'
     }
-    for (const folder of ['', 'objects', 'refs']) makeFolder(join(empty, folder))
-    put(join(empty, 'HEAD'), 'ref: refs/heads/none\n')
+    const isWhole = fs.existsSync(join(empty, 'refs')) && statOf(join(empty, 'HEAD'))?.size
+    if (!isWhole) makeEmptyRepository(empty, place)
     put(marker, `gitdir: ${place.isApart ? empty : relative(state, empty)}\n`)
     return 'shielded'
   } catch {
     return 'unwritable'
   }
+}
+
+/** It has one commit, without which "git add -f ." and "git stash -a -- ." would fail on it. */
+function makeEmptyRepository(folder: string, { commonFolder }: GitPlace): void {
+  const isSha256 = /objectformat *= *sha256/i.test(textIfThere(join(commonFolder, 'config')) ?? '')
+  const idOf = (object: string): string =>
+    createHash(isSha256 ? 'sha256' : 'sha1')
+      .update(object)
+      .digest('hex')
+  const author = 'ops <> 0 +0000'
+  // Git knows the empty tree without a file.
+  const text = `tree ${idOf('tree 0\0')}\nauthor ${author}\ncommitter ${author}\n\nEmpty\n`
+  const commit = `commit ${text.length}\0${text}`
+  const id = idOf(commit)
+  const objects = `objects/${id.slice(0, 2)}`
+  for (const name of ['', 'refs', 'objects', objects]) makeFolder(join(folder, name))
+  put(join(folder, objects, id.slice(2)), deflateSync(commit))
+  if (isSha256) put(join(folder, 'config'), SHA_256_CONFIG)
+  put(join(folder, 'HEAD'), `${id}\n`)
 }
 
 /** Says whether git now ignores the state. */
@@ -80,8 +102,8 @@ function makeFolder(path: string): void {
   giveToFolderOwner(path)
 }
 
-function put(path: string, text: string): void {
-  if (textIfThere(path) === text) return
-  fs.writeFileSync(path, text)
+function put(path: string, content: string | Buffer): void {
+  if (textIfThere(path) === content) return
+  fs.writeFileSync(path, content)
   giveToFolderOwner(path)
 }
