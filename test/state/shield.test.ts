@@ -55,18 +55,22 @@ test('holds in a subfolder, a linked work tree and a submodule, and after a move
   for (const root of ['.', 'sub', 'module']) expectKept(`../deeper/moved/${root}`)
 })
 
-test.each(['sha1', 'sha256'])('git stash -a with a path works, in a repository of %s', (format) => {
-  const project = createProject({ ...STATE, '.ops/a.ts': '' })
-  project.git('init', '-q', `--object-format=${format}`)
-  project.git('add', '.')
-  project.git('commit', '-qm', 'first')
-  shield(project.path('.ops/.state'))
-  project.write({ new: '' })
-  project.git('stash', '-aq', '--', '.')
-  expect(project.git('status', '--porcelain')).toBe('')
-  expect(project.git('-C', '.ops/.state', 'log', '--format=%s')).toBe('Empty\n')
-  expect(project.read('.ops/.state/audit.jsonl')).toBe('kept\n')
-})
+test.each(['sha1', 'sha256'])(
+  'git stash -a with a path works, in a repository of %s',
+  async (format) => {
+    const project = createProject({ ...STATE, '.ops/a.ts': '' })
+    project.git('init', '-q', `--object-format=${format}`)
+    project.git('add', '.')
+    project.git('commit', '-qm', 'first')
+    shield(project.path('.ops/.state'))
+    project.write({ new: '' })
+    const stash = start('git', ['stash', '-a', '--', '.'], { cwd: project.root })
+    expect(await stash.done).toMatchObject({ code: 0 })
+    expect(project.git('status', '--porcelain')).toBe('')
+    expect(project.git('-C', '.ops/.state', 'log', '--format=%s')).toBe('Empty\n')
+    expect(project.read('.ops/.state/audit.jsonl')).toBe('kept\n')
+  },
+)
 
 test('git add works in a checkout whose repository was made anew', () => {
   const project = repository(STATE)

@@ -4,7 +4,7 @@ import { dirname } from 'node:path'
 import { giveToFolderOwner } from '../process/ownership.js'
 
 /** State holds logs and inputs, so only its owner may read it. */
-export const STATE_FILE_MODE = 0o600
+const STATE_FILE_MODE = 0o600
 
 export function makeStateFolder(path: string): void {
   if (!existsSync(dirname(path))) makeStateFolder(dirname(path))

@@ -5,8 +5,6 @@ import { giveAllToFolderOwner, isRoot } from '../process/ownership.js'
 import { makeStateFolder, writeStateFile } from './files.js'
 import { shield } from './shield.js'
 
-export { STATE_FILE_MODE } from './files.js'
-
 /** Relative to the repository root. */
 export const STATE_FOLDER = '.ops/.state'
 
@@ -37,11 +35,11 @@ export function tendState(root: string, isNew = false): void {
   const last = tendedAt.get(state)
   const isDue = isNew || last === undefined || uptimeMs() - last > TEND_EVERY_MS
   if (!isDue || !existsSync(state)) return
-  tendedAt.set(state, uptimeMs())
-  if (last === undefined && isRoot()) {
-    // The first release left root's files behind, and so may a library that writes its own.
-    giveAllToFolderOwner(state)
-    process.once('exit', () => giveAllToFolderOwner(state))
+  // The first release left root's files behind, and so may a library that writes its own.
+  if (last === undefined) giveAllToFolderOwner(state)
+  if (tendedAt.size === 0 && isRoot()) {
+    process.once('exit', () => [...tendedAt.keys()].forEach(giveAllToFolderOwner))
   }
+  tendedAt.set(state, uptimeMs())
   shield(state)
 }
