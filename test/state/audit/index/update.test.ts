@@ -1,5 +1,6 @@
+import { createHash } from 'node:crypto'
 import fs from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { withAuditLog } from '../../../../tools/state/audit/log.js'
 import { runsNewestFirst } from '../../../../tools/state/audit/pair.js'
@@ -87,6 +88,14 @@ test.each(
     'its files were altered': eachFile((file) =>
       fs.writeFileSync(file, fs.readFileSync(file, 'latin1').replace('build', 'other'), 'latin1'),
     ),
+    'another version wrote its files': eachFile((file) => {
+      const body = Buffer.from('another layout')
+      const checksum = createHash('sha1')
+        .update(`0 ${basename(file)}\n`)
+        .update(body)
+        .digest()
+      fs.writeFileSync(file, Buffer.concat([body, checksum]))
+    }),
     'one segment stands in for another': ({ files }) =>
       files('.rows').forEach((file, _, all) => fs.copyFileSync(all[0], file)),
     'the index cannot be written': ({ index }) => {

@@ -54,14 +54,14 @@ export function rowsNamed(table: Table, typed: string): Generator<Row> {
     Array.isArray(names)
       ? names[1] === typed || isNamed(names[0])
       : names !== undefined && fitsTyped(names, typed)
-  // A run's id on GitHub may be only in its end.
-  const namedByEnd = table.lateEnds.filter(({ end }) => isNamed(namesIn(end.part)[end.number]))
 
   return rowsPassing(table, (part) => {
     const names = namesIn(part)
-    const late = new Set(
-      namedByEnd.flatMap(({ start }) => (start.part === part ? start.number : [])),
+    // A run's id on GitHub may be only in its end.
+    const namedByEnd = table.lateEnds.filter(
+      ({ start, end }) => start.part === part && isNamed(namesIn(end.part)[end.number]),
     )
+    const late = new Set(namedByEnd.map(({ start }) => start.number))
     if (names.length === 0 && late.size === 0) return undefined
     return (number) => isNamed(names[number]) || late.has(number)
   })

@@ -8,7 +8,7 @@ import { offsetOf, rowsWith, type Row } from './table.js'
 import type { Part } from './update.js'
 
 /** Each batch costs some passes over the table, so batches grow while the caller wants more. */
-const BATCH = { first: 64, growth: 8, most: 8192 }
+const BATCH = { first: 32, growth: 8, most: 8192 }
 
 export interface FetchedRun {
   row: Row

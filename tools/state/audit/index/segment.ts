@@ -95,7 +95,7 @@ export function encodeSegment(lines: Buffer): Encoded {
 export function decodeSegment(rows: Buffer): Segment {
   const columns = columnsOver(rows)
   const labels = rows.toString('utf8', HEADER_BYTES + columns.kind.length * ROW_BYTES)
-  return { ...columns, labels: JSON.parse(labels) as Label[] }
+  return Object.assign(columns, { labels: JSON.parse(labels) as Label[] })
 }
 
 /** Views, since a copy of the columns would take as long as reading them. */

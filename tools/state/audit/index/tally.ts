@@ -1,5 +1,6 @@
 // Counts and times for each action, from the table alone. The loops run once for every run of the
-// log, so each is a small function over typed arrays.
+// log, so each is a small function over typed arrays, and no object that they read is made by
+// a spread, whose changing shapes make V8 drop its fast code.
 import type { RecordedRun } from '../pair.js'
 import { RUN, type Label, type Outcome } from './segment.js'
 import { labelOf, type Table } from './table.js'
@@ -28,7 +29,7 @@ export function emptyTally(): Tally {
 export function tallyByAction({ parts, orphans }: Table, recentWanted: number): Map<string, Tally> {
   const tallies = new Map<string, Filling>()
   const count = ({ actionId, outcome }: Label, runs: number): void => {
-    const tally = tallies.get(actionId) ?? { ...emptyTally(), filled: 0, recentWanted }
+    const tally = tallies.get(actionId) ?? Object.assign(emptyTally(), { filled: 0, recentWanted })
     tallies.set(actionId, tally)
     tally.counts[outcome] += runs
   }

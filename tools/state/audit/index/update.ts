@@ -85,14 +85,14 @@ export function currentParts(root: string, file: number, options: IndexOptions):
     writeManifest(root, { ...stamp, stretches: [...stretches, ...added], turn }, short)
   }
   const { rows, names } = encodeSegment(restOf(file, from))
-  return [...parts, { ...decodeSegment(rows), from, names: () => names }]
+  return [...parts, Object.assign(decodeSegment(rows), { from, names: () => names })]
 }
 
 function partOf(root: string, file: number, stretch: Stretch, rows: Buffer): Part {
   const { from, to } = stretch
   const names = (): Buffer =>
     readStored(root, fileOf(stretch, 'names')) ?? build(root, readRange(file, from, to)).names
-  return { ...decodeSegment(rows), from, names }
+  return Object.assign(decodeSegment(rows), { from, names })
 }
 
 function build(root: string, lines: Buffer): Encoded {
