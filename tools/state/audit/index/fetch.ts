@@ -73,8 +73,9 @@ function follow(parts: Part[], ids: number[], from: 'id' | 'parent', to: 'id' | 
   const reached = new HashSet(ids)
   for (let sizeBefore = 0; reached.size > sizeBefore;) {
     sizeBefore = reached.size
-    for (const { part, number } of rowsWith(parts, from, reached))
+    for (const { part, number } of rowsWith(parts, from, reached)) {
       reached.add(part[to][number] ?? NO_ID)
+    }
   }
   return reached
 }
