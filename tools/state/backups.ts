@@ -1,8 +1,7 @@
 // Where a run keeps the unstaged work that it hides: in git's own folder, which no "git clean" reaches.
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { statOf } from '../base/files.js'
-import { birthOf } from '../process/alive.js'
 
 const FOLDER = 'ops-backup'
 const KEEP_REPLACED_MS = 7 * 24 * 3600 * 1000
@@ -17,13 +16,6 @@ export interface BackupPaths {
   manifest: string
 }
 
-interface Manifest {
-  pid: number
-  birth?: string
-  /** The files whose deletion was not staged. */
-  deleted: string[]
-}
-
 export function backupPaths(gitFolder: string, runId: string): BackupPaths {
   const folder = join(gitFolder, FOLDER, runId)
   return {
@@ -35,30 +27,43 @@ export function backupPaths(gitFolder: string, runId: string): BackupPaths {
   }
 }
 
-export function writeManifest({ manifest }: BackupPaths, deleted: string[]): void {
-  const content: Manifest = { pid: process.pid, birth: birthOf(process.pid), deleted }
-  writeFileSync(manifest, JSON.stringify(content))
+/** Those of runs that go on, or were killed, the latest first. Every command asks, so it is cheap. */
+export function openBackups(gitFolder: string): BackupPaths[] {
+  return allBackups(gitFolder).filter(isOpen).reverse()
 }
 
-export function readManifest({ manifest }: BackupPaths): Partial<Manifest> {
-  try {
-    return JSON.parse(readFileSync(manifest, 'utf8')) as Manifest
-  } catch {
-    return {}
+export function pruneBackups(gitFolder: string): void {
+  for (const paths of allBackups(gitFolder)) {
+    const age = Date.now() - (statOf(paths.folder)?.mtimeMs ?? Infinity)
+    if (age > KEEP_REPLACED_MS && !isOpen(paths)) {
+      rmSync(paths.folder, { recursive: true, force: true })
+    }
   }
 }
 
-/** The backups in which a killed run left work. Old ones that hold none are removed on the way. */
-export function leftBackups(gitFolder: string): BackupPaths[] {
+/** Only once all that was hidden is back. */
+export function discardBackup({
+  folder,
+  unstaged,
+  replaced,
+  scratch,
+  manifest,
+}: BackupPaths): void {
+  for (const path of [unstaged, scratch, existsSync(replaced) ? manifest : folder]) {
+    rmSync(path, { recursive: true, force: true })
+  }
+}
+
+function isOpen({ manifest, unstaged }: BackupPaths): boolean {
+  return existsSync(manifest) || existsSync(unstaged)
+}
+
+function allBackups(gitFolder: string): BackupPaths[] {
   const parent = join(gitFolder, FOLDER)
-  return (existsSync(parent) ? readdirSync(parent) : []).flatMap((runId) => {
-    const paths = backupPaths(gitFolder, runId)
-    const { pid, birth, deleted = [] } = readManifest(paths)
-    if (pid && birth && birthOf(pid) === birth) return []
-    if (existsSync(paths.unstaged) || deleted.length > 0) return paths
-    if (Date.now() - (statOf(paths.folder)?.mtimeMs ?? Infinity) > KEEP_REPLACED_MS) {
-      rmSync(paths.folder, { recursive: true, force: true })
-    }
-    return []
-  })
+  try {
+    const runIds = existsSync(parent) ? readdirSync(parent) : []
+    return runIds.sort().map((runId) => backupPaths(gitFolder, runId))
+  } catch {
+    return [] // Another user's.
+  }
 }

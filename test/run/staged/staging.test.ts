@@ -65,22 +65,6 @@ test.each([[[]], [['--all']], [['a.txt']]])(
   },
 )
 
-test('after a kill, the next run gives a command that brings the unstaged work back', async () => {
-  const project = await partlyStaged()
-  const { child, done } = project.startGit(['commit', '--message=x'], HANG)
-  await waitFor(() => project.noted('pid'))
-  process.kill(-child.pid, 'SIGKILL')
-  await done
-  expect(project.read('b.txt')).toBe('b\n')
-
-  const { stderr } = await project.commit()
-  const [copy, remove] = [/cp -RP .*/, /rm -r .*/].map((command) => command.exec(stderr)[0])
-  await project.startGit(['-c', `alias.recover=!${copy} && ${remove}`, 'recover']).done
-  expect(project.read('a.txt')).toBe(text('ugly', 'later'))
-  expect(project.read('b.txt')).toBe('ugly later\n')
-  expect(backups(project)).toEqual([])
-})
-
 test('keeps the unstaged version whole when the fix conflicts with it', async () => {
   const project = await partlyStaged()
   project.write({ 'a.txt': text('ugly, and more', 7) })

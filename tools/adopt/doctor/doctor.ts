@@ -10,6 +10,7 @@ import { checkBash, checkDsh, checkGit, checkNode, checkSandbox } from './progra
 import { checkSecrets } from './secrets.js'
 import { checkState } from './state.js'
 import { checkTerminal } from './terminal.js'
+import { checkUnstaged } from './unstaged.js'
 
 const CHECKS: Record<string, Check> = {
   node: checkNode,
@@ -20,6 +21,7 @@ const CHECKS: Record<string, Check> = {
   state: checkState,
   secrets: checkSecrets,
   hooks: checkHooks,
+  unstaged: checkUnstaged,
   sandbox: checkSandbox,
   terminal: checkTerminal,
   dsh: checkDsh,

@@ -1,15 +1,15 @@
 import * as fs from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { shellWord } from '../../generate/shell.js'
-import {
-  backupPaths,
-  leftBackups,
-  readManifest,
-  writeManifest,
-  type BackupPaths,
-} from '../../state/backups.js'
-import { move, someOf, statsOf } from './files.js'
+import type { Holder } from '../../process/lifeline.js'
+import { giveAllToFolderOwner, giveToFolderOwner } from '../../process/ownership.js'
+import { backupPaths, discardBackup, type BackupPaths } from '../../state/backups.js'
+import { copyAccess, filesIn, isExecutable, someOf, statsOf } from './files.js'
+import { headOf, markAlive, readManifest, writeManifest, type HiddenFile } from './manifest.js'
 import type { Repository } from './repository.js'
+import { thisHolder } from './staging-lock.js'
+
+const ALIVE_EVERY_MS = 50
 
 export type Note = (...lines: string[]) => void
 
@@ -17,55 +17,79 @@ export class Backup {
   readonly paths: BackupPaths
   /** The repository with its index as it was. git may drop the real one at any time. */
   readonly before: Repository
+  private readonly head: string
+  private readonly holder: Holder
+  private readonly heartbeat: NodeJS.Timeout
 
-  constructor(
-    private readonly repository: Repository,
-    runId: string,
-  ) {
+  constructor(repository: Repository, runId: string) {
     this.paths = backupPaths(repository.gitFolder, runId)
     this.before = repository.withIndex(join(this.paths.scratch, 'index'))
-    fs.mkdirSync(this.paths.scratch, { recursive: true })
-    writeManifest(this.paths, [])
+    this.head = headOf(repository)
+    this.holder = thisHolder(repository)
+    fs.mkdirSync(dirname(this.paths.folder), { recursive: true })
+    giveToFolderOwner(dirname(this.paths.folder))
+    // A hidden file may have been private only through the folder that held it.
+    fs.mkdirSync(this.paths.scratch, { recursive: true, mode: 0o700 })
+    this.record([])
     const index = statsOf(repository.indexFile)
-    if (!index) return
-    fs.copyFileSync(repository.indexFile, this.before.indexFile)
-    // git goes by this time to spot a file that changed in the second in which it was staged.
-    fs.utimesSync(this.before.indexFile, index.atime, Math.floor(index.mtimeMs / 1000))
+    if (index) {
+      fs.copyFileSync(repository.indexFile, this.before.indexFile)
+      // git goes by this time to spot a file that changed in the second in which it was staged.
+      fs.utimesSync(this.before.indexFile, index.atime, Math.floor(index.mtimeMs / 1000))
+    }
+    this.heartbeat = setInterval(() => markAlive(this.paths), ALIVE_EVERY_MS).unref()
   }
 
-  /** Moves a file out of the way. It is kept, since a person may have saved it during the run. */
-  setAside(path: string): void {
-    const from = join(this.repository.top, path)
-    if (statsOf(from)) move(from, join(this.paths.replaced, path))
+  record(files: HiddenFile[]): void {
+    writeManifest(this.paths, { ...this.holder, head: this.head, files })
+    giveAllToFolderOwner(this.paths.folder)
   }
 
-  /** Only once all that was hidden is back. */
+  /**
+   * Writes the staged versions into a new folder, with the permissions of the files in the work
+   * tree. git is not let write there: it would outlive a kill, and overwrite what was put back.
+   */
+  async stagedVersions(paths: readonly string[]): Promise<string> {
+    const folder = fs.mkdtempSync(join(this.paths.scratch, 'staged-'))
+    await this.before.checkOut(paths, folder)
+    let tracksModes: boolean | undefined
+    for (const path of paths) {
+      const [own, staged] = [join(this.before.top, path), join(folder, path)].map(statsOf)
+      if (!own?.isFile() || !staged?.isFile()) continue
+      const isModeChange =
+        isExecutable(own) !== isExecutable(staged) &&
+        (tracksModes ??= await this.before.tracksModes())
+      copyAccess(own, join(folder, path), isExecutable(isModeChange ? staged : own))
+    }
+    return folder
+  }
+
   discard(): void {
-    const doomed = statsOf(this.paths.replaced)
-      ? [this.paths.unstaged, this.paths.scratch, this.paths.manifest]
-      : [this.paths.folder]
-    for (const path of doomed) fs.rmSync(path, { recursive: true, force: true })
+    clearInterval(this.heartbeat)
+    discardBackup(this.paths)
+    giveAllToFolderOwner(this.paths.folder)
   }
-}
 
-export function reportLeftBackups({ gitFolder, top }: Repository, note: Note): void {
-  for (const paths of leftBackups(gitFolder)) {
-    note(
-      'warning: an earlier run ended while it had your unstaged changes hidden.',
-      ...howToRecover(paths, top),
-    )
+  /** Leaves it to the next command, though this process may live on. */
+  abandon(): void {
+    clearInterval(this.heartbeat)
+    try {
+      writeManifest(this.paths, { head: this.head, files: readManifest(this.paths).files ?? [] })
+    } catch {
+      // It then counts as left once this process has ended.
+    }
   }
 }
 
 export function howToRecover(paths: BackupPaths, top: string): string[] {
-  const { deleted = [] } = readManifest(paths)
+  const { deleted } = readManifest(paths)
   const { folder, unstaged } = paths
   const copy = [
     `The backup is in ${unstaged}`,
     `To put it back, over any later edits to those files: cp -RP ${shellWord(`${unstaged}/.`)} ${shellWord(top)}`,
   ]
   return [
-    ...(statsOf(unstaged) ? copy : []),
+    ...(filesIn(unstaged).length > 0 ? copy : []),
     ...(deleted.length > 0 ? [`You had deleted: ${someOf(deleted)}`] : []),
     `Then remove the backup: rm -r ${shellWord(folder)}`,
   ]

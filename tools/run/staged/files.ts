@@ -2,6 +2,7 @@ import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import { codeOf } from '../../base/errors.js'
 import { hashFile } from '../../base/hash.js'
+import { giveAllToFolderOwner } from '../../process/ownership.js'
 
 export const ABSENT = 'absent'
 
@@ -19,17 +20,48 @@ export function stampOf(path: string): string {
   const stats = statsOf(path)
   if (!stats) return ABSENT
   if (stats.isSymbolicLink()) return `link ${fs.readlinkSync(path)}`
-  return stats.isFile() ? `${stats.mode & 0o100} ${hashFile(path)}` : 'other'
+  return stats.isFile()
+    ? `${isExecutable(stats) ? 'executable' : 'file'} ${hashFile(path)}`
+    : 'other'
+}
+
+export function isExecutable({ mode }: fs.Stats): boolean {
+  return (mode & 0o100) !== 0
+}
+
+/** Gives a file the permissions and the owner of another. git stores only `executable`. */
+export function copyAccess(from: fs.Stats, to: string, executable: boolean): void {
+  try {
+    fs.chownSync(to, from.uid, from.gid)
+  } catch {
+    // Only root can give a file away.
+  }
+  const { mode } = from
+  const toggled = executable ? mode | ((mode & 0o444) >> 2) : mode & ~0o111
+  fs.chmodSync(to, executable === isExecutable(from) ? mode : toggled)
+}
+
+/** All below a folder but its folders, following no link. For what is no folder, the empty path. */
+export function filesIn(path: string): string[] {
+  const stats = statsOf(path)
+  if (!stats?.isDirectory()) return stats ? [''] : []
+  return fs
+    .readdirSync(path)
+    .flatMap((name) => filesIn(join(path, name)).map((below) => join(name, below)))
 }
 
 export function move(from: string, to: string): void {
-  fs.mkdirSync(dirname(to), { recursive: true })
+  const made = fs.mkdirSync(dirname(to), { recursive: true })
+  if (made) giveAllToFolderOwner(made)
   try {
     fs.renameSync(from, to)
   } catch (error) {
     // A linked work tree may be on another disk than its git folder.
     if (codeOf(error) !== 'EXDEV') throw error
-    fs.cpSync(from, to, { recursive: true, verbatimSymlinks: true })
+    // Through a draft, so that a kill leaves no half of a file under the file's name.
+    const draft = join(dirname(to), `.ops-draft-${process.pid}`)
+    fs.cpSync(from, draft, { recursive: true, verbatimSymlinks: true })
+    fs.renameSync(draft, to)
     fs.rmSync(from, { recursive: true })
   }
 }

@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path'
 import type { Backup, Note } from './backup.js'
-import { someOf, stampOf, statsOf } from './files.js'
+import { firstNonFolder, move, someOf, stampOf, statsOf } from './files.js'
+import { setAside } from './put-back.js'
 import type { Repository } from './repository.js'
 
 /** What the steps with `fix` have changed. */
@@ -31,9 +32,20 @@ export class Fixes {
     if (end.status !== 'succeeded') return end
 
     if (!withNewFiles && created.length > 0) this.note(`new, and not staged: ${someOf(created)}`)
-    if (paths.length > 0) await this.repository.stage(paths)
-    for (const path of paths) this.staged.add(path)
+    const unsafe = await this.repository.unsafeToStage(paths)
+    if (unsafe.size > 0) {
+      this.note(
+        `fixed, and not staged: ${someOf([...unsafe])}. A git filter gets no secret in an agent's call, and may need one. Use "git add".`,
+      )
+    }
+    const safe = paths.filter((path) => !unsafe.has(path))
+    if (safe.length > 0) await this.repository.stage(safe)
+    for (const path of safe) this.staged.add(path)
     return end
+  }
+
+  async haveEmptiedTheCommit(): Promise<boolean> {
+    return this.staged.size > 0 && this.repository.hasNothingStaged()
   }
 
   /** `git commit <paths>` commits one index and keeps another, which must not undo the fixes. */
@@ -60,8 +72,13 @@ export class Fixes {
     const paths = [...this.changed]
     if (paths.length === 0) return []
     const before = await backup.before.entries()
-    for (const path of paths) backup.setAside(path)
-    await backup.before.checkOut(paths.filter((path) => before.has(path)))
+    const { top } = repository
+    const staged = await backup.stagedVersions(paths.filter((path) => before.has(path)))
+    for (const path of paths.filter((each) => !before.has(each))) setAside(top, backup.paths, path)
+    for (const path of paths.filter((each) => before.has(each))) {
+      setAside(top, backup.paths, firstNonFolder(top, path))
+      move(join(staged, path), join(top, path))
+    }
     if (!repository.isLock) await repository.takeEntries(paths, before)
     return paths
   }

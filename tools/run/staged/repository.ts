@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { existsSync, realpathSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf } from '../../base/errors.js'
 import { quote } from '../../base/text.js'
 import { Failure } from '../../define/failure.js'
-import { withoutSecrets } from '../../policy/secrets.js'
 import { git, type GitOptions } from '../../process/git.js'
 
 /** One line of `git diff --raw`. */
@@ -24,6 +25,15 @@ const DIFF = [
   '--ignore-submodules=all',
 ]
 
+const BUSY_INDEX_TRIES = 50
+const BUSY_INDEX_WAIT_MS = 100
+
+/** How git is started. */
+export interface GitAccess extends Pick<GitOptions, 'env' | 'confine'> {
+  /** Some of the environment is withheld, and a filter may need it. */
+  lacksSecrets: boolean
+}
+
 /** A git work tree, seen through one index. Paths are relative to `top`. */
 export class Repository {
   private constructor(
@@ -32,27 +42,26 @@ export class Repository {
     /** From `top` to the root of ops: empty, or ending in a slash. */
     readonly prefix: string,
     readonly indexFile: string,
-    private readonly confine: GitOptions['confine'],
+    private readonly access: GitAccess,
   ) {}
 
-  static async open(root: string, confine: GitOptions['confine']): Promise<Repository> {
+  static async open(root: string, access: GitAccess): Promise<Repository> {
     const query = ['--show-toplevel', '--absolute-git-dir', '--show-prefix']
-    const answer = await git(['rev-parse', ...query], { cwd: root, confine })
+    const answer = await git(['rev-parse', ...query], { ...access, cwd: root })
     const [top = '', gitFolder = '', prefix = ''] = answer.split('\n')
-    const indexFile = resolve(top, process.env.GIT_INDEX_FILE || `${gitFolder}/index`)
-    return new Repository(top, gitFolder, prefix, indexFile, confine)
+    return new Repository(top, gitFolder, prefix, indexOf(top, gitFolder), access)
   }
 
   withIndex(indexFile: string): Repository {
-    return new Repository(this.top, this.gitFolder, this.prefix, indexFile, this.confine)
+    return new Repository(this.top, this.gitFolder, this.prefix, indexFile, this.access)
   }
 
   git(args: string[], lines?: readonly string[]): Promise<string> {
     return git(args, {
       cwd: this.top,
-      env: { ...withoutSecrets(process.env), GIT_INDEX_FILE: this.indexFile },
+      env: { ...this.access.env, GIT_INDEX_FILE: this.indexFile },
       input: lines?.map((line) => `${line}\0`).join(''),
-      confine: this.confine,
+      confine: this.access.confine,
     })
   }
 
@@ -81,10 +90,34 @@ export class Repository {
     return new Map(lines.map((line) => [line.slice(line.indexOf('\t') + 1), line]))
   }
 
-  /** Writes the files as the index has them. Unlike `git checkout`, it fires no hook. */
-  async checkOut(paths: readonly string[], folder?: string): Promise<void> {
-    const target = folder ? [`--prefix=${folder}/`] : []
-    await this.git(['checkout-index', '--force', ...target, '-z', '--stdin'], paths)
+  /** Writes the files into a folder, as the index has them. Unlike `git checkout`, it fires no hook. */
+  async checkOut(paths: readonly string[], folder: string): Promise<void> {
+    await this.git(['checkout-index', '--force', `--prefix=${folder}/`, '-z', '--stdin'], paths)
+  }
+
+  async tracksModes(): Promise<boolean> {
+    const answer = await this.git(['config', '--type=bool', '--default=true', 'core.fileMode'])
+    return answer.trim() === 'true'
+  }
+
+  /** What a sparse checkout leaves out, and what git is told to assume unchanged. */
+  async unwatched(): Promise<Set<string>> {
+    const lines = await this.list('-v')
+    return new Set(lines.filter((line) => /^[Sa-z]/.test(line)).map((line) => line.slice(2)))
+  }
+
+  /** Those that go through a filter which may lack its key, and then lets plain text through. */
+  async unsafeToStage(paths: readonly string[]): Promise<Set<string>> {
+    if (!this.access.lacksSecrets || paths.length === 0) return new Set()
+    const text = await this.git(['check-attr', '-z', '--stdin', 'filter'], paths)
+    const answers = [...text.matchAll(/([^\0]+)\0filter\0([^\0]*)\0/g)]
+    const filtered = answers.filter(([, , name = '']) => !/^(unspecified|unset|lfs)$/.test(name))
+    return new Set(filtered.map(([, path = '']) => path))
+  }
+
+  /** Unlike `staged`, it counts submodules. */
+  async hasNothingStaged(): Promise<boolean> {
+    return (await this.git([...DIFF, '--cached', '--ignore-submodules=none'])) === ''
   }
 
   async stage(paths: readonly string[]): Promise<void> {
@@ -92,15 +125,15 @@ export class Repository {
     if (this.isLock && !existsSync(this.indexFile)) {
       throw new Failure('CANCELLED', 'git has given up the commit, so nothing was staged.')
     }
-    await this.git(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], paths)
+    await this.updateIndex(['--add', '--remove', '--replace', '-z', '--stdin'], paths)
   }
 
   /** Makes these paths in the index what they are in another. */
   async takeEntries(paths: readonly string[], from: Map<string, string>): Promise<void> {
     const absent = paths.filter((path) => !from.has(path))
-    await this.git(['update-index', '--force-remove', '-z', '--stdin'], absent)
-    await this.git(
-      ['update-index', '-z', '--index-info'],
+    await this.updateIndex(['--force-remove', '-z', '--stdin'], absent)
+    await this.updateIndex(
+      ['-z', '--index-info'],
       paths.flatMap((path) => from.get(path) ?? []),
     )
   }
@@ -108,6 +141,19 @@ export class Repository {
   /** git made this index for one commit, and drops it if that fails. */
   get isLock(): boolean {
     return this.indexFile.endsWith('.lock')
+  }
+
+  /** An editor's `git status`, or another commit, may have the index locked for a moment. */
+  private async updateIndex(flags: string[], lines: readonly string[]): Promise<void> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return void (await this.git(['update-index', ...flags], lines))
+      } catch (error) {
+        const isBusy = messageOf(error).includes(`${this.indexFile}.lock`)
+        if (!isBusy || tries === BUSY_INDEX_TRIES) throw error
+        await sleep(BUSY_INDEX_WAIT_MS)
+      }
+    }
   }
 
   private async list(...flags: string[]): Promise<string[]> {
@@ -126,6 +172,14 @@ export class Repository {
       `${quote(conflict.path)} has a conflict. Resolve it, then "git add" it.`,
     )
   }
+}
+
+/** A step of a hook hands git's variable on, also to an ops that it starts in a nested work tree. */
+function indexOf(top: string, gitFolder: string): string {
+  const own = join(gitFolder, 'index')
+  const named = resolve(top, process.env.GIT_INDEX_FILE || own)
+  const isInAGitFolder = existsSync(join(dirname(named), 'HEAD'))
+  return isInAGitFolder && realpathSync(dirname(named)) !== realpathSync(gitFolder) ? own : named
 }
 
 /** Bytes that are not UTF-8 decode to U+FFFD, and the name then leads to no file. */

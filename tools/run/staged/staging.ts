@@ -1,16 +1,18 @@
+import { join } from 'node:path'
 import { messageOf } from '../../base/errors.js'
 import { Turns } from '../../base/turns.js'
 import type { Step } from '../../catalog/step.js'
 import { Failure } from '../../define/failure.js'
 import { headCommit } from '../../process/head-commit.js'
 import type { ApprovedCall } from '../model/call.js'
-import type { Host } from '../model/host.js'
-import { Backup, howToRecover, reportLeftBackups, type Note } from './backup.js'
-import { someOf } from './files.js'
+import { Backup, howToRecover, type Note } from './backup.js'
+import { mayBeEmpty } from './empty-commit.js'
+import { someOf, statsOf } from './files.js'
 import { Fixes } from './fixes.js'
 import { HiddenWork } from './hidden-work.js'
 import { matchStaged } from './match.js'
-import { Repository, type Change } from './repository.js'
+import type { Change, Repository } from './repository.js'
+import { notePutBack } from './staging-lock.js'
 
 /** The index and the work tree during one call. Neither is touched until something is to run. */
 export class Staging {
@@ -21,28 +23,17 @@ export class Staging {
   /** By the run of a workflow. */
   private readonly turns = new Map<string, Turns>()
 
-  private constructor(
+  constructor(
     private readonly call: ApprovedCall,
     private readonly runId: string,
     private readonly repository: Repository,
     private readonly note: Note,
   ) {}
 
-  static async open(
-    call: ApprovedCall,
-    runId: string,
-    note: Note,
-    confine: Host['confine'],
-  ): Promise<Staging> {
-    const repository = await Repository.open(call.root, confine)
-    reportLeftBackups(repository, note)
-    return new Staging(call, runId, repository, note)
-  }
-
   async inputsFor(
     staged: NonNullable<Step['staged']>,
   ): Promise<Record<string, string[]> | undefined> {
-    this.changes ??= this.repository.staged()
+    this.changes ??= this.stagedChanges()
     return matchStaged(await this.changes, this.repository.prefix, staged)
   }
 
@@ -86,6 +77,25 @@ export class Staging {
     } finally {
       await this.restore(backup, hidden, keepsFixes)
     }
+    const isCommit = succeeded && this.call.hook?.name === 'pre-commit'
+    if (!isCommit || headCommit(this.call.root) !== this.head) return
+    if ((await fixes.haveEmptiedTheCommit()) && !mayBeEmpty(this.repository.gitFolder)) {
+      throw new Failure(
+        'FAILED',
+        'The fixes undid all that was staged, so there is nothing to commit. For an empty commit, use --allow-empty.',
+      )
+    }
+  }
+
+  /** Without the files that a sparse checkout leaves out, as after a merge: no step could open them. */
+  private async stagedChanges(): Promise<Change[]> {
+    const { repository } = this
+    const changes = await repository.staged()
+    const isMissing = ({ path, status }: Change): boolean =>
+      status !== 'D' && !statsOf(join(repository.top, path))
+    if (!changes.some(isMissing)) return changes
+    const unwatched = await repository.unwatched()
+    return changes.filter((change) => !(unwatched.has(change.path) && isMissing(change)))
   }
 
   private async hide(): Promise<void> {
@@ -114,9 +124,12 @@ export class Staging {
 
   private async restore(backup: Backup, hidden: HiddenWork, merge: boolean): Promise<void> {
     const unmerged = await hidden.restore(merge).catch((error: unknown) => {
+      backup.abandon()
       this.note(...howToRecover(backup.paths, this.repository.top))
       throw new Failure('FAILED', `Unstaged changes could not be put back. ${messageOf(error)}`)
     })
+    // While git holds the index for one commit, no other can have read the work tree.
+    if (!hidden.isEmpty && !this.repository.isLock) notePutBack(this.repository)
     backup.discard()
     if (unmerged.length === 0) return
     const reason = merge ? 'conflict with your unstaged changes' : 'were not kept'

@@ -1,21 +1,51 @@
+import { basename } from 'node:path'
 import { messageOf } from '../../base/errors.js'
 import { visible } from '../../base/visible.js'
+import { Failure } from '../../define/failure.js'
+import { openBackups, pruneBackups } from '../../state/backups.js'
 import { failed, failedOutcome } from '../model/outcome.js'
-import type { Wrapper } from '../scope/scope.js'
+import { withRun, type Scope, type Wrapper } from '../scope/scope.js'
+import type { Note } from '../staged/backup.js'
+import { gitEnvironment } from '../staged/git-environment.js'
+import { recoverLeftWork, untold } from '../staged/left-work.js'
+import { readManifest } from '../staged/manifest.js'
+import { recoverUnderLock, type Report } from '../staged/recover.js'
+import { Repository } from '../staged/repository.js'
+import {
+  lifeOfStaging,
+  lockStaging,
+  markOfStaging,
+  wasReadWhileHidden,
+} from '../staged/staging-lock.js'
 import { Staging } from '../staged/staging.js'
+
+/** Not for ever: a step that clears its environment hides that its own commit is nested. */
+const PATIENCE_MS = 30_000
 
 /** For a call that checks a commit: whatever it hides comes back, however it ends. */
 export const withStaging: Wrapper = async (scope, next) => {
-  const { call, host, shared, run, output } = scope
-  const note = (...lines: string[]): void => output.note(lines.map(visible).join('\n'))
-  const staging = await Staging.open(call, run.identity.runId, note, host.confine)
-  const outcome = await next({ ...scope, shared: { ...shared, staging } }).catch(failedOutcome)
+  const { call, host, shared, run } = scope
+  const { runId, caller } = run.identity
+  const note = noteTo(scope)
+  const repository = await Repository.open(call.root, {
+    confine: host.confine,
+    ...gitEnvironment(call, caller === 'agent' || host.server !== undefined),
+  })
+  const release = await takeTurn(scope, repository)
   try {
-    await staging.finish(outcome.error === null)
-    return outcome
-  } catch (error) {
-    note(messageOf(error))
-    return { ...outcome, error: outcome.error ?? failed(messageOf(error)) }
+    const staging = new Staging(call, runId, repository, note)
+    const locks = [...(run.inherited.locks ?? []), markOfStaging(runId)]
+    const inner = withRun(scope, { inherited: { ...run.inherited, locks } })
+    const outcome = await next({ ...inner, shared: { ...shared, staging } }).catch(failedOutcome)
+    try {
+      await staging.finish(outcome.error === null)
+      return outcome
+    } catch (error) {
+      if (outcome.error) note(messageOf(error))
+      return { ...outcome, error: outcome.error ?? failed(messageOf(error)) }
+    }
+  } finally {
+    release()
   }
 }
 
@@ -23,4 +53,57 @@ export const withStaging: Wrapper = async (scope, next) => {
 export const withUnstagedHidden: Wrapper = async (scope, next) => {
   await scope.shared.staging?.hideUnstaged()
   return next(scope)
+}
+
+/** A server may have started long before the kill, and a program's call has no command around it. */
+export const withLeftWorkBack: Wrapper = async (scope, next) => {
+  tell(scope, await recoverLeftWork(scope.call.root))
+  return next(scope)
+}
+
+/** Gives the way to end the turn. */
+async function takeTurn(scope: Scope, repository: Repository): Promise<() => void> {
+  const { signal, inherited } = scope.run
+  const level = openBackups(repository.gitFolder).filter(
+    (paths) =>
+      inherited.locks?.includes(markOfStaging(basename(paths.folder))) &&
+      lifeOfStaging(repository, readManifest(paths)) !== 'dead',
+  ).length
+  // While this waited, git's lock on the index would keep the other run from staging its fixes.
+  const holdsIndex = repository.isLock && level === 0
+  const release = await lockStaging(repository, {
+    level,
+    signal,
+    patienceMs: holdsIndex ? 0 : PATIENCE_MS,
+    onWait: (advice) => noteTo(scope)(`waiting for another run that checks staged files.${advice}`),
+  })
+  if (!release) {
+    throw new Failure(
+      'UNAVAILABLE',
+      'Another run is checking the staged files of this work tree. Try again when it has ended.',
+    )
+  }
+  try {
+    if (level === 0) tell(scope, await recoverUnderLock(repository))
+    pruneBackups(repository.gitFolder)
+    if (!holdsIndex || !wasReadWhileHidden(repository)) return release
+    throw new Failure(
+      'UNAVAILABLE',
+      'git read your files while another run had their unstaged changes hidden. They are back: commit again.',
+    )
+  } catch (error) {
+    release()
+    throw error
+  }
+}
+
+function tell(scope: Scope, reports: Report[]): void {
+  // An agent and the panel do not see what their server has printed.
+  const seesOnlyTheRun = scope.host.server ?? scope.run.identity.caller === 'panel'
+  const texts = seesOnlyTheRun ? reports.map(({ text }) => text) : untold(reports)
+  for (const text of texts) noteTo(scope)(...text.split('\n'))
+}
+
+function noteTo({ output }: Scope): Note {
+  return (...lines) => output.note(lines.map(visible).join('\n'))
 }

@@ -3,6 +3,7 @@ import { staysUp } from '../../catalog/stays-up.js'
 import { connectionOf } from '../body/connect.js'
 import { isTopRun } from '../model/run.js'
 import type { Body, Scope, Wrapper } from '../scope/scope.js'
+import { mayHaveLeftWork } from '../staged/left-work.js'
 import { withNeeds } from './needs.js'
 
 interface Entry {
@@ -15,6 +16,10 @@ const HOOKS_THAT_JUDGE_THE_INDEX = ['pre-commit', 'pre-merge-commit']
 
 /** All that goes around a body, outermost first. */
 const WRAPPERS: readonly Entry[] = [
+  {
+    appliesTo: ({ call, run }) => isTopRun(run) && mayHaveLeftWork(call.root),
+    load: async () => (await import('./staging.js')).withLeftWorkBack,
+  },
   {
     // Not in a supervisor, which would keep a person's work hidden for as long as a service runs.
     appliesTo: (scope) => isTopRun(scope.run) && !scope.run.onReady && usesTheIndex(scope),

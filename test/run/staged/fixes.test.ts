@@ -1,0 +1,79 @@
+import * as fs from 'node:fs'
+import { expect, test } from 'vitest'
+import { FILES, gitProject, preCommit } from '../../support/hooks.js'
+import { action, workflow } from '../../support/project.js'
+
+const text = (first, last) => `${first}\n2\n3\n4\n5\n6\n${last}\n`
+const FIX = `fix: { uses: 'fix', staged: { files: '**/*.txt' }, fix: true }`
+const LINE = `perl -pi -e 's/ugly/neat/' -- "$@" && ls -l "$@" > "$OUT/seen" && [ -z "\${FAIL:-}" ]`
+const SCRIPTS = {
+  '.ops/fix.ts': action(`${FILES}, agentTool: true, command: ${JSON.stringify(LINE)}`),
+  '.ops/pre-commit.ts': preCommit(FIX),
+}
+
+test('a fix that empties a commit stops it, unless that was meant', async () => {
+  const project = await gitProject({ ...SCRIPTS, 'a.txt': 'neat\n' })
+  const commit = (...args: string[]) => {
+    project.stage({ 'a.txt': 'ugly\n' })
+    return project.commit(args)
+  }
+  const stopped = await commit('-m', '--amend')
+  expect([stopped.code, project.status()]).toEqual([1, ''])
+  expect(stopped.stderr).toContain('nothing to commit')
+  expect((await commit('--amend')).code).toBe(0)
+  expect((await commit('--allow-empty')).code).toBe(0)
+  project.write({ '.git/MERGE_HEAD': project.git('commit-tree', '-m', 'side', 'HEAD^{tree}') })
+  expect((await commit()).code).toBe(0)
+})
+
+test('keeps modes, with core.fileMode off too, and what git does not watch', async () => {
+  const names = ['own.txt', 'run.txt', 'whole.txt']
+  const project = await gitProject({ ...SCRIPTS, 'local.ini': '', 'far/x.txt': '' })
+  const modes = () => names.map((name) => fs.statSync(project.path(name)).mode & 0o777)
+  project.git('config', 'core.fileMode', 'false')
+  project.stage(Object.fromEntries([...names, 'far/x.txt'].map((name) => [name, text('ugly', 7)])))
+  project.write({ 'own.txt': text('ugly', 8), 'run.txt': text('ugly', 8), 'local.ini': 'mine' })
+  for (const name of names) fs.chmodSync(project.path(name), name === 'run.txt' ? 0o750 : 0o600)
+  project.git('update-index', '--assume-unchanged', 'local.ini')
+  project.git('update-index', '--skip-worktree', 'far/x.txt')
+  project.remove('far')
+
+  expect((await project.commit([], { env: { FAIL: '1' } })).code).toBe(1)
+  expect(project.noted('seen').match(/^\S{10}/gm)).toEqual([
+    '-rw-------',
+    '-rwxr-x---',
+    '-rw-------',
+  ])
+  expect(modes()).toEqual([0o600, 0o750, 0o600])
+  expect((await project.commit()).code).toBe(0)
+  expect([modes(), project.read('run.txt')]).toEqual([[0o600, 0o750, 0o600], text('neat', 8)])
+  expect(project.git('ls-files', '-v', 'far', 'local.ini')).toBe('S far/x.txt\nh local.ini\n')
+  expect([project.exists('far'), project.read('local.ini')]).toEqual([false, 'mine'])
+})
+
+test("a filter gets its key in a person's commit, and not in an agent's call", async () => {
+  const project = await gitProject({
+    ...SCRIPTS,
+    '.ops/tidy.ts': workflow(`agentTool: true, steps: { ${FIX} }`),
+    '.gitattributes': '*.txt filter=crypt\n',
+  })
+  const filter = 'echo "$CRYPT_KEY" >> "$OUT/keys"; [ -n "$CRYPT_KEY" ] && tr a-z n-za-m || cat'
+  for (const way of ['clean', 'smudge']) project.git('config', `filter.crypt.${way}`, filter)
+  const env = { ...project.env, CRYPT_KEY: 'Vq7mZt2LxR9bKw4N' }
+  const add = (content: string) => {
+    project.write({ 'a.txt': content })
+    return project.startGit(['add', 'a.txt'], { env }).done
+  }
+  await add('ugly\n')
+  await project.commit([], { env })
+  expect([project.committed('a.txt'), project.read('a.txt')]).toEqual(['arng\n', 'neat\n'])
+
+  await add('ugly too\n')
+  project.write({ '../keys': '', 'a.txt': 'ugly too\nlater\n' })
+  expect((await project.call('tidy', {}, { env })).error).toBeNull()
+  expect(project.noted('keys')).toMatch(/^\n+$/)
+  expect([project.git('show', ':a.txt'), project.read('a.txt')]).toEqual([
+    'htyl gbb\n',
+    'ugly too\nlater\n',
+  ])
+})
