@@ -9,6 +9,7 @@ import { killGen, killHook, killRun, killService } from './kills.js'
 import { limits } from './limits.js'
 import { seededRandom, type Scenario } from './scenario.js'
 import { namespaces, otherUser, tidying } from './sharing.js'
+import { overlappingCommits, signalledCommits } from './staging.js'
 import { stopLeftovers } from './started.js'
 
 const SCENARIOS: Record<string, Scenario> = {
@@ -16,6 +17,10 @@ const SCENARIOS: Record<string, Scenario> = {
   run: killRun,
   hook: killHook,
   service: killService,
+  overlap: overlappingCommits,
+  sigquit: signalledCommits('SIGQUIT'),
+  sighup: signalledCommits('SIGHUP'),
+  sigkill: signalledCommits('SIGKILL'),
   crowd,
   tidying,
   namespaces,
