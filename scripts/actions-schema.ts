@@ -30,6 +30,7 @@ const DERIVED_FIELDS = {
     about: 'For a script of an installed package: its name and version.',
     schema: STRING,
   },
+  onlyNeeds: { about: 'It has no body, and only runs its needs.', schema: { const: true } },
   confirmVia: {
     about: 'The actions that it reaches and that may ask for approval.',
     schema: TEXTS,

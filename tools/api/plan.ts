@@ -1,6 +1,7 @@
 import type { Json } from '../base/json.js'
 import type { Action } from '../catalog/action.js'
 import type { Graph } from '../catalog/graph.js'
+import { scriptIdOf } from '../catalog/inline-steps.js'
 import type { ScriptStore } from '../catalog/script-store.js'
 import { inRunOrder } from '../catalog/step.js'
 import type { Effect } from '../define/action.js'
@@ -44,7 +45,7 @@ export async function plan(store: ScriptStore, call: Call, host: Host = {}): Pro
   const planned = (each: Action): PlannedRun => ({
     action: each,
     certain: certain.has(each),
-    missingSecrets: grants.get(each.id)?.missing ?? [],
+    missingSecrets: grants.get(scriptIdOf(each.id))?.missing ?? [],
   })
   return {
     actionId: action.id,
@@ -52,7 +53,9 @@ export async function plan(store: ScriptStore, call: Call, host: Host = {}): Pro
     effect: action.effect,
     inputs: redactor.json(inputs),
     runs: [...new Set([...certain, ...graph.reach(action)])].map(planned),
-    keptSteps: [...(keptSteps?.keys() ?? [])],
+    keptSteps: [...(keptSteps?.keys() ?? [])].filter((name) =>
+      Object.hasOwn(action.steps ?? {}, name),
+    ),
     questions: questionsUpFront(admitted).map(({ text }) => redactor.text(text)),
   }
 }

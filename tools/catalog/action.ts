@@ -2,6 +2,7 @@ import type { ActionFields, Confirm, Effect, OutputFormat, Sandbox } from '../de
 import type { Config } from '../define/config.js'
 import type { GitHook } from '../define/git-hook.js'
 import type { InputFields, InputType, InputValue } from '../define/inputs.js'
+import type { WorkflowFields } from '../define/workflow.js'
 import type { Steps } from './step.js'
 
 /** One input of an action. An optional field is present only when the script sets it. */
@@ -18,7 +19,8 @@ export interface Arg extends Omit<InputFields, 'default'> {
  * An action as plain data, with defaults filled in: exactly one entry of actions.json. A field that
  * is not repeated here has the type that it has in a script.
  */
-export interface Action extends Omit<ActionFields, 'inputs' | 'timeout' | 'needs' | 'calls'> {
+export interface Action
+  extends Omit<ActionFields, 'inputs' | 'timeout' | 'needs' | 'calls'>, WorkflowFields {
   id: string
   name: string
   description: string
@@ -47,6 +49,8 @@ export interface Action extends Omit<ActionFields, 'inputs' | 'timeout' | 'needs
   exec?: string | readonly string[]
   /** Present for a workflow. */
   steps?: Steps
+  /** It has no body, and only runs its `needs`. */
+  onlyNeeds?: true
   sandbox?: Required<Sandbox>
   envFile?: readonly string[]
   needs?: readonly string[]
@@ -60,12 +64,13 @@ export interface Catalog {
 }
 
 /** A definition that has passed the schema. It is plain data: no function leaves the loader. */
-export type Definition = Omit<ActionFields, 'needs' | 'calls'> & {
-  command?: string | string[]
-  needs?: string[]
-  calls?: string[]
-  steps?: Steps
-}
+export type Definition = Omit<ActionFields, 'needs' | 'calls'> &
+  WorkflowFields & {
+    command?: string | string[]
+    needs?: string[]
+    calls?: string[]
+    steps?: Steps
+  }
 
 export function gitHooksOf({ on }: Action): GitHook[] {
   return [on?.gitHook ?? []].flat()

@@ -2,6 +2,7 @@ import { withoutUndefined } from '../base/json.js'
 import type { Effect } from '../define/action.js'
 import { CALLERS } from '../define/caller.js'
 import type { Action } from './action.js'
+import { inlineAction, isInline } from './inline-steps.js'
 import type { FieldPath } from './problem.js'
 
 /** Weakest first. */
@@ -19,11 +20,13 @@ export function linksOf(action: Action): Link[] {
   const listed = (['needs', 'calls'] as const).flatMap((kind) =>
     (action[kind] ?? []).map((to, index): Link => ({ kind, to, path: [kind, index] })),
   )
-  const used = Object.entries(action.steps ?? {}).map(([name, { uses }]): Link => ({
-    kind: 'uses',
-    to: uses,
-    path: ['steps', name, 'uses'],
-  }))
+  const used = Object.entries(action.steps ?? {})
+    .filter(([, step]) => !isInline(step))
+    .map(([name, { uses }]): Link => ({
+      kind: 'uses',
+      to: uses,
+      path: ['steps', name, 'uses'],
+    }))
   return [...listed, ...used]
 }
 
@@ -32,9 +35,15 @@ export class Graph {
   private readonly byId: Map<string, Action>
 
   constructor(readonly actions: readonly Action[]) {
-    this.byId = new Map(actions.map((action) => [action.id, action]))
+    const inline = actions.flatMap((action) =>
+      Object.entries(action.steps ?? {})
+        .filter(([, step]) => isInline(step))
+        .map(([name, step]) => inlineAction(action, name, step)),
+    )
+    this.byId = new Map([...actions, ...inline].map((action) => [action.id, action]))
   }
 
+  /** Also the action of an inline step. No link leads to one: it is part of its workflow. */
   find(id: string): Action | undefined {
     return this.byId.get(id)
   }

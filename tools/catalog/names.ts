@@ -30,3 +30,8 @@ export function flagName(inputName: string): string {
 export function variableName(inputName: string): string {
   return `INPUT_${flagName(inputName).replaceAll('-', '_').toUpperCase()}`
 }
+
+/** `nodeVersion` is `MATRIX_NODE_VERSION`. */
+export function matrixVariable(key: string): string {
+  return variableName(key).replace('INPUT', 'MATRIX')
+}

@@ -7,6 +7,8 @@ export interface Finding {
   message: string
   /** Worth saying, but it stops nothing. */
   warning?: boolean
+  /** It is past a stated limit. */
+  tooLarge?: boolean
 }
 
 export interface Problem extends Finding {
@@ -14,8 +16,6 @@ export interface Problem extends Finding {
   file: string
   /** Known without reading the script, for a fault on import. */
   position?: { line: number; column: number }
-  /** It is past a stated limit. */
-  tooLarge?: boolean
 }
 
 export function isError(finding: Finding): boolean {

@@ -1,3 +1,4 @@
+import type { Json } from '../base/json.js'
 import type { InputValues } from '../define/inputs.js'
 import type { StepDefinition } from '../define/workflow.js'
 
@@ -5,7 +6,11 @@ import type { StepDefinition } from '../define/workflow.js'
 export const COMPUTED = 'computed'
 
 /** One step of a workflow, as plain data. */
-export interface Step extends Omit<StepDefinition, 'with' | 'if' | 'staged'> {
+export interface Step extends Omit<StepDefinition, 'with' | 'if' | 'staged' | 'run' | 'matrix'> {
+  /** For a step with `command` or `run`: `<workflow>.<step>`, which no script has. */
+  uses: string
+  run?: typeof COMPUTED
+  matrix?: Record<string, Json[]> | typeof COMPUTED
   needs: readonly string[]
   with?: InputValues | typeof COMPUTED
   if?: boolean | typeof COMPUTED

@@ -30,5 +30,13 @@ export function toAction(id: string, source: string, definition: Definition): Ac
     id,
     command: `${LAUNCHER} run ${id}${flags.join('')}`,
     source,
+    onlyNeeds: hasOnlyNeeds(definition) || undefined,
   }) as Action
+}
+
+function hasOnlyNeeds(definition: Definition): boolean {
+  return (
+    Boolean(definition.needs?.length) &&
+    !['run', 'command', 'steps'].some((body) => body in definition)
+  )
 }

@@ -128,6 +128,7 @@ type Body<Inputs, Output, Secret> =
       command: string | readonly string[]
       run?: never
     }
+  | { needs: readonly ActionId[]; run?: never; command?: never }
 
 export type ActionDefinition<
   Inputs = InputDefinitions,

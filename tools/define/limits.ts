@@ -9,5 +9,7 @@ export const LIMITS = {
   argumentBytes: 128 * 1024,
   dataBytes: 10 * MEGABYTE,
   importBytes: 5 * MEGABYTE,
+  /** Runs of one step. */
+  matrixRuns: 1000,
   nestedCalls: 16,
 } as const

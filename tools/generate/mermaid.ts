@@ -1,3 +1,4 @@
+import { isInline } from '../catalog/inline-steps.js'
 import type { Step, Steps } from '../catalog/step.js'
 
 /** Step names and ids hold only letters, digits, _ and -, so they are safe inside quotes. */
@@ -18,10 +19,11 @@ export function mermaidGraph(steps: Steps): string {
 function label(name: string, step: Step): string {
   const notes = [
     step.if !== undefined && 'conditional',
+    step.matrix && 'matrix',
     step.staged && 'staged files',
     step.fix && 'stages its changes',
     step.confirm && 'asks first',
     step.continueOnError && 'may fail',
   ].filter(Boolean)
-  return `${name === step.uses ? name : `${name}: ${step.uses}`}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`
+  return `${name === step.uses || isInline(step) ? name : `${name}: ${step.uses}`}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`
 }

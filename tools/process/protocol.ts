@@ -63,6 +63,22 @@ export interface LoaderRequest {
 /** One for each file, in the order of the request, after `ready`. */
 export type LoaderMessage = { type: 'ready' } | { type: 'loaded'; loaded: Loaded }
 
+/** Which function of a workflow's step to call, and what it gets. */
+export interface StepJob {
+  name: string
+  /** `decide` calls `if` and `with` for each of `combinations`, and gives a `StepDecision` for each. */
+  task: 'run' | 'matrix' | 'decide'
+  steps: StepContext['steps']
+  /** For `run`. */
+  matrix?: Record<string, Json>
+  combinations?: Record<string, Json>[]
+}
+
+export interface StepDecision {
+  if?: unknown
+  with?: unknown
+}
+
 export interface Job {
   root: string
   file: string
@@ -75,8 +91,8 @@ export interface Job {
   /** A question is asked on /dev/tty, since stdin is not the terminal. */
   asksOnTerminal?: boolean
   hook?: HookContext
-  /** In place of `run`: work out the `if` and `with` of this step of a workflow. */
-  step?: { name: string; steps: StepContext['steps'] }
+  /** In place of the script's `run`. */
+  step?: StepJob
   cwd: string
   env: Environment
 }

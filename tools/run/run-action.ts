@@ -1,5 +1,6 @@
 // The life of a run whose call has been approved, and of the runs that it starts.
 import { uptimeMs } from '../base/clock.js'
+import { scriptIdOf } from '../catalog/inline-steps.js'
 import { staysUp } from '../catalog/stays-up.js'
 import { cancelled } from '../define/failure.js'
 import type { Result } from '../define/result.js'
@@ -9,7 +10,7 @@ import { approveChild } from './admission/approve.js'
 import { checkInputs } from './admission/inputs.js'
 import { runBody } from './body/run-body.js'
 import { identifyChild, type Identity } from './model/identity.js'
-import { failedOutcome, resultOf } from './model/outcome.js'
+import { failedOutcome, resultOf, succeeded } from './model/outcome.js'
 import { handsDataOn, isTopRun, readsDataOf, type Run } from './model/run.js'
 import { inputsToRecord, stagedListsIn } from './model/staged-lists.js'
 import { notify } from './output/notify.js'
@@ -20,7 +21,8 @@ import { runWorkflow } from './workflow/run-workflow.js'
 import { wrapped } from './wrappers/wrappers.js'
 
 const runWrapped: Body = wrapped(async (scope) => {
-  const { steps, service } = scope.run.action
+  const { steps, service, onlyNeeds } = scope.run.action
+  if (onlyNeeds) return succeeded(null)
   if (service) return (await import('./services/run-service.js')).runService(scope, service.ready)
   return steps ? runWorkflow(scope, steps) : runBody(scope)
 })
@@ -38,7 +40,7 @@ export async function runAction({ call, host, shared }: CallScope, waiting: Run)
   const { redactor } = shared.secrets
   const facts = {
     inputs: redactor.json(inputsToRecord(run.inputs, run.inherited.staged)),
-    sourceHash: call.code.hashOf(run.action.id),
+    sourceHash: call.code.hashOf(scriptIdOf(run.action.id)),
     approvedBy: run.approvedBy,
     confined: Boolean(run.action.sandbox ?? host.confine),
   }
@@ -105,10 +107,11 @@ async function approveAndRunChild(scope: Scope, child: Child, identity: Identity
       locks: parent.inherited.locks,
       ignoresData: !readsDataOf(parent, action.id, step?.name),
       staged,
+      inline: step?.inline,
     },
     signal,
     emit: step
-      ? (event) => output.forward({ ...event, path: [step.name, ...(event.path ?? [])] })
+      ? (event) => output.forward({ ...event, path: [...step.path, ...(event.path ?? [])] })
       : output.forward,
   }
   const start = (started: Run): Promise<Result> => runAction(scope, started)

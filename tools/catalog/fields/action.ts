@@ -3,10 +3,11 @@ import type { Cache, Confirm, Readiness, Sandbox, Triggers } from '../../define/
 import { CALLERS } from '../../define/caller.js'
 import { GIT_HOOKS } from '../../define/git-hook.js'
 import type { Action, Definition } from '../action.js'
+import { inlineId } from '../inline-steps.js'
 import { idFromTyped, titleFromId, toolNameFromId } from '../names.js'
 import { GITHUB_JOB, GITHUB_TRIGGERS } from '../schema/github.js'
 import {
-  ANY_TEXT,
+  COMMAND,
   either,
   fields,
   FILES,
@@ -19,6 +20,7 @@ import {
   POSITIVE,
   TEXT,
   TEXTS,
+  VARIABLES,
 } from '../schema/parts.js'
 import { optIn, schemaOf, type FieldTable } from './field.js'
 import { INPUT, toArg } from './input.js'
@@ -29,18 +31,12 @@ interface Context {
   definition: Definition
 }
 
-type BodyField = 'command' | 'steps'
+type BodyField = 'command' | 'steps' | 'maxParallel'
 
 const TOOL_NAME = /^[a-z][a-z0-9_]{0,47}$/
 const IDS = listOf(TEXT, 'a list of ids')
 const GLOBS = listOf(TEXT, 'a list of globs')
 const GIT_HOOK = { ...oneOf(...GIT_HOOKS), stored: { $ref: '#/definitions/gitHook' } }
-
-const COMMAND = either(
-  listOf(ANY_TEXT, 'a list of a program and its arguments', 1),
-  TEXT,
-  'a line for bash, or a list of a program and its arguments',
-)
 
 const CONFIRM = either(
   {
@@ -183,7 +179,7 @@ export const ACTION_FIELDS = {
   },
   env: {
     about: 'Extra variables, not expanded.',
-    schema: mapOf(ANY_TEXT, 'an object that maps names to texts'),
+    schema: VARIABLES,
     fallback: () => ({}),
   },
   timeout: {
@@ -221,7 +217,10 @@ export const BODY_FIELDS = {
       ),
       minProperties: 1,
     },
-    store: (steps) =>
-      Object.fromEntries(Object.entries(steps).map(([name, step]) => [name, toStep(step)])),
+    store: (steps, { id }) =>
+      Object.fromEntries(
+        Object.entries(steps).map(([name, step]) => [name, toStep(step, inlineId(id, name))]),
+      ),
   },
+  maxParallel: { about: 'How many steps of a workflow may run at once.', schema: POSITIVE },
 } satisfies FieldTable<Pick<Definition, BodyField>, Action, Context>

@@ -1,5 +1,5 @@
 import { idFromTyped } from '../names.js'
-import { either, FLAG, FUNCTION, listOf, mapOf, TEXT } from '../schema/parts.js'
+import { COMMAND, either, FLAG, FUNCTION, listOf, mapOf, TEXT, VARIABLES } from '../schema/parts.js'
 import { isFunction } from '../schema/unlike-json.js'
 import { COMPUTED, type Step } from '../step.js'
 import { optIn, storeFields, type FieldTable } from './field.js'
@@ -11,10 +11,10 @@ const orComputed = <Value>(value: Value): Value | typeof COMPUTED =>
 
 export const STEP_FIELDS = {
   uses: {
-    about: 'The id of an action or a workflow.',
+    about: 'The id of an action or a workflow. For a step with command or run: <workflow>.<step>.',
     schema: TEXT,
-    required: true,
     store: idFromTyped,
+    fallback: ({ inlineId }) => inlineId,
   },
   with: {
     about: 'Its inputs, or "computed" for a function.',
@@ -52,11 +52,30 @@ export const STEP_FIELDS = {
     schema: { ...mapOf(GLOBS, 'an object that maps inputs to globs'), minProperties: 1 },
   },
   fix: optIn('What it changes is staged.'),
-} satisfies FieldTable<Step, Step>
+  command: { about: "The step's own command.", schema: COMMAND },
+  run: {
+    about: '"computed" if the step has a function of its own.',
+    schema: { ...FUNCTION, stored: { const: COMPUTED } },
+    takesFunction: true,
+    store: () => COMPUTED,
+  },
+  cwd: { about: 'Where its own command or function runs.', schema: TEXT },
+  env: { about: 'Extra variables for its own command or function.', schema: VARIABLES },
+  matrix: {
+    about: 'Lists by name, or "computed" for a function. It runs once for each combination.',
+    schema: {
+      type: 'object',
+      hint: 'an object of lists, or a function that gives one',
+      stored: { anyOf: [{ type: 'object' }, { const: COMPUTED }] },
+    },
+    takesFunction: true,
+    store: orComputed,
+  },
+} satisfies FieldTable<Step, Step, { inlineId: string }>
 
 /** From a step that has passed the schema. */
-export function toStep(written: Step): Step {
-  const { uses, needs, ...others } = storeFields(STEP_FIELDS, written, undefined)
+export function toStep(written: Step, inlineId: string): Step {
+  const { uses, needs, ...others } = storeFields(STEP_FIELDS, written, { inlineId })
   // actions.json has `needs` before `with`, and messages list them the other way round.
   return { uses, needs, ...others } as Step
 }

@@ -4,11 +4,12 @@ import { variableName } from '../names.js'
 import type { Finding } from '../problem.js'
 import type { ScriptRule } from './rule.js'
 
-export const hasOneBody: ScriptRule = ({ written }) => {
-  if (written.has('steps') || written.has('run') !== written.has('command')) return []
+export const hasOneBody: ScriptRule = ({ action, written }) => {
+  if (written.has('steps') || action.onlyNeeds || written.has('run') !== written.has('command'))
+    return []
   return written.has('run')
     ? [{ path: ['command'], message: 'has both "run" and "command". Keep one of them.' }]
-    : [{ path: [], message: 'has neither "run" nor "command". Add one of them.' }]
+    : [{ path: [], message: 'has neither "run" nor "command". Add one of them, or "needs".' }]
 }
 
 export const placeholdersAreInputs: ScriptRule = ({ action: { exec, args }, written }) => {

@@ -2,6 +2,7 @@ import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
 import type { Action } from '../action.js'
 import { linksOf, type Graph, type Link } from '../graph.js'
+import { scriptIdOf } from '../inline-steps.js'
 import type { Problem } from '../problem.js'
 
 /** What is wrong with the links between actions. `ids` includes scripts that did not load. */
@@ -22,7 +23,7 @@ function linkFault(
   from: Action,
   link: Link,
 ): string | undefined {
-  const target = graph.find(link.to)
+  const target = link.to === scriptIdOf(link.to) ? graph.find(link.to) : undefined
   if (!target) {
     if (ids.includes(link.to)) return undefined
     return `which is not an action.${didYouMean(link.to, ids) || ' ".ops/ops list" shows the ids.'}`

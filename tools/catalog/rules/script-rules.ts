@@ -2,6 +2,7 @@ import { descriptionSuitsAModel, toolNameIsFree } from './agent-tool.js'
 import { hasOneBody, placeholdersAreInputs, variablesHaveNames } from './body.js'
 import { aHookCanRunIt } from './git-hooks.js'
 import { filtersCanMatch, githubCanRunIt, jobIsSound, schedulesAreCron } from './github.js'
+import { inlineStepsAreSound, matricesAreSound, stepsHaveOneBody } from './inline-steps.js'
 import {
   editorFillsText,
   inputNamesAreLegal,
@@ -38,5 +39,8 @@ export const SCRIPT_RULES: readonly ScriptRule[] = [
   githubCanRunIt,
   jobIsSound,
   stepsFormAGraph,
+  stepsHaveOneBody,
+  inlineStepsAreSound,
+  matricesAreSound,
   workflowFieldsApply,
 ]

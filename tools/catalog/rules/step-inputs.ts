@@ -22,6 +22,8 @@ export function stepInputProblems(actions: readonly Action[]): Problem[] {
 function findings(stepName: string, step: Step, { id, args }: Action): Finding[] {
   if (step.with === COMPUTED) return []
   const given = step.with ?? {}
+  const inMatrix = (name: string): boolean =>
+    step.matrix === COMPUTED || Object.hasOwn(step.matrix ?? {}, name)
   const names = args.map(({ name }) => name)
   const wrong = Object.entries(given).flatMap(([name, value]) => {
     const arg = args.find((candidate) => candidate.name === name)
@@ -36,6 +38,7 @@ function findings(stepName: string, step: Step, { id, args }: Action): Finding[]
     .filter(
       ({ name, required }) => required && (given[name] ?? step.staged?.[name] ?? null) === null,
     )
+    .filter(({ name }) => !inMatrix(name))
     .map(({ name }) => ({
       path: ['steps', stepName, 'with'],
       message: `step "${stepName}" lacks "${name}", which ${id} requires. Add it to "with".`,

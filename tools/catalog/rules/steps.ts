@@ -1,5 +1,6 @@
 import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
+import { isInline } from '../inline-steps.js'
 import type { Finding } from '../problem.js'
 import { ancestorsOf } from '../step.js'
 import type { ScriptRule } from './rule.js'
@@ -24,8 +25,8 @@ export const stepsFormAGraph: ScriptRule = ({ action: { steps = {} }, written })
     })
   })
 
-/** A workflow starts no command of its own, so these would not do what they seem to. */
-export const workflowFieldsApply: ScriptRule = ({ written }) => {
+/** On a workflow, these would not do what they seem to. Some reach its inline steps. */
+export const workflowFieldsApply: ScriptRule = ({ action, written }) => {
   if (!written.has('steps')) return []
   const findings = (names: string[], warning: boolean): Finding[] =>
     names
@@ -35,8 +36,10 @@ export const workflowFieldsApply: ScriptRule = ({ written }) => {
         warning,
         message: `"${field}" does not reach the steps of a workflow. Set it on their actions.`,
       }))
+  const hasInlineStep = Object.values(action.steps ?? {}).some(isInline)
   return [
+    ...findings(hasInlineStep ? [] : ['cwd', 'envFile', 'calls'], true),
     ...findings(['sandbox', 'interactive'], false),
-    ...findings(['cwd', 'envFile', 'outputFormat', 'calls', 'stdin', 'rawOutput'], true),
+    ...findings(['outputFormat', 'stdin', 'rawOutput'], true),
   ]
 }

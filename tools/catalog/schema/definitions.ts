@@ -16,6 +16,7 @@ export const ACTION_SCHEMA = schemaOf(ACTION)
 export const WORKFLOW_SCHEMA = schemaOf({
   ...ACTION_FIELDS,
   steps: { ...BODY_FIELDS.steps, required: true },
+  maxParallel: BODY_FIELDS.maxParallel,
 })
 export const CONFIG_SCHEMA = schemaOf(CONFIG_FIELDS)
 

@@ -68,3 +68,9 @@ export function wholeNumber(minimum: number, hint: string): Schema {
 export const MILLISECONDS = wholeNumber(0, 'a whole number of milliseconds, under 24 days')
 export const FILES = either(listOf(TEXT, 'a list of files'), TEXT, 'a file or a list of files')
 export const POSITIVE = wholeNumber(1, 'a whole number above 0')
+export const VARIABLES = mapOf(ANY_TEXT, 'an object that maps names to texts')
+export const COMMAND = either(
+  listOf(ANY_TEXT, 'a list of a program and its arguments', 1),
+  TEXT,
+  'a line for bash, or a list of a program and its arguments',
+)

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url'
 import { format } from 'node:util'
 import type { Context } from '../../define/context.js'
 import type { InputValues } from '../../define/inputs.js'
-import type { StepContext, StepDefinition } from '../../define/workflow.js'
+import type { StepDefinition } from '../../define/workflow.js'
 import { takeChannel } from '../channel.js'
 import { API_URL } from '../installation.js'
 import { TREES_VARIABLE } from '../list-processes.js'
@@ -14,6 +14,7 @@ import { outcomeOfRun, outcomeOfThrow } from './raw-outcome.js'
 import { replay } from './replay.js'
 import { createRunAction } from './run-action.js'
 import { releaseCommands, setUpShell, zx } from './shell.js'
+import { doStepJob } from './step-job.js'
 import { Commands } from './zx-failures.js'
 
 interface Script {
@@ -52,9 +53,9 @@ async function main(): Promise<void> {
     if (job.asksOnTerminal) (await import('../terminal/questions.js')).askOnTerminal()
     const run = async (): Promise<unknown> => {
       const script = await importScript(job)
-      const { step, inputs, hook } = job
+      const { step } = job
       return step
-        ? decideStep(script.default.steps[step.name], { inputs, steps: step.steps, hook })
+        ? doStepJob(script.default.steps[step.name], step, contextFor(job))
         : script.default.run(contextFor(job))
     }
     await end(await outcomeOfRun(run, commands, job.root, (line) => process.stderr.write(line)))
@@ -86,11 +87,6 @@ async function importScript({ snapshot, file }: Job): Promise<Script> {
   const { registerTsx } = await import('../loader/register-tsx.js')
   await registerTsx()
   return (await import(pathToFileURL(file).href)) as Script
-}
-
-async function decideStep(step: StepDefinition | undefined, context: StepContext): Promise<object> {
-  if (typeof step?.if === 'function' && !(await step.if(context))) return { if: false }
-  return { with: typeof step?.with === 'function' ? await step.with(context) : step?.with }
 }
 
 function contextFor(job: Job): Context<InputValues> {

@@ -106,6 +106,11 @@ const STEP_RULES = byField<Step>({
   confirm: [widened(asksLess, 'a step no longer asks for approval')],
   staged: HOW_IT_RUNS,
   fix: HOW_IT_RUNS,
+  command: CODE,
+  run: CODE,
+  cwd: HOW_IT_RUNS,
+  env: HOW_IT_RUNS,
+  matrix: HOW_IT_RUNS,
 })
 
 const RULES = byField<Reviewed>({
@@ -152,6 +157,8 @@ const RULES = byField<Reviewed>({
   needs: LINK,
   calls: LINK,
   steps: eachEntry(widened(dropsApproval, 'a step that asked for approval is gone'), ...STEP_RULES),
+  maxParallel: HOW_IT_RUNS,
+  onlyNeeds: CODE,
   interactive: HOW_IT_RUNS,
   stdin: [
     widened(set, "reads a person's stdin"),

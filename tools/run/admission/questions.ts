@@ -32,7 +32,7 @@ export function questionsUpFront({
   const known = [called, ...reached].flatMap(({ needs = [], steps = {} }) => [
     ...needs.map((uses) => ({ uses, with: {} })),
     ...Object.values(steps).filter(
-      (step) => step.with !== COMPUTED && step.if === undefined && !step.staged,
+      (step) => step.with !== COMPUTED && step.if === undefined && !step.staged && !step.matrix,
     ),
   ])
   const inherited = [

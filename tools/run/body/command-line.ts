@@ -1,5 +1,5 @@
 import type { Action } from '../../catalog/action.js'
-import { variableName } from '../../catalog/names.js'
+import { matrixVariable, variableName } from '../../catalog/names.js'
 import { Failure } from '../../define/failure.js'
 import type { HookContext } from '../../define/git-hook.js'
 import type { InputValues } from '../../define/inputs.js'
@@ -37,7 +37,8 @@ export function commandLine(
         ]
       : exec.flatMap((element) => {
           const arg = action.args.find(({ name }) => element === `\${${name}}`)
-          return arg ? words(arg.name) : element
+          const key = /^\$\{matrix\.(\w+)\}$/.exec(element)?.[1]
+          return arg ? words(arg.name) : ((key && base[matrixVariable(key)]) ?? element)
         })
 
   const env: Environment = {

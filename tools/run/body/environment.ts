@@ -3,6 +3,8 @@ import { delimiter, join, resolve } from 'node:path'
 import { isFolder, upwardFrom } from '../../base/files.js'
 import { quote } from '../../base/text.js'
 import type { Action } from '../../catalog/action.js'
+import { matrixText, type Combination } from '../../catalog/matrix.js'
+import { matrixVariable } from '../../catalog/names.js'
 import { OPS_FOLDER } from '../../catalog/paths.js'
 import type { Config } from '../../define/config.js'
 import { Failure } from '../../define/failure.js'
@@ -44,5 +46,11 @@ function existingFolder(path: string, action: Action): string {
   throw new Failure(
     'UNAVAILABLE',
     `The cwd of ${action.id}, ${quote(action.cwd)}, is not a folder. Create it, or correct ${action.source}.`,
+  )
+}
+
+export function matrixVariables(matrix: Combination = {}): Environment {
+  return Object.fromEntries(
+    Object.entries(matrix).map(([key, value]) => [matrixVariable(key), matrixText(value)]),
   )
 }

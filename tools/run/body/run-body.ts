@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import { quote } from '../../base/text.js'
 import type { Action } from '../../catalog/action.js'
+import { scriptIdOf } from '../../catalog/inline-steps.js'
 import { idFromTyped } from '../../catalog/names.js'
 import { Failure } from '../../define/failure.js'
 import type { Result } from '../../define/result.js'
@@ -8,7 +9,7 @@ import { expand } from '../../policy/expand.js'
 import { PARENT_VARIABLE, type ParentRun } from '../../policy/lineage.js'
 import { SANDBOX_TMPDIR, sandboxPrefix } from '../../policy/sandbox.js'
 import { agentTimeoutOf } from '../../policy/timeout.js'
-import type { Job } from '../../process/protocol.js'
+import type { StepJob } from '../../process/protocol.js'
 import type { Environment } from '../../process/tree.js'
 import { statePath } from '../../state/folder.js'
 import { inputsFrom } from '../admission/inputs.js'
@@ -22,14 +23,14 @@ import { Screen } from '../output/screen.js'
 import type { Child, Scope } from '../scope/scope.js'
 import { runInBatches } from './batches.js'
 import { connectionOf, UNCONNECTED, variablesFor } from './connect.js'
-import { settingFor } from './environment.js'
+import { matrixVariables, settingFor } from './environment.js'
 import { hookFrom } from './hook-context.js'
 import { readOutcome } from './read-outcome.js'
 import { takeGrant } from './take-grant.js'
 
 interface BodyOptions {
-  /** Runs the `if` and `with` functions of this step, in place of the action's own body. */
-  step?: Job['step']
+  /** Asks a workflow's script about one of its steps, in place of running a body. */
+  question?: StepJob
   /** In place of `runInBatches`, for a process that needs more watching. */
   supervise?: typeof runInBatches
 }
@@ -37,7 +38,7 @@ interface BodyOptions {
 /** Runs an action's own `run` or `command`, with what it was granted. */
 export async function runBody(
   scope: Scope,
-  { step, supervise = runInBatches }: BodyOptions = {},
+  { question, supervise = runInBatches }: BodyOptions = {},
 ): Promise<Outcome> {
   const { call, host, run, output } = scope
   const { root, config, hook } = call
@@ -48,7 +49,7 @@ export async function runBody(
     root,
     config,
     { ...action, env: { ...inherited.env, ...action.env } },
-    granted,
+    { ...granted, ...matrixVariables(inherited.inline?.matrix) },
   )
   const { caller, runId, traceId, sessionId, depth } = run.identity
   env[PARENT_VARIABLE] = JSON.stringify({
@@ -60,7 +61,7 @@ export async function runBody(
     locks: inherited.locks,
   } satisfies ParentRun)
   if (action.sandbox) env.TMPDIR = SANDBOX_TMPDIR
-  const connection = step ? UNCONNECTED : connectionOf(scope)
+  const connection = question ? UNCONNECTED : connectionOf(scope)
   Object.assign(env, variablesFor(connection, action, env))
   if (connection.dropsInput) {
     output.note(`${action.id} does not get what is sent into ops. Set "stdin: true" to pass it on.`)
@@ -77,9 +78,9 @@ export async function runBody(
     screen: new Screen(scope.shared.secrets.redactor, run.emit),
     mask: (text) => scope.shared.secrets.redactor.text(text),
     runAction: (child) => startDeclared(scope, child),
-    step,
-    snapshot: action.exec ? null : await call.code.snapshotOf(action.id),
-    inputs: inputsFrom(step ? root : cwd, root, action, inputs),
+    step: question ?? (inherited.inline && { ...inherited.inline, task: 'run' }),
+    snapshot: action.exec ? null : await call.code.snapshotOf(scriptIdOf(action.id)),
+    inputs: inputsFrom(question ? root : cwd, root, action, inputs),
     stagedLists: stagedListsIn(inputs, inherited.staged),
     confine: (argv) => (confine ?? asItIs)([...confinementOf(root, action, granted), ...argv]),
     hook: hook && hookFrom(cwd, hook),
@@ -88,7 +89,7 @@ export async function runBody(
     signal: run.signal,
   })
 
-  const outcome = await readOutcome(step ? { ...action, outputSchema: undefined } : action, raw)
+  const outcome = await readOutcome(question ? { ...action, outputSchema: undefined } : action, raw)
   if (outcome.error?.code === 'FAILED' && withheld.length > 0) {
     const hint = `Withheld from ${action.id}, which does not list them in "secrets": ${withheld.sort().join(', ')}.`
     if (raw.deliberate) output.note(hint)

@@ -45,7 +45,7 @@ export function identifyChild(parent: Identity, id: string, step: string | null 
   return {
     ...parent,
     runId: newRunId(),
-    actionId: idFromTyped(id),
+    actionId: step === null ? idFromTyped(id) : id,
     parentRunId: parent.runId,
     step,
     depth: parent.depth + 1,

@@ -4,6 +4,7 @@ import type { Json } from '../../base/json.js'
 import type { Caller } from '../../define/caller.js'
 import { Failure } from '../../define/failure.js'
 import type { Result, ResultError } from '../../define/result.js'
+import type { FinishedStep } from '../../state/journal.js'
 import type { LogSummary } from '../../state/run-log.js'
 import type { Identity } from './identity.js'
 
@@ -14,6 +15,8 @@ export interface Outcome {
   cut: boolean
   error: ResultError | null
   exitCode: number | null
+  /** What a workflow's next attempt need not repeat. */
+  finishedSteps?: ReadonlyMap<string, FinishedStep>
   /** Who asked a service to stop. */
   stoppedBy?: Caller
 }

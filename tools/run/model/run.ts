@@ -2,6 +2,7 @@ import type { Action } from '../../catalog/action.js'
 import { ancestorsOf, COMPUTED } from '../../catalog/step.js'
 import type { InputValues } from '../../define/inputs.js'
 import type { Result } from '../../define/result.js'
+import type { StepJob } from '../../process/protocol.js'
 import type { FinishedStep } from '../../state/journal.js'
 import type { EventListener } from './events.js'
 import type { Identity } from './identity.js'
@@ -18,6 +19,8 @@ export interface Inherited {
   /** Nothing around it reads its `data`. */
   readonly ignoresData?: boolean
   readonly staged?: StagedPaths
+  /** For a step with its own `command` or `run`. */
+  readonly inline?: Omit<StepJob, 'task'>
 }
 
 /** One action with its inputs, within a call. A wrapper that needs it changed passes on a copy. */

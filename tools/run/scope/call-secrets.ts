@@ -1,5 +1,6 @@
 import type { Json } from '../../base/json.js'
 import type { Action } from '../../catalog/action.js'
+import { scriptIdOf } from '../../catalog/inline-steps.js'
 import { grantFor, type ActionGrant } from '../../policy/grants.js'
 import { hiddenValues } from '../../policy/redaction/hidden-values.js'
 import { Redactor } from '../../policy/redaction/redactor.js'
@@ -20,7 +21,7 @@ export class CallSecrets {
   /** Reads the action's envFiles as they are now. */
   async grantNow(action: Action): Promise<ActionGrant> {
     const { root, config, grants } = this.call
-    const admitted = grants.get(action.id)!
+    const admitted = grants.get(scriptIdOf(action.id))!
     if (!admitted.hasFiles) return admitted
     const grant = await grantFor(root, config, action, this.call)
     this.redactor.learn(grant.masked)

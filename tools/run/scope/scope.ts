@@ -2,8 +2,7 @@ import type { Result } from '../../define/result.js'
 import type { ApprovedCall } from '../model/call.js'
 import type { Host } from '../model/host.js'
 import type { Outcome } from '../model/outcome.js'
-import type { Run } from '../model/run.js'
-import type { StagedPaths } from '../model/staged-lists.js'
+import type { Inherited, Run } from '../model/run.js'
 import type { RunOutput } from '../output/run-output.js'
 import type { Staging } from '../staged/staging.js'
 import { CallSecrets } from './call-secrets.js'
@@ -44,7 +43,12 @@ export interface Child {
   /** Defaults to the parent's. */
   signal?: AbortSignal
   /** For a step of a workflow, with the question that comes before it. */
-  step?: { name: string; question?: string; staged?: StagedPaths }
+  step?: Pick<Inherited, 'staged' | 'inline'> & {
+    name: string
+    /** What its events carry: its name, and for a run of a matrix, a label too. */
+    path: string[]
+    question?: string
+  }
 }
 
 /** What a wrapper or a body gets. */

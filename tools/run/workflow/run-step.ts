@@ -1,87 +1,90 @@
-import type { Json } from '../../base/json.js'
-import { COMPUTED, type Step } from '../../catalog/step.js'
-import { Failure } from '../../define/failure.js'
-import type { ResultError } from '../../define/result.js'
-import type { StepResult } from '../../define/workflow.js'
-import { runBody } from '../body/run-body.js'
-import { stagedPathsOf, type StagedPaths } from '../model/staged-lists.js'
+import { isRecord } from '../../base/json.js'
+import { isInline } from '../../catalog/inline-steps.js'
+import type { Combination } from '../../catalog/matrix.js'
+import type { StepDecision } from '../../process/protocol.js'
+import { stagedPathsOf } from '../model/staged-lists.js'
 import type { Scope } from '../scope/scope.js'
+import { combinationsFor, decide, type StepAtHand } from './decide.js'
+import { endOf, skipped, STEP_CANCELLED, type StepEnd } from './step-end.js'
+import type { StepRecord } from './step-record.js'
+import type { StepSlots } from './step-slots.js'
 
-export interface StepEnd extends StepResult<Json> {
-  error?: ResultError
-  exitCode?: number | null
-  durationMs?: number
-  logFile?: string | null
-  note?: string
+/** What the steps of one run of a workflow share. */
+export interface Stepping {
+  scope: Scope
+  slots: StepSlots
+  record: StepRecord
 }
 
-/** Runs one step whose turn has come. `before` holds the steps that it waited for. */
-export async function runStep(
-  scope: Scope,
-  name: string,
-  step: Step,
-  before: () => Record<string, StepResult<Json>>,
-): Promise<StepEnd> {
-  const { run } = scope
-  const { staging, secrets } = scope.shared
+/** One run of a step: the only one, or one of its matrix. */
+interface Start {
+  /** The step's name, and then the label of the combination. */
+  path: string[]
+  decision: StepDecision
+  matrix?: Combination
+}
+
+/** Runs one step whose turn has come. */
+export async function runStep(stepping: Stepping, at: StepAtHand): Promise<StepEnd> {
+  const { scope, slots, record } = stepping
+  const { name, step } = at
+  const { staging } = scope.shared
   const staged = step.staged && (await staging?.inputsFor(step.staged))
-  if (step.staged && !staged) {
-    return { status: 'skipped', data: null, note: 'no staged file matches' }
-  }
+  if (step.staged && !staged) return skipped('no staged file matches')
+  if (step.if === false) return skipped('its condition is false')
 
-  let decided: { if?: unknown; with?: unknown } = step
-  if (step.if === COMPUTED || (step.with === COMPUTED && step.if !== false)) {
-    await staging?.hideUnstaged()
-    // The computed inputs are not redacted here: the step's own run redacts what it records.
-    const { data, error } = await runBody(scope, { step: { name, steps: before() } })
-    if (error) {
-      return endOf({
-        data: null,
-        error: { ...error, message: secrets.redactor.text(error.message) },
-      })
-    }
-    if (data === null) {
-      throw new Failure('FAILED', 'Its "if" or "with" ended the process. Return a value instead.')
-    }
-    decided = data as typeof decided
+  // The worker that runs a step's functions is a process like any other.
+  const [combinations, decisions] = await slots.withinSystemLimits(async () => {
+    const all = step.matrix ? await combinationsFor(scope, at) : [{}]
+    return [all, await decide(scope, at, all)] as const
+  })
+  const start = (one: Start): Promise<StepEnd> => startOne(stepping, at, one, staged)
+  if (!step.matrix && decisions[0]!.if === false) return skipped('its condition is false')
+  const work = async (): Promise<StepEnd> => {
+    if (!step.matrix) return start({ path: [name], decision: decisions[0]! })
+    const { runMatrix } = await import('./run-matrix.js')
+    return runMatrix(scope, record, at, combinations, (index, path) =>
+      decisions[index]!.if === false
+        ? Promise.resolve(skipped('its condition is false'))
+        : start({ path, decision: decisions[index]!, matrix: combinations[index] }),
+    )
   }
-  if (decided.if === false) return { status: 'skipped', data: null, note: 'its condition is false' }
-
-  const given = staged ? { ...(decided.with as object), ...staged } : decided.with
-  const start = (): Promise<StepEnd> =>
-    startStep(scope, name, step, given, staged && stagedPathsOf(staged))
-  return staging ? staging.aroundStep(run.identity.runId, step, start) : start()
+  return staging ? staging.aroundStep(scope.run.identity.runId, step, work) : work()
 }
 
-async function startStep(
-  scope: Scope,
-  name: string,
-  step: Step,
-  inputs: unknown,
-  staged: StagedPaths | undefined,
+function startOne(
+  { scope, slots }: Stepping,
+  { name, step, before }: StepAtHand,
+  { path, decision, matrix }: Start,
+  staged: Record<string, string[]> | undefined,
 ): Promise<StepEnd> {
   const { call, run, output, startChild } = scope
-  // The workflow may have been cancelled while this step waited for one that fixes files.
-  if (run.signal?.aborted) return { status: 'cancelled', data: null }
-  void output.forward({
-    type: 'step',
-    path: [name],
-    status: 'running',
-    uses: step.uses,
-    needs: step.needs,
-    interactive: call.graph.get(step.uses).interactive,
-  })
-  const question =
-    step.confirm === true ? `Go on with the step ${name}?` : step.confirm || undefined
-  const { data, error, exitCode, durationMs, logFile } = await startChild(scope, {
-    id: step.uses,
-    inputs,
-    step: { name, question, staged },
-  })
-  return { ...endOf({ data, error }), exitCode, durationMs, logFile }
-}
-
-function endOf({ data, error }: { data: Json; error: ResultError | null }): StepEnd {
-  if (!error) return { status: 'succeeded', data }
-  return { status: error.code === 'CANCELLED' ? 'cancelled' : 'failed', data, error }
+  const { uses, needs, confirm } = step
+  const action = call.graph.get(uses)
+  const start = async (): Promise<StepEnd> => {
+    // The workflow may have been cancelled while this step waited for its turn.
+    if (run.signal?.aborted) return STEP_CANCELLED
+    const { interactive } = action
+    void output.forward({ type: 'step', path, status: 'running', uses, needs, interactive })
+    const named = Object.entries(matrix ?? {}).filter(([key]) =>
+      action.args.some((arg) => arg.name === key),
+    )
+    const given = decision.with ?? {}
+    const { data, error, exitCode, durationMs, logFile } = await startChild(scope, {
+      id: uses,
+      // What is no object stays as it is, to be refused with the other faults of inputs.
+      inputs: isRecord(given)
+        ? { ...(isInline(step) && run.inputs), ...Object.fromEntries(named), ...given, ...staged }
+        : given,
+      step: {
+        name,
+        path,
+        question: confirm === true ? `Go on with the step ${name}?` : confirm || undefined,
+        staged: staged && stagedPathsOf(staged),
+        inline: isInline(step) ? { name, steps: step.run ? before() : {}, matrix } : undefined,
+      },
+    })
+    return { ...endOf({ data, error }), exitCode, durationMs, logFile }
+  }
+  return action.service ? start() : slots.forStep(start)
 }

@@ -1,27 +1,32 @@
 import { setMaxListeners } from 'node:events'
-import { isDeepStrictEqual } from 'node:util'
 import { afterRunning } from '../../base/clock.js'
 import type { Json } from '../../base/json.js'
 import { staysUp } from '../../catalog/stays-up.js'
 import { ancestorsOf, inRunOrder, type Step, type Steps } from '../../catalog/step.js'
 import { CANCELLED } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
-import { EXIT_CODES, type ResultError } from '../../define/result.js'
+import type { ResultError } from '../../define/result.js'
 import type { StepResult } from '../../define/workflow.js'
-import type { Redactor } from '../../policy/redaction/redactor.js'
-import { Journal, type FinishedStep } from '../../state/journal.js'
 import { readOutcome } from '../body/read-outcome.js'
 import type { Outcome } from '../model/outcome.js'
-import { failedOutcome, timedOut } from '../model/outcome.js'
+import { timedOut } from '../model/outcome.js'
 import { withRun, type Scope } from '../scope/scope.js'
-import { stepsNotToRepeat } from './kept-steps.js'
-import { runStep, type StepEnd } from './run-step.js'
+import { runStep } from './run-step.js'
+import {
+  endOfThrow,
+  isRefusal,
+  joinErrors,
+  skipped,
+  STEP_CANCELLED,
+  type StepEnd,
+} from './step-end.js'
+import { StepRecord } from './step-record.js'
 import { StepSlots } from './step-slots.js'
 
 /** Starts each step as soon as those that it needs have ended. */
 export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> {
   const { call, shared, run, output } = scope
-  const { action, inputs } = run
+  const { action } = run
   const stop = new AbortController()
   setMaxListeners(0, stop.signal)
   const cancel = (): void => stop.abort(run.signal?.reason)
@@ -30,15 +35,8 @@ export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> 
   const stopClock = action.timeout ? afterRunning(action.timeout, () => stop.abort()) : undefined
 
   const stoppable = withRun(scope, { signal: stop.signal })
-  const journal = new Journal(call.root, run.identity.runId, action.id, inputs)
-  const kept = stepsNotToRepeat(call.graph, steps, run.keptSteps)
-  const slots = new StepSlots()
-  let hasWaited = false
-  const sayWaiting = (): void => {
-    if (!hasWaited)
-      output.note('some steps wait for others to end, to stay within "ulimit -n" and "ulimit -u".')
-    hasWaited = true
-  }
+  const record = new StepRecord(scope, steps)
+  const slots = new StepSlots(action.maxParallel, (text) => output.note(text))
   const ended = new Map<string, StepEnd>()
   const resultsOf = (names: Iterable<string>): Record<string, StepResult<Json>> =>
     Object.fromEntries(
@@ -49,19 +47,12 @@ export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> 
     )
 
   const take = async (name: string, step: Step, blocker: string | undefined): Promise<StepEnd> => {
-    const earlier = kept.get(name)
-    if (earlier) {
-      return { status: 'succeeded', data: earlier.data, note: 'kept from the earlier run' }
-    }
-    if (stop.signal.aborted) return { status: 'cancelled', data: null }
-    if (blocker && !step.always) return { status: 'skipped', data: null, note: `${blocker} failed` }
-    const start = (): Promise<StepEnd> =>
-      runStep(stoppable, name, step, () => resultsOf(ancestorsOf(steps, name)))
-    return slots.run(start, sayWaiting).catch((error: unknown) => ({
-      status: 'failed',
-      data: null,
-      error: failedOutcome(error).error ?? undefined,
-    }))
+    const kept = record.kept(name)
+    if (kept) return kept
+    if (stop.signal.aborted) return STEP_CANCELLED
+    if (blocker && !step.always) return skipped(`${blocker} failed`)
+    const before = (): Record<string, StepResult<Json>> => resultsOf(ancestorsOf(steps, name))
+    return runStep({ scope: stoppable, slots, record }, { name, step, before }).catch(endOfThrow)
   }
 
   // For each step: the name of a failed step that blocks the steps after it, if there is one.
@@ -72,16 +63,10 @@ export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> 
     const turn = Promise.all(step.needs.map((need) => turns.get(need)!)).then(async (blockers) => {
       const blocker = blockers.find(Boolean)
       const end = await take(name, step, blocker)
-      const { status, data, error, durationMs, logFile } = end
+      const { status, error, durationMs, logFile } = end
       const isForgiven = status === 'failed' && isForgivable(step, end)
       ended.set(name, end)
-      if (status === 'succeeded') {
-        journal.add(
-          kept.get(name)?.masked
-            ? kept.get(name)!
-            : toFinishedStep(name, step, data, shared.secrets.redactor),
-        )
-      }
+      record.note(name, name, end)
       void output.forward({
         ...announce,
         status,
@@ -121,7 +106,7 @@ export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> 
   })
   const stopped = run.signal?.aborted ? CANCELLED : timedOut(action.id, action.timeout ?? 0)
   const error = stop.signal.aborted ? stopped : errorOf(failures)
-  if (!error && !staysUp(call.graph, action.id)) journal.add({ succeeded: true })
+  if (!error && !staysUp(call.graph, action.id)) record.noteSuccess()
   const data = resultsOf(Object.keys(steps)) as unknown as Json
   const fits = Buffer.byteLength(JSON.stringify(data)) <= LIMITS.dataBytes
   const outcome = await readOutcome(action, {
@@ -129,34 +114,19 @@ export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> 
     error,
     exitCode: failures[0]?.[1].exitCode,
   })
-  return { ...outcome, cut: !fits }
-}
-
-function toFinishedStep(
-  name: string,
-  { uses }: Step,
-  data: Json,
-  redactor: Redactor,
-): FinishedStep {
-  const shown = redactor.json(data)
-  return { step: name, uses, data: shown, masked: !isDeepStrictEqual(shown, data) }
+  return { ...outcome, cut: !fits, finishedSteps: record.finished }
 }
 
 /** `continueOnError` never forgives a refusal, which may be there to stop the very next step. */
 function isForgivable({ continueOnError = false }: Step, { error }: StepEnd): boolean {
-  return continueOnError && EXIT_CODES[error?.code ?? 'FAILED'] !== EXIT_CODES.DENIED
+  return continueOnError && !isRefusal(error)
 }
 
 function errorOf(failures: [string, StepEnd][]): ResultError | undefined {
   const errors = failures.flatMap(([, { error }]) => error ?? [])
   if (errors.length === 0) return undefined
-  return {
-    code: errors.find(({ code }) => EXIT_CODES[code] === EXIT_CODES.DENIED)?.code ?? 'FAILED',
-    message: failures
-      .map(([name, { error }]) => `The step ${name} failed. ${error?.message}`)
-      .join('\n'),
-    retryable: errors.every(({ retryable }) => retryable),
-  }
+  const lines = failures.map(([name, { error }]) => `The step ${name} failed. ${error?.message}`)
+  return joinErrors(errors, lines.join('\n'))
 }
 
 /** When the steps' data is past the limit together. Their logs still hold what they printed. */

@@ -1,11 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Json } from '../../base/json.js'
 import type { Effect } from '../../define/action.js'
 import { CANCELLED } from '../../define/failure.js'
-import type { StepResult } from '../../define/workflow.js'
 import type { Outcome } from '../model/outcome.js'
-import type { Run } from '../model/run.js'
-import { withRun, type Scope, type Wrapper } from '../scope/scope.js'
+import { withRun, type Wrapper } from '../scope/scope.js'
 
 const FIRST_PAUSE_MS = 1000
 const LONGEST_PAUSE_MS = 30_000
@@ -13,7 +10,7 @@ const JITTER = 0.2
 
 export const withRetries: Wrapper = async (first, next) => {
   const { call, run, output } = first
-  const { effect, steps, retry } = call.graph.inherit(run.action)
+  const { effect, retry } = call.graph.inherit(run.action)
   const { maxAttempts } = retry!
   let scope = first
   for (let attempt = 1; ; attempt++) {
@@ -25,10 +22,7 @@ export const withRetries: Wrapper = async (first, next) => {
     )
     await sleep(pause, undefined, { signal: run.signal }).catch(() => {})
     if (run.signal?.aborted) return { ...outcome, exitCode: null, error: CANCELLED }
-    if (!steps) continue
-    const keptSteps = finishedSteps(scope, outcome)
-    if (!keptSteps) return outcome
-    scope = withRun(scope, { keptSteps })
+    scope = withRun(scope, { keptSteps: outcome.finishedSteps })
   }
 }
 
@@ -42,18 +36,4 @@ export function isWorthRetrying({ error, exitCode }: Outcome, effect: Effect): b
 export function pauseAfter(attempt: number, random = Math.random()): number {
   const doubled = Math.min(FIRST_PAUSE_MS * 2 ** (attempt - 1), LONGEST_PAUSE_MS / (1 + JITTER))
   return Math.floor(doubled * (1 + JITTER * random))
-}
-
-/** Undefined where that is unknown, since a second attempt would repeat the steps that succeeded. */
-function finishedSteps({ run }: Scope, { data, cut }: Outcome): Run['keptSteps'] {
-  if (data === null) return undefined
-  const ends = Object.entries(data as unknown as Record<string, StepResult<Json>>)
-  const succeeded = ends.filter(([, { status }]) => status === 'succeeded')
-  return new Map(
-    succeeded.map(([step, end]) => {
-      // Data that was cut is no more true than data that was masked.
-      const masked = cut || (run.keptSteps?.get(step)?.masked ?? false)
-      return [step, { step, uses: run.action.steps![step]!.uses, data: end.data, masked }]
-    }),
-  )
 }

@@ -41,6 +41,8 @@ function toRow({ action, missingSecrets }: PlannedRun): [string, string] {
 function stepRow(name: string, step: Step, isKept: boolean): [string, string] {
   const facts = [
     step.uses,
+    step.matrix &&
+      `for each of ${step.matrix === COMPUTED ? 'a computed matrix' : JSON.stringify(step.matrix)}`,
     step.needs.length > 0 && `after ${step.needs.join(', ')}${step.always ? ', always' : ''}`,
     step.with && `with ${step.with === COMPUTED ? 'computed inputs' : JSON.stringify(step.with)}`,
     step.if !== undefined && 'if its condition holds',
