@@ -24,6 +24,22 @@ sandboxTest.each([
   expect(project.audit().map(({ confined }) => confined)).toEqual([true, true])
 })
 
+sandboxTest(
+  'says what to do when a command removes a folder that it may only write in',
+  async () => {
+    const removing = (line) =>
+      action(`sandbox: { write: ['dist'] }, command: '${line} && touch dist/new'`)
+    const advice = 'find dist -mindepth 1 -delete'
+    const project = createProject({
+      '.ops/removes.ts': removing('rm -rf dist && mkdir dist'),
+      '.ops/empties.ts': removing(advice),
+      'dist/old': '',
+    })
+    expect((await project.run('removes')).error.message).toContain(advice)
+    expect([(await project.run('empties')).ok, project.exists('dist/new')]).toEqual([true, true])
+  },
+)
+
 sandboxTest('reaches the network only if it may', async () => {
   let requests = 0
   const server = createServer((_, response) => response.end(String(++requests))).listen(

@@ -12,12 +12,15 @@ import { questionsUpFront } from '../run/admission/questions.js'
 import type { Call } from '../run/model/call.js'
 import type { Host } from '../run/model/host.js'
 import { identify } from '../run/model/identity.js'
+import type { PlannedCache } from './plan-cache.js'
 
 export interface PlannedRun {
   action: Action
   /** False where a script decides whether it runs. */
   certain: boolean
   missingSecrets: string[]
+  /** For an action with `cache`, unless a script chooses its inputs. */
+  cache?: PlannedCache
 }
 
 export interface Plan {
@@ -42,10 +45,13 @@ export async function plan(store: ScriptStore, call: Call, host: Host = {}): Pro
   }
   const { graph, action, grants, inputs, redactor, keptSteps } = admitted
   const certain = inOrder(graph, action.id, new Set())
+  const usesCache = graph.reach(action).some(({ cache }) => cache)
+  const caches = usesCache ? await (await import('./plan-cache.js')).planCache(admitted) : undefined
   const planned = (each: Action): PlannedRun => ({
     action: each,
     certain: certain.has(each),
     missingSecrets: grants.get(scriptIdOf(each.id))?.missing ?? [],
+    cache: caches?.get(each.id),
   })
   return {
     actionId: action.id,

@@ -28,6 +28,8 @@ export interface Cache {
   outputs?: readonly string[]
   /** How long a result holds, in milliseconds. */
   ttlMs?: number
+  /** Keeps copies of `outputs`, and brings them back in place of a run. */
+  restore?: boolean
 }
 
 /** How to tell that a service is ready: exactly one of these. */

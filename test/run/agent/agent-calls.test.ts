@@ -107,7 +107,7 @@ test('bad arguments are a Result that a model can act on', async () => {
   const call = async (json, input) =>
     JSON.parse((await project.ops(['call', 'it', json], { input })).stdout)
   expect((await call('-', '{"n": 2}')).data).toEqual({ n: 2 })
-  for (const json of ['{"n":', '"{\\"n\\":2}"', '{"n":"2"}'])
+  for (const json of ['{"n":', '"{\\"n\\":2}"', '{"n":"two"}'])
     expect(await codeOf(call(json)), json).toBe('INVALID_INPUT')
   expect(await codeOf(call('-', ' '.repeat(2_000_000)))).toBe('LIMIT_EXCEEDED')
 })

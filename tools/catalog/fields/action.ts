@@ -160,6 +160,7 @@ export const ACTION_FIELDS = {
         files: GLOBS,
         outputs: GLOBS,
         ttlMs: { type: 'integer', minimum: 1, hint: 'a whole number of milliseconds above 0' },
+        restore: FLAG,
       },
       ['files'],
     ),

@@ -12,3 +12,8 @@ export const outputSchemaCompiles: ScriptRule = ({ action: { outputSchema } }) =
     return [{ path: ['outputSchema'], message }]
   }
 }
+
+export const restoreHasOutputs: ScriptRule = ({ action: { cache } }) => {
+  if (!cache?.restore || cache.outputs?.length) return []
+  return [{ path: ['cache', 'restore'], message: '"restore" brings back "outputs". List them.' }]
+}

@@ -9,7 +9,7 @@ import {
   limitsAndDefaultsAgree,
   restIsOneList,
 } from './inputs.js'
-import { outputSchemaCompiles } from './output.js'
+import { outputSchemaCompiles, restoreHasOutputs } from './output.js'
 import { callersCanReachIt, confirmNamesInputs, interactiveNeedsATerminal } from './policy.js'
 import type { ScriptRule } from './rule.js'
 import { readinessCanBeSeen, serviceFieldsApply } from './service.js'
@@ -25,6 +25,7 @@ export const SCRIPT_RULES: readonly ScriptRule[] = [
   editorFillsText,
   limitsAndDefaultsAgree,
   outputSchemaCompiles,
+  restoreHasOutputs,
   toolNameIsFree,
   descriptionSuitsAModel,
   confirmNamesInputs,

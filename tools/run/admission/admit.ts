@@ -62,7 +62,18 @@ export async function admit(
     const keptSteps = resume === undefined ? resume : stepsToKeep(root, resume, action.id, inputs)
     const code = codeOf(store, loaded)
     return {
-      admitted: { root, config, action, graph, code, inputs, hook, keptSteps, ...granted },
+      admitted: {
+        root,
+        config,
+        action,
+        graph,
+        code,
+        inputs,
+        hook,
+        force: given.force,
+        keptSteps,
+        ...granted,
+      },
     }
   } catch (error) {
     const redactor = learnt.redactor ?? (await redactorFor(store))

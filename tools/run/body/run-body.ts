@@ -7,7 +7,7 @@ import { Failure } from '../../define/failure.js'
 import type { Result } from '../../define/result.js'
 import { expand } from '../../policy/expand.js'
 import { PARENT_VARIABLE, type ParentRun } from '../../policy/lineage.js'
-import { SANDBOX_TMPDIR, sandboxPrefix } from '../../policy/sandbox.js'
+import { SANDBOX_TMPDIR, sandboxHint, sandboxPrefix } from '../../policy/sandbox.js'
 import { agentTimeoutOf } from '../../policy/timeout.js'
 import type { StepJob } from '../../process/protocol.js'
 import type { Environment } from '../../process/tree.js'
@@ -90,6 +90,8 @@ export async function runBody(
   })
 
   const outcome = await readOutcome(question ? { ...action, outputSchema: undefined } : action, raw)
+  if (action.sandbox && outcome.error)
+    outcome.error.message += sandboxHint(action.sandbox, outcome.error.message)
   if (outcome.error?.code === 'FAILED' && withheld.length > 0) {
     const hint = `Withheld from ${action.id}, which does not list them in "secrets": ${withheld.sort().join(', ')}.`
     if (raw.deliberate) output.note(hint)

@@ -13,6 +13,8 @@ export interface GivenInputs {
   values: unknown
   /** What the surface could not read, to be reported with the rest. */
   problems?: string[]
+  /** `--force`. It is read with the inputs, since an input of that name takes the flag. */
+  force?: boolean
   /** A model wrote the values, and may have sent a number, a boolean or a list as a string. */
   byModel?: boolean
   /** The names of the values that do not count towards the limit on size. */
@@ -64,6 +66,8 @@ export interface AdmittedCall extends Readonly<Grants> {
   readonly code: AdmittedCode
   readonly inputs: InputValues
   readonly hook?: HookContext
+  /** No result of the cache is used. */
+  readonly force?: boolean
   /** What `--resume` takes over from an earlier run. */
   readonly keptSteps?: ReadonlyMap<string, FinishedStep>
 }

@@ -39,19 +39,21 @@ export interface Run {
   readonly onReady?: (result: Result) => void
 }
 
+type PlacedAction = Pick<Run, 'action' | 'inherited'>
+
 /** Is it the run of the action that was called? */
 export function isTopRun({ inherited }: Pick<Run, 'inherited'>): boolean {
   return inherited.parent === undefined
 }
 
 /** Where it is, stdout stays a plain pipe of its own, so that `data` never depends on a terminal. */
-export function isDataRead({ action, inherited }: Run): boolean {
+export function isDataRead({ action, inherited }: PlacedAction): boolean {
   const { outputFormat, outputSchema, cache } = action
   return !inherited.ignoresData || outputFormat !== 'text' || Boolean(outputSchema ?? cache)
 }
 
 /** Whether a run may read the `data` of a child: one of its steps, or an action that it calls. */
-export function readsDataOf(parent: Run, id: string, step: string | undefined): boolean {
+export function readsDataOf(parent: PlacedAction, id: string, step: string | undefined): boolean {
   const { steps = {}, calls = [] } = parent.action
   if (step === undefined) return calls.includes(id)
   const isReader = (name: string): boolean =>
@@ -60,6 +62,6 @@ export function readsDataOf(parent: Run, id: string, step: string | undefined): 
 }
 
 /** Whether its `data` may become another run's input, and so must not be masked. */
-export function handsDataOn(run: Run): boolean {
+export function handsDataOn(run: PlacedAction): boolean {
   return !isTopRun(run) && !run.inherited.ignoresData
 }

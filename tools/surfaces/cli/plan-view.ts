@@ -4,6 +4,9 @@ import { describeApproval, describeSandbox } from '../../generate/policy-facts.j
 import { oneLine, paint, print } from './output.js'
 import { columns } from './table.js'
 
+const MOST_CHANGES = 10
+const CACHE_WORDS = { hit: 'hit', restore: 'hit, by restoring its outputs', miss: 'miss' }
+
 export function printPlan({ actionId, effect, inputs, runs, questions, keptSteps }: Plan): void {
   const section = (title: string, body: string): void => print(`\n${title}\n${body}`)
   print(`${paint('bold', `Plan for ${actionId}`)} (effect: ${effect}). Nothing is run.`)
@@ -21,6 +24,8 @@ export function printPlan({ actionId, effect, inputs, runs, questions, keptSteps
   }
   const possible = runs.filter(({ certain }) => !certain)
   if (possible.length > 0) section('May run:', columns(possible.map(toRow)))
+  const cacheRows = runs.flatMap(cacheRowsOf)
+  if (cacheRows.length > 0) section('Cache:', columns(cacheRows))
   if (questions.length === 0) return print('\nNo approval is needed to start.')
   section('Would ask for approval first:', questions.map((text) => `  ${oneLine(text)}`).join('\n'))
 }
@@ -36,6 +41,21 @@ function toRow({ action, missingSecrets }: PlannedRun): [string, string] {
     describeSandbox(action),
   ]
   return [action.id, oneLine(facts.filter(Boolean).join(' · '))]
+}
+
+function cacheRowsOf({ action, cache }: PlannedRun): [string, string][] {
+  if (!action.cache) return []
+  if (!cache) return [[action.id, 'depends on inputs that are chosen as it runs']]
+  const { status, changes, unlessChangedBy } = cache
+  const more = changes.length - MOST_CHANGES
+  const doubt =
+    unlessChangedBy.length > 0 && `as it is before ${unlessChangedBy.join(', ')} has run`
+  const lines = [
+    [CACHE_WORDS[status], doubt].filter(Boolean).join(', '),
+    ...changes.slice(0, MOST_CHANGES).map((change) => `  ${oneLine(change)}`),
+    ...(more > 0 ? [`  and ${more} more`] : []),
+  ]
+  return lines.map((line, index) => [index === 0 ? action.id : '', line])
 }
 
 function stepRow(name: string, step: Step, isKept: boolean): [string, string] {

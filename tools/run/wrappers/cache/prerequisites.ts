@@ -5,12 +5,11 @@ import type { Action } from '../../../catalog/action.js'
 import { ancestorsOf } from '../../../catalog/step.js'
 import { findFiles } from '../../../policy/find-files.js'
 import { CacheFiles } from '../../../state/cache-files.js'
-import type { Scope } from '../../scope/scope.js'
-import { fingerprint } from './fingerprint.js'
+import { fingerprint, type Hashes } from './fingerprint.js'
+import type { Subject } from './subject.js'
 
 /** All that its `needs` reach, and for a step, all that the steps which it waits for reach. */
-export function prerequisitesOf({ call: { graph }, run }: Scope): Action[] {
-  const { step } = run.identity
+export function prerequisitesOf({ call: { graph }, run, step }: Subject): Action[] {
   const steps = run.inherited.parent?.steps ?? {}
   const earlier =
     step === null ? [] : [...ancestorsOf(steps, step)].map((name) => steps[name]!.uses)
@@ -19,28 +18,24 @@ export function prerequisitesOf({ call: { graph }, run }: Scope): Action[] {
 }
 
 /**
- * A hash of what prerequisites without `cache.outputs` have made: each file that has changed since
+ * The hashes of what prerequisites without `cache.outputs` have made: each file that has changed since
  * the call began. Those of earlier calls count too, since a tool such as make may skip its work.
  */
-export async function madeByPrerequisites(
-  scope: Scope,
-  declared: ReadonlySet<string>,
-): Promise<{ hash: string; by: string[] }> {
-  const { call, shared, run } = scope
+export async function madeByPrerequisites(subject: Subject, declared: Hashes): Promise<Hashes> {
+  const { call, run, since } = subject
   const { root } = call
-  const by = prerequisitesOf(scope)
-    .filter(writesUndeclared)
-    .map(({ id }) => id)
-  if (by.length === 0) return { hash: '', by }
+  if (!prerequisitesOf(subject).some(writesUndeclared)) return {}
 
   const memory = new CacheFiles(root)
   const name = `made-for-${run.action.id}`
   const earlier = new Set(memory.read(name) as string[] | undefined)
   const isMade = (file: string): boolean =>
-    earlier.has(file) || (statOf(join(root, file))?.ctimeMs ?? 0) >= shared.startedAt
-  const made = (await findFiles(root, ['**'])).filter((file) => !declared.has(file) && isMade(file))
-  memory.write(name, made)
-  return { hash: await fingerprint(root, made, run.signal), by }
+    earlier.has(file) || (statOf(join(root, file))?.ctimeMs ?? 0) >= since
+  const made = (await findFiles(root, ['**'])).filter(
+    (file) => !Object.hasOwn(declared, file) && isMade(file),
+  )
+  if (made.some((file) => !earlier.has(file))) memory.write(name, made)
+  return fingerprint(root, made, run.signal)
 }
 
 function writesUndeclared({ effect, cache, service, steps }: Action): boolean {

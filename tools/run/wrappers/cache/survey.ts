@@ -6,9 +6,9 @@ import type { Action } from '../../../catalog/action.js'
 import { OPS_FOLDER } from '../../../catalog/paths.js'
 import { expand } from '../../../policy/expand.js'
 import { findFiles } from '../../../policy/find-files.js'
-import type { Scope } from '../../scope/scope.js'
-import { fingerprint } from './fingerprint.js'
+import { fingerprint, type Hashes } from './fingerprint.js'
 import { prerequisitesOf } from './prerequisites.js'
+import type { Subject } from './subject.js'
 
 const LOCKFILES = [
   ...['package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock'],
@@ -18,24 +18,19 @@ const LOCKFILES = [
   ...['.terraform.lock.hcl', 'mise.lock'],
 ]
 
-export interface Hashes {
-  files: string
-  outputs: string
-}
-
-export interface Survey extends Hashes {
-  /** Every file that the two hashes cover. */
-  declared: ReadonlySet<string>
+export interface Survey {
+  files: Hashes
+  outputs: Hashes
   /** Whether the action has such globs of its own, and they match nothing. */
   lacksFiles: boolean
   lacksOutputs: boolean
 }
 
-export async function survey(scope: Scope): Promise<Survey> {
-  const { call, run } = scope
+export async function survey(subject: Subject): Promise<Survey> {
+  const { call, run } = subject
   const { root } = call
   const own = run.action.cache!
-  const before = prerequisitesOf(scope)
+  const before = prerequisitesOf(subject)
   const reached = call.graph.reach(run.action)
   // Its steps, and what it calls.
   const within = reached.slice(1).filter((action) => !before.includes(action))
@@ -48,13 +43,12 @@ export async function survey(scope: Scope): Promise<Survey> {
     ...ownFiles,
     ...(await matching(before, 'outputs')),
     ...(await matching([...before.filter(({ cache }) => !cache?.outputs), ...within], 'files')),
-    ...lockfilesOf(scope, reached),
+    ...lockfilesOf(subject, reached),
   ])
   const files = [...read].filter((file) => !outputs.has(file))
   return {
     files: await fingerprint(root, files, run.signal),
     outputs: await fingerprint(root, [...outputs], run.signal),
-    declared: new Set([...files, ...outputs]),
     lacksFiles: own.files.length > 0 && ownFiles.length === 0,
     lacksOutputs: Boolean(own.outputs?.length) && ownOutputs.length === 0,
   }
@@ -74,7 +68,7 @@ async function find(root: string, globs: readonly string[] = []): Promise<string
 }
 
 /** In the folder of each action and those above it, where its tools would look for one. */
-function lockfilesOf({ call }: Scope, actions: readonly Action[]): string[] {
+function lockfilesOf({ call }: Subject, actions: readonly Action[]): string[] {
   const { root, grants } = call
   const folders = new Set([root, join(root, OPS_FOLDER)])
   for (const { id, cwd } of actions) {

@@ -62,8 +62,12 @@ export async function run(
     const { values, problems } = readFlags(action, taken.inputWords, cwd)
     const fromFile = options.inputs === undefined ? {} : await readJsonInputs(options.inputs)
     const given = { values: isRecord(fromFile) ? { ...fromFile, ...values } : fromFile, problems }
-    if (options.json || options.inputs === '-') return given
-    return withMissingInputs(given, { root: store.root, action, cwd, signal })
+    const asking = { root: store.root, action, cwd, signal }
+    const mayAsk = !options.json && options.inputs !== '-'
+    return {
+      ...(mayAsk ? await withMissingInputs(given, asking) : given),
+      force: taken.flags.force,
+    }
   }
   const call: Call = {
     id: options.id,

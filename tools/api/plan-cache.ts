@@ -1,0 +1,76 @@
+// What the cache would do for each run of a plan whose inputs are known beforehand.
+import type { Action } from '../catalog/action.js'
+import { COMPUTED, inRunOrder } from '../catalog/step.js'
+import type { InputValues } from '../define/inputs.js'
+import { checkInputs } from '../run/admission/inputs.js'
+import type { AdmittedCall } from '../run/model/call.js'
+import { readsDataOf, type Inherited } from '../run/model/run.js'
+import { CallSecrets } from '../run/scope/call-secrets.js'
+import { prerequisitesOf } from '../run/wrappers/cache/prerequisites.js'
+import { findRestorable } from '../run/wrappers/cache/restore.js'
+import type { Subject } from '../run/wrappers/cache/subject.js'
+import { changesIn, isHit, look } from '../run/wrappers/cache/verdict.js'
+
+export interface PlannedCache {
+  status: 'hit' | 'restore' | 'miss'
+  /** For a miss, what has changed since the last result. */
+  changes: string[]
+  /** Ids that run first and may write what it depends on, so that `status` may not hold. */
+  unlessChangedBy: string[]
+}
+
+/** By action id. Of several runs of one action, the first. */
+export async function planCache(admitted: AdmittedCall): Promise<Map<string, PlannedCache>> {
+  const call = { ...admitted, approvals: new Map() }
+  const { root, graph } = call
+  const secrets = new CallSecrets(call)
+  const planned = new Map<string, PlannedCache>()
+  const visited = new Set<Action>()
+
+  const visit = async (run: Subject['run'], step: string | null): Promise<void> => {
+    const { action, inherited } = run
+    if (visited.has(action)) return
+    visited.add(action)
+    const visitChild = async (id: string, values: InputValues, name?: string): Promise<void> => {
+      const child = graph.get(id)
+      const inputs = await checkInputs(root, child, { values }).catch(() => undefined)
+      const env = name === undefined ? undefined : { ...inherited.env, ...action.env }
+      const around: Inherited = { parent: action, env, ignoresData: !readsDataOf(run, id, name) }
+      if (inputs) await visit({ action: child, inputs, inherited: around }, name ?? null)
+    }
+    for (const id of action.needs ?? []) await visitChild(id, {})
+    if (action.cache) {
+      planned.set(action.id, await judge({ call, secrets, run, step, since: Infinity }, planned))
+    }
+    for (const [name, { uses, with: values = {}, matrix, staged }] of inRunOrder(
+      action.steps ?? {},
+    )) {
+      if (values !== COMPUTED && !matrix && !staged) await visitChild(uses, values, name)
+    }
+  }
+  const top = { action: graph.get(call.action.id), inputs: call.inputs }
+  await visit({ ...top, inherited: { ignoresData: true } }, null)
+  return planned
+}
+
+async function judge(subject: Subject, earlier: Map<string, PlannedCache>): Promise<PlannedCache> {
+  const miss = (...changes: string[]): PlannedCache => ({
+    status: 'miss',
+    changes,
+    unlessChangedBy: [],
+  })
+  if (subject.call.force) return miss('--force is given')
+  const seen = await look(subject)
+  if (seen.lacksFiles) return miss('"cache.files" matches no file')
+  const status = isHit(subject, seen)
+    ? 'hit'
+    : subject.run.action.cache?.restore && findRestorable(subject, seen) && 'restore'
+  const unlessChangedBy = prerequisitesOf(subject)
+    .filter(
+      ({ id, effect, service }) =>
+        effect !== 'read' && !service && earlier.get(id)?.status !== 'hit',
+    )
+    .map(({ id }) => id)
+  if (status) return { status, changes: [], unlessChangedBy }
+  return { ...miss(), changes: changesIn(subject, seen), unlessChangedBy }
+}

@@ -1,0 +1,30 @@
+import { hashOf } from '../../../base/hash.js'
+import { expand } from '../../../policy/expand.js'
+import type { Hashes } from './fingerprint.js'
+import type { Subject } from './subject.js'
+
+/** All that a result depends on besides files, each part under the words that name it. */
+export async function settingsOf({ call, secrets, run }: Subject): Promise<Hashes> {
+  const { root, graph, code, config } = call
+  const parts: [string, unknown][] = [
+    ['the inputs', run.inputs],
+    ['the config', config],
+  ]
+  for (const action of graph.reach(run.action)) {
+    const { env, namesInFiles } = await secrets.grantNow(action)
+    const inline = Object.values(action.steps ?? {}).map((step) => [step.cwd, step.env])
+    const written = {
+      ...run.inherited.env,
+      ...action.env,
+      cwd: action.cwd,
+      steps: JSON.stringify(inline),
+    }
+    parts.push([action.source, [action, code.hashOf(action.id)]])
+    for (const [name, value] of Object.entries(written)) {
+      parts.push([`${name} of ${action.id}`, expand(value, root, env)])
+    }
+    for (const name of namesInFiles)
+      parts.push([`${name} in the envFile of ${action.id}`, env[name]])
+  }
+  return Object.fromEntries(parts.map(([name, value]) => [name, hashOf(JSON.stringify([value]))]))
+}
