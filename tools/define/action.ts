@@ -4,7 +4,7 @@ import type { Caller } from './caller.js'
 import type { Context, InferSecrets } from './context.js'
 import type { GitHook } from './git-hook.js'
 import type { GitHubJob, GitHubTriggers } from './github-workflow.js'
-import type { InferInputs, InputDefinitions, InputScalar } from './inputs.js'
+import type { InferInputs, InputDefinitions, InputScalar, InputValues } from './inputs.js'
 import type { FromSchema, JsonSchema } from './json-schema.js'
 import { mark } from './mark.js'
 
@@ -48,6 +48,27 @@ export interface Triggers extends GitHubTriggers {
   /** The git hooks that run it, after `ops hooks install`. */
   gitHook?: GitHook | readonly GitHook[]
 }
+
+/** A program that must be installed. */
+export interface Requirement {
+  /** Its name on `PATH`, or its path from `cwd`. */
+  command: string
+  /** A range as npm writes it: `>=1.6`, `^20`, `>=3.10 <4`. */
+  version?: string
+  /** How to get it: a command or an address. */
+  hint?: string
+}
+
+/** A call for people to copy. */
+export interface Example<Values = InputValues> {
+  description: string
+  /** Paths are relative to the repository root. */
+  inputs?: Values
+}
+
+type ExampleInputs<Inputs> = string extends keyof Inputs
+  ? InputValues
+  : { [Name in keyof InferInputs<Inputs>]?: Readonly<InferInputs<Inputs>[Name]> }
 
 export type OutputFormat = 'text' | 'json' | 'lines'
 
@@ -109,6 +130,12 @@ export interface ActionFields<Inputs = InputDefinitions, Schema = JsonSchema, Se
   timeout?: number
   /** Hides and refuses the action in a checkout where no file matches. */
   when?: { files: readonly string[] }
+  /** Programs that it needs. Without one of them, a call is refused before anything starts. */
+  requires?: readonly (string | Requirement)[]
+  /** Calls for people to copy. `ops gen` checks their inputs. */
+  examples?: readonly Example<NoInfer<ExampleInputs<Inputs>>>[]
+  /** Markdown for people: what to know before and after a run. */
+  notes?: string
   /** What starts it, besides a person or an agent. */
   on?: Triggers
   /** The job that its GitHub triggers start. */

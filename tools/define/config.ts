@@ -42,6 +42,10 @@ export interface Config {
   passEnv?: readonly string[]
   /** The `stdin` of each action that does not set its own. */
   stdin?: boolean
+  /** The actions that a newcomer runs first, in order. They open `.ops/README.md`. */
+  startHere?: readonly string[]
+  /** The Markdown file that gets the table of actions, or false for none. Defaults to `README.md`. */
+  readme?: string | false
   redact?: RedactConfig
   notify?: readonly Notification[]
   toolsets?: Readonly<Record<string, Toolset>>

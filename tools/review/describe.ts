@@ -2,7 +2,7 @@ import { diffWordsWithSpace } from 'diff'
 import { escapeUnits, visible } from '../base/visible.js'
 import type { ActionChange, FieldChange, Report } from './report.js'
 
-const PROSE = /(^|\.)(description|instructions)$/
+const PROSE = /(^|\.)(description|instructions|notes)$/
 const MOST_WORD_EDITS = 1000
 
 /** How one format writes each kind of text. What it is given is already visible. */

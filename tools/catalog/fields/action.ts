@@ -1,5 +1,13 @@
 import { withoutUndefined } from '../../base/json.js'
-import type { Cache, Confirm, Readiness, Sandbox, Triggers } from '../../define/action.js'
+import type {
+  Cache,
+  Confirm,
+  Example,
+  Readiness,
+  Requirement,
+  Sandbox,
+  Triggers,
+} from '../../define/action.js'
 import { CALLERS } from '../../define/caller.js'
 import { GIT_HOOKS } from '../../define/git-hook.js'
 import type { Action, Definition } from '../action.js'
@@ -59,6 +67,26 @@ const READY = {
   description: 'How to tell that it is ready.',
   alsoStored: { minProperties: 1, maxProperties: 1 },
 }
+
+const PROGRAM = matching(/^[^\s\0-][^\s\0]*$/, 'the name of a program, without arguments')
+
+const REQUIREMENT = either(
+  fields<Requirement>(
+    {
+      command: PROGRAM,
+      version: { ...TEXT, hint: 'a range as text, such as ">=1.6"' },
+      hint: TEXT,
+    },
+    ['command'],
+  ),
+  PROGRAM,
+  'the name of a program without arguments, or { command, version, hint }',
+)
+
+const EXAMPLE = fields<Example>(
+  { description: TEXT, inputs: mapOf({}, 'an object that maps inputs to values') },
+  ['description'],
+)
 
 /** What an action and a workflow have in common. */
 export const ACTION_FIELDS = {
@@ -200,6 +228,12 @@ export const ACTION_FIELDS = {
     }),
   },
   github: { about: 'The job that its GitHub triggers start.', schema: GITHUB_JOB },
+  requires: {
+    about: 'Programs that must be installed.',
+    schema: listOf(REQUIREMENT, 'a list of programs'),
+  },
+  examples: { about: 'Calls for people to copy.', schema: listOf(EXAMPLE, 'a list of examples') },
+  notes: { about: 'Markdown for people.', schema: TEXT },
 } satisfies FieldTable<Omit<Definition, BodyField>, Action, Context>
 
 /** An action may have `command`, and a workflow has `steps`. A `run` function is not stored. */

@@ -55,6 +55,14 @@ export const CONFIG_FIELDS = {
     ),
   },
   stdin: { about: "Whether a person's stdin reaches an action that does not say.", schema: FLAG },
+  startHere: {
+    about: 'The actions that open the catalog, in order.',
+    schema: listOf(TEXT, 'a list of ids'),
+  },
+  readme: {
+    about: 'The file that gets the table of actions, or false for none.',
+    schema: either(TEXT, { const: false }, 'a Markdown file, or false'),
+  },
   toolsets: {
     about: 'Smaller sets of tools, by name.',
     schema: mapOf(TOOLSET, 'an object that maps names to toolsets'),

@@ -5,6 +5,7 @@ import { idFromTyped, toolNameFromId } from '../names.js'
 import { CONFIG_FILE } from '../paths.js'
 import type { Problem } from '../problem.js'
 import { workflowsCanProvide } from './github-graph.js'
+import { readmeCanHoldTheTable, startHereNamesActions } from './guide.js'
 import type { CatalogRule } from './rule.js'
 
 const MOST_AGENT_TOOLS = 30
@@ -82,5 +83,7 @@ export const CATALOG_RULES: readonly CatalogRule[] = [
   agentToolsAreFew,
   toolsetsHoldAgentTools,
   notificationsNameActions,
+  startHereNamesActions,
+  readmeCanHoldTheTable,
   workflowsCanProvide,
 ]

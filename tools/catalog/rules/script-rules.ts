@@ -1,5 +1,6 @@
 import { descriptionSuitsAModel, toolNameIsFree } from './agent-tool.js'
 import { hasOneBody, placeholdersAreInputs, variablesHaveNames } from './body.js'
+import { examplesFitTheInputs } from './examples.js'
 import { aHookCanRunIt } from './git-hooks.js'
 import { filtersCanMatch, githubCanRunIt, jobIsSound, schedulesAreCron } from './github.js'
 import { inlineStepsAreSound, matricesAreSound, stepsHaveOneBody } from './inline-steps.js'
@@ -11,6 +12,7 @@ import {
 } from './inputs.js'
 import { outputSchemaCompiles, restoreHasOutputs } from './output.js'
 import { callersCanReachIt, confirmNamesInputs, interactiveNeedsATerminal } from './policy.js'
+import { versionsAreRanges } from './requires.js'
 import type { ScriptRule } from './rule.js'
 import { readinessCanBeSeen, serviceFieldsApply } from './service.js'
 import { stepsFormAGraph, workflowFieldsApply } from './steps.js'
@@ -24,6 +26,8 @@ export const SCRIPT_RULES: readonly ScriptRule[] = [
   restIsOneList,
   editorFillsText,
   limitsAndDefaultsAgree,
+  examplesFitTheInputs,
+  versionsAreRanges,
   outputSchemaCompiles,
   restoreHasOutputs,
   toolNameIsFree,

@@ -5,6 +5,7 @@ import { EFFECTS } from '../../catalog/graph.js'
 import { traitsOf } from '../../catalog/input-types.js'
 import type { Step } from '../../catalog/step.js'
 import { CALLERS } from '../../define/caller.js'
+import { requiresMore } from './requires.js'
 import {
   breaking,
   byField,
@@ -118,6 +119,9 @@ const RULES = byField<Reviewed>({
   name: WORDING,
   description: WORDING,
   category: WORDING,
+  examples: WORDING,
+  notes: WORDING,
+  requires: [breaking(requiresMore, 'needs another program or version')],
   source: CODE,
   package: CODE,
   command: CODE,

@@ -33,6 +33,8 @@ export const CONFIG_RULES: readonly Rule[] = byField<Config>({
     maxCalls: [widened(raised, 'a looser limit on agents')],
     maxParallel: [widened(raised, 'a looser limit on agents')],
   }),
+  startHere: { unmarked: 'It describes, and grants nothing.' },
+  readme: { unmarked: 'It moves a table, which the pull request shows.' },
   notify: [widened(newTarget, 'outcomes go to a new target')],
   toolsets: eachEntry(
     ...byField<Toolset>({

@@ -1,0 +1,23 @@
+import { didYouMean } from '../../base/suggest.js'
+import { quote } from '../../base/text.js'
+import { idFromTyped } from '../names.js'
+import { CONFIG_FILE } from '../paths.js'
+import { readmeFault } from '../readme.js'
+import type { CatalogRule } from './rule.js'
+
+export const startHereNamesActions: CatalogRule = ({ config }, ids) =>
+  (config.startHere ?? []).map(idFromTyped).flatMap((id, index, all) => {
+    const at = { file: CONFIG_FILE, path: ['startHere', index] }
+    if (!ids.includes(id)) {
+      const fix = didYouMean(id, ids) || ' Remove it.'
+      return { ...at, message: `${quote(id)} is not an action.${fix}` }
+    }
+    return all.indexOf(id) < index ? { ...at, message: `"${id}" is listed twice. Remove one.` } : []
+  })
+
+export const readmeCanHoldTheTable: CatalogRule = ({ config: { readme } }) => {
+  const fault = readme && readmeFault(readme)
+  return fault
+    ? [{ file: CONFIG_FILE, path: ['readme'], message: `${quote(readme)} ${fault}` }]
+    : []
+}
