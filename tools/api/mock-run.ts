@@ -31,7 +31,7 @@ export async function runMocked(
   const { secrets, missing, masked } = grant(given.secrets ?? {}, action.secrets, {})
   const redactor = new Redactor(masked)
   const run = async (): Promise<Outcome> => {
-    const checked = await checkInputs(root, action, { values: given.inputs })
+    const checked = await checkInputs(root, action, { values: given.inputs, byPerson: true })
     if (missing.length > 0) {
       const message = `The action needs ${missing.join(', ')}. Give that in "secrets".`
       throw new Failure('MISSING_SECRET', message)

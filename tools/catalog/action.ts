@@ -75,3 +75,12 @@ export type Definition = Omit<ActionFields, 'needs' | 'calls'> &
 export function gitHooksOf({ on }: Action): GitHook[] {
   return [on?.gitHook ?? []].flat()
 }
+
+/** An internal action's `agentTool` only lets an agent's workflow reach it. */
+export function isTool({ agentTool, internal }: Action): boolean {
+  return agentTool && !internal
+}
+
+export function withoutInternal(actions: readonly Action[]): Action[] {
+  return actions.filter(({ internal }) => !internal)
+}

@@ -109,7 +109,7 @@ export const INPUT_TYPES = {
   path: {
     json: 'string',
     control: 'text',
-    ownFields: { exists: 'optional' },
+    ownFields: { exists: 'optional', outside: 'optional' },
     noun: 'a path',
     checks: [{ minLength: 1, hint: 'a path' }, NO_NUL],
     checksInWords: 'A path inside the repository, relative to its root.',

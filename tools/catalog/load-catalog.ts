@@ -5,6 +5,7 @@ import { quote } from '../base/text.js'
 import type { Config } from '../define/config.js'
 import { Failure } from '../define/failure.js'
 import type { Action, Catalog } from './action.js'
+import { findAlias, searchAliases, withoutTakenAliases, type ScriptFiles } from './aliases.js'
 import { definitionFailure } from './diagnostics.js'
 import { byId, findScripts, type ScriptFile } from './find-scripts.js'
 import { Graph, linksOf } from './graph.js'
@@ -14,6 +15,7 @@ import { isError, type Problem } from './problem.js'
 import { CATALOG_RULES } from './rules/catalog-rules.js'
 import { stagedProblems } from './rules/git-hooks.js'
 import { graphProblems } from './rules/graph.js'
+import { COMMAND_WORDS } from './rules/names.js'
 import type { ScriptStore } from './script-store.js'
 import type { Script } from './script.js'
 import { findShared, type Shared } from './shared-scripts.js'
@@ -54,7 +56,10 @@ export async function loadAllScripts(
 export async function loadCatalog(store: ScriptStore): Promise<LoadedCatalog> {
   const { scripts, shared } = await loadAllScripts(store)
   const files = scripts.filter(({ source }) => source !== CONFIG_FILE)
-  const actions = scripts.flatMap(({ action }) => action ?? [])
+  const actions = withoutTakenAliases(
+    scripts.flatMap(({ action }) => action ?? []),
+    { files, sharedFolders: shared.folders },
+  )
   const graph = new Graph(actions)
   const config = scripts[0]?.config ?? {}
   const ids = files.map(({ id }) => id)
@@ -79,11 +84,23 @@ export async function loadCatalog(store: ScriptStore): Promise<LoadedCatalog> {
   }
 }
 
-/** Loads the config, one action and what it reaches, and no other script. */
-export async function loadAction(store: ScriptStore, typedId: string): Promise<LoadedAction> {
+/** How to read the word that names an action. */
+interface Naming {
+  /** False where no other script may be loaded to look for an alias. */
+  byAlias?: boolean
+  /** The word stood where a command may, so a wrong one may be a mistyped command. */
+  orCommand?: boolean
+}
+
+/** Loads the config, one action and what it reaches. Only an alias makes it load any other script. */
+export async function loadAction(
+  store: ScriptStore,
+  typedId: string,
+  { byAlias = true, orCommand = false }: Naming = {},
+): Promise<LoadedAction> {
   const { root } = store
   const own = findScripts(root)
-  const id = own.some((file) => file.id === typedId) ? typedId : idFromTyped(typedId)
+  let id = own.some((file) => file.id === typedId) ? typedId : idFromTyped(typedId)
   const scripts = new Map<string, Script>()
   const load = async (files: ScriptFile[]): Promise<void> => {
     const loaded = await store.load(files)
@@ -100,6 +117,14 @@ export async function loadAction(store: ScriptStore, typedId: string): Promise<L
   const shared = findShared(root, config, own)
   const all = [...own, ...shared.files].sort(byId)
   const ids = all.map((file) => file.id)
+  let aliases: string[] = []
+  if (byAlias && !ids.includes(id)) {
+    const files = { files: all, sharedFolders: shared.folders }
+    const owner = await findAlias(store, files, id)
+    const found = owner ? { owner, aliases } : await searchAliases(store, files, id)
+    id = found.owner ?? id
+    aliases = found.aliases
+  }
   for (;;) {
     const links = [...scripts.values()].flatMap(({ action }) => (action ? linksOf(action) : []))
     const wanted = new Set([id, ...links.map(({ to }) => to)].filter((to) => !scripts.has(to)))
@@ -110,7 +135,8 @@ export async function loadAction(store: ScriptStore, typedId: string): Promise<L
       throw await definitionFailure(root, shared.problems)
     } else break
   }
-  if (!ids.includes(id)) throw unknownAction(typedId, ids)
+  if (!ids.includes(id))
+    throw unknownAction(typedId, [...offeredIds(store, all), ...aliases], orCommand)
 
   const graph = new Graph([...scripts.values()].flatMap(({ action }) => action ?? []))
   return {
@@ -136,9 +162,27 @@ async function checkStepInputs(actions: readonly Action[]): Promise<Problem[]> {
   return (await import('./rules/step-inputs.js')).stepInputProblems(actions)
 }
 
-function unknownAction(typed: string, ids: string[]): Failure {
-  const next = didYouMean(idFromTyped(typed), ids) || ' ".ops/ops list" shows them all.'
-  return new Failure('UNKNOWN_ACTION', `There is no action ${quote(typed)}.${next}`)
+/** Every script of the repository, and those that it shares. Only the config is loaded. */
+export async function listScripts(store: ScriptStore): Promise<ScriptFiles> {
+  const own = findScripts(store.root)
+  const [script] = await store.load(configFile(store.root))
+  const shared = findShared(store.root, script?.config ?? {}, own)
+  return { files: [...own, ...shared.files], sharedFolders: shared.folders }
+}
+
+/** The ids to suggest: not those that were internal when they were last loaded. */
+export function offeredIds(store: ScriptStore, files: readonly ScriptFile[]): string[] {
+  const internal = store.remembered().filter(({ action }) => action?.internal)
+  const hidden = new Set(internal.map(({ source }) => source))
+  return files.filter(({ source }) => !hidden.has(source)).map(({ id }) => id)
+}
+
+function unknownAction(typed: string, names: string[], orCommand: boolean): Failure {
+  const [what, words] = orCommand
+    ? ['action or command', [...names, ...COMMAND_WORDS]]
+    : ['action', names]
+  const next = didYouMean(idFromTyped(typed), words) || ' ".ops/ops list" shows them all.'
+  return new Failure('UNKNOWN_ACTION', `There is no ${what} ${quote(typed)}.${next}`)
 }
 
 function configFile(root: string): ScriptFile[] {

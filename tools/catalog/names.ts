@@ -1,4 +1,6 @@
 export const ID_PATTERN = /^[a-z][a-z0-9-]{0,47}$/
+/** What `idFromTyped` turns into an id. */
+export const TYPED_ID_PATTERN = /^[a-z][a-z0-9:/_-]{0,47}$/
 
 /** `db/migrate.ts` is `db-migrate`. The path is relative to `.ops/`. */
 export function idFromPath(path: string): string {

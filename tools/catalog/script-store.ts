@@ -65,6 +65,11 @@ export class ScriptStore {
     return { ...declared, names: [...new Set([...declared.names, ...this.declared])] }
   }
 
+  /** The scripts as they were last loaded, by this process or an earlier one. Some may have changed. */
+  remembered(): Script[] {
+    return [...this.known.values()]
+  }
+
   private environment(): Environment {
     return this.environmentWithout(this.declaredSecrets().names)
   }

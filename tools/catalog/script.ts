@@ -12,3 +12,7 @@ export interface Script extends ScriptFile {
   problems: Problem[]
   sources?: Sources
 }
+
+/** In the text of a script: it imports a file that may hold some of its definition. */
+export const OTHER_IMPORT =
+  /\b(from|import|require)[\s(]*['"`](?!(ops-as-code|zx|node:[\w/]+)['"`])/

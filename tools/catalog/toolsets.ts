@@ -2,7 +2,7 @@ import { didYouMean } from '../base/suggest.js'
 import { quote } from '../base/text.js'
 import type { Toolset } from '../define/config.js'
 import { Failure } from '../define/failure.js'
-import type { Action, Catalog } from './action.js'
+import { isTool, type Action, type Catalog } from './action.js'
 import { idFromTyped } from './names.js'
 import { CONFIG_FILE } from './paths.js'
 
@@ -16,5 +16,5 @@ export function findToolset({ config: { toolsets = {} } }: Catalog, name: string
 /** The agent tools of a toolset, or all of them. */
 export function toolsetActions(catalog: Catalog, name?: string): Action[] {
   const ids = name === undefined ? undefined : findToolset(catalog, name).actions.map(idFromTyped)
-  return catalog.actions.filter(({ id, agentTool }) => agentTool && (ids?.includes(id) ?? true))
+  return catalog.actions.filter((action) => isTool(action) && (ids?.includes(action.id) ?? true))
 }

@@ -79,6 +79,10 @@ export interface ActionFields<Inputs = InputDefinitions, Schema = JsonSchema, Se
   name?: string
   /** Groups it in the catalog. Defaults to `General`. */
   category?: string
+  /** Other ids that a person may type, such as `t` for `test`. */
+  aliases?: readonly string[]
+  /** Only a step, `needs` or `calls` can start it, and no list shows it. */
+  internal?: boolean
   /** Defaults to the id with `_` for `-`. */
   toolName?: string
   inputs?: Inputs

@@ -5,6 +5,8 @@ type InputOf<Type, Value> = {
   /** What a person or a model needs to know to fill it in. */
   description: string
   required?: boolean
+  /** A person may give it as a bare word, in the order of `inputs`. A list takes all the rest. */
+  positional?: boolean
   /** Lets an editor fill the input with the open file or the selection. */
   editor?: 'file' | 'selectedText'
 } & (
@@ -22,7 +24,11 @@ export type InputDefinition =
   | (InputOf<'integer' | 'number', number> & { minimum?: number; maximum?: number })
   | InputOf<'boolean', boolean>
   | (InputOf<'choice', string> & { options: readonly string[] })
-  | (InputOf<'path', string> & { exists?: boolean })
+  | (InputOf<'path', string> & {
+      exists?: boolean
+      /** A person may give a path outside the repository. An agent never may. */
+      outside?: boolean
+    })
 
 export type InputType = InputDefinition['type']
 export type InputDefinitions = Readonly<Record<string, InputDefinition>>

@@ -5,6 +5,7 @@ import { traitsOf } from '../catalog/input-types.js'
 export function describeLimits(arg: Arg): string[] {
   const { checksInWords } = traitsOf(arg)
   const limits = checksInWords ? [checksInWords] : []
+  if (arg.outside) limits.push('Only a person may give one outside it.')
   if (arg.exists) limits.push('Must exist.')
   if (arg.minimum !== undefined) limits.push(`At least ${arg.minimum}.`)
   if (arg.maximum !== undefined) limits.push(`At most ${arg.maximum}.`)

@@ -29,6 +29,9 @@ const NAMES: Record<Caller, string> = {
 export function refusalOf(query: GateQuery): string | undefined {
   const [called, ...reached] = query.actions
   if (!called) return undefined
+  if (called.internal) {
+    return `${called.id} is internal: only a step, "needs" or "calls" can start it. Run an action that uses it.`
+  }
   const own = (query.nested ? undefined : notOffered(called, query)) ?? notAllowed(called, query)
   if (own) return `${called.id} ${own}`
   for (const action of reached) {

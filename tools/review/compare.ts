@@ -54,8 +54,9 @@ function added(action: Action): ActionChange {
   return { id, status: 'added', agentTool, changes }
 }
 
-function removed({ id, agentTool, source }: Action): ActionChange {
-  const breaking = agentTool ? 'a removed agent tool' : 'a removed action'
+function removed({ id, agentTool, internal, source }: Action): ActionChange {
+  const what = agentTool ? 'a removed agent tool' : 'a removed action'
+  const breaking = internal ? undefined : what
   const changes = [{ field: 'source', before: source, breaking }]
   return { id, status: 'removed', agentTool, changes }
 }

@@ -63,7 +63,7 @@ test("inline steps have the workflow's inputs and secrets, and the values of the
     '.ops/greet.ts': action(
       "inputs: { name: { type: 'string', description: 'd', default: 'all' } }, run: ({ inputs }) => inputs.name",
     ),
-    '.ops/ci.ts': action("needs: ['check']"),
+    '.ops/verify.ts': action("needs: ['check']"),
     'web/x': '',
   })
   const env = { API_TOKEN: 'Vq7mZt2L' + 'xR9b' }
@@ -83,7 +83,7 @@ test("inline steps have the workflow's inputs and secrets, and the values of the
   )
   expect(project.readJson('.ops/generated/actions.json').actions).toHaveLength(3)
   expect((await project.run('check.plain')).error.code).toBe('UNKNOWN_ACTION')
-  expect(await project.run('ci', [], { env })).toMatchObject({ ok: true, data: null })
+  expect(await project.run('verify', [], { env })).toMatchObject({ ok: true, data: null })
 })
 
 test('an inline step gets the staged files without declaring an input', async () => {

@@ -22,9 +22,9 @@ import { parseTemplate, Scope } from './scope.js'
 import type { Template } from './shell-line.js'
 
 const CONVERTED = ['id', 'name', 'description', 'command', 'args', 'cwd', 'env', 'secrets', 'needs']
-// `toolName` is not copied since it could clash, nor `calls` since only `run` can use it.
+// `toolName` and `aliases` are not copied since they could clash, nor `calls` since only `run` can use it.
 const COPIED = Object.keys(ACTION_FIELDS).filter(
-  (field) => ![...CONVERTED, 'inputs', 'toolName', 'calls'].includes(field),
+  (field) => ![...CONVERTED, 'inputs', 'toolName', 'aliases', 'calls'].includes(field),
 )
 const GUARDS = ['confirm', 'effect', 'callers', 'sandbox']
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isRecord } from '../../base/json.js'
-import type { Action } from '../../catalog/action.js'
+import { withoutInternal, type Action } from '../../catalog/action.js'
 import { CannotEdit, editFile } from '../edit-file.js'
 import { appendJsonc, readJsonc, removeJsonc, setJsonc } from '../jsonc.js'
 import { actionOfTask, taskFor, TASKS_FILE } from './task.js'
@@ -16,7 +16,7 @@ export interface TaskChanges {
 
 export function installTasks(root: string, actions: readonly Action[]): TaskChanges {
   const changes: TaskChanges = { added: [], updated: [], removed: [], blocked: [] }
-  const offered = actions.filter(({ callers }) => callers?.includes('cli') ?? true)
+  const offered = withoutInternal(actions).filter(({ callers }) => callers?.includes('cli') ?? true)
   editFile(root, TASKS_FILE, (text) => withTasks(text, offered, changes))
   return changes
 }

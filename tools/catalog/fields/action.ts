@@ -12,7 +12,7 @@ import { CALLERS } from '../../define/caller.js'
 import { GIT_HOOKS } from '../../define/git-hook.js'
 import type { Action, Definition } from '../action.js'
 import { inlineId } from '../inline-steps.js'
-import { idFromTyped, titleFromId, toolNameFromId } from '../names.js'
+import { idFromTyped, titleFromId, toolNameFromId, TYPED_ID_PATTERN } from '../names.js'
 import { GITHUB_JOB, GITHUB_TRIGGERS } from '../schema/github.js'
 import {
   COMMAND,
@@ -131,7 +131,7 @@ export const ACTION_FIELDS = {
   panelEntry: {
     about: 'Whether the panel offers it.',
     schema: FLAG,
-    fallback: ({ definition }) => !definition.interactive,
+    fallback: ({ definition }) => !definition.interactive && !definition.internal,
   },
   effect: {
     about: 'The strongest effect of it and of all that it reaches.',
@@ -227,6 +227,18 @@ export const ACTION_FIELDS = {
       ...GITHUB_TRIGGERS,
     }),
   },
+  aliases: {
+    about: 'Other ids that a person may type.',
+    schema: listOf(
+      matching(
+        TYPED_ID_PATTERN,
+        'a lower-case letter, then at most 47 lower-case letters, digits or -',
+      ),
+      'a list of other ids',
+    ),
+    store: (aliases) => (aliases.length > 0 ? aliases.map(idFromTyped) : undefined),
+  },
+  internal: optIn('Only a step, needs or calls can start it.'),
   github: { about: 'The job that its GitHub triggers start.', schema: GITHUB_JOB },
   requires: {
     about: 'Programs that must be installed.',

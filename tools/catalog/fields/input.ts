@@ -3,6 +3,7 @@ import type { Arg } from '../action.js'
 import { INPUT_TYPES, type InputTraits } from '../input-types.js'
 import { FLAG, listOf, NUMBER, oneOf, POSITIVE, TEXT, type Schema } from '../schema/parts.js'
 import {
+  optIn,
   schemaOf,
   storeFields,
   trueOrAbsent,
@@ -49,6 +50,8 @@ export const INPUT_FIELDS = {
   minimum: { about: 'The smallest value.', schema: NUMBER },
   maximum: { about: 'The largest value.', schema: NUMBER },
   exists: { about: 'The path must exist.', schema: FLAG, store: trueOrAbsent },
+  positional: optIn('A person may give it as a bare word on a command line.'),
+  outside: optIn('A person may give a path outside the repository.'),
 } satisfies FieldTable<InputFields, Arg, InputDefinition>
 
 const TYPES = Object.entries<InputTraits>(INPUT_TYPES)

@@ -1,3 +1,4 @@
+import { isTool } from '../action.js'
 import type { ScriptRule } from './rule.js'
 
 export const TAKEN_TOOL_NAMES = ['run_logs', 'run_code', 'run_services']
@@ -15,7 +16,7 @@ export const toolNameIsFree: ScriptRule = ({ action: { toolName } }) =>
     : []
 
 export const descriptionSuitsAModel: ScriptRule = ({ action, definition }) => {
-  if (!action.agentTool || !definition.description) return []
+  if (!isTool(action) || !definition.description) return []
   const warn = (message: string): ReturnType<ScriptRule> => [
     { path: ['description'], warning: true, message },
   ]

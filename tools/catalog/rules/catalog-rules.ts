@@ -1,11 +1,12 @@
 import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
-import type { Action } from '../action.js'
+import { isTool, type Action } from '../action.js'
 import { idFromTyped, toolNameFromId } from '../names.js'
 import { CONFIG_FILE } from '../paths.js'
 import type { Problem } from '../problem.js'
 import { workflowsCanProvide } from './github-graph.js'
 import { readmeCanHoldTheTable, startHereNamesActions } from './guide.js'
+import { aliasesDiffer, commandsHideNothing } from './names.js'
 import type { CatalogRule } from './rule.js'
 
 const MOST_AGENT_TOOLS = 30
@@ -29,7 +30,7 @@ const agentToolsAreFew: CatalogRule = ({ actions, config }) => {
   const inToolsets = Object.values(config.toolsets ?? {}).flatMap((toolset) =>
     toolset.actions.map(idFromTyped),
   )
-  const tools = actions.filter(({ id, agentTool }) => agentTool && !inToolsets.includes(id))
+  const tools = actions.filter((action) => isTool(action) && !inToolsets.includes(action.id))
   const firstTooMany = tools[MOST_AGENT_TOOLS]
   if (!firstTooMany) return []
   const message =
@@ -59,12 +60,12 @@ const toolsetsHoldAgentTools: CatalogRule = ({ actions, config }, ids) =>
           index,
         )
       }
-      if (actions.find((action) => action.id === id)?.agentTool !== false) return []
-      return problem(
-        `"${id}" is not an agent tool. Remove it here, or set agentTool: true there.`,
-        'actions',
-        index,
-      )
+      const action = actions.find((each) => each.id === id)
+      if (!action || isTool(action)) return []
+      const fault = action.internal
+        ? 'is internal, and so no tool. Remove it here.'
+        : 'is not an agent tool. Remove it here, or set agentTool: true there.'
+      return problem(`"${id}" ${fault}`, 'actions', index)
     })
   })
 
@@ -80,6 +81,8 @@ const notificationsNameActions: CatalogRule = ({ config }, ids) =>
 
 export const CATALOG_RULES: readonly CatalogRule[] = [
   toolNamesDiffer,
+  aliasesDiffer,
+  commandsHideNothing,
   agentToolsAreFew,
   toolsetsHoldAgentTools,
   notificationsNameActions,

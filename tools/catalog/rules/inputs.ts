@@ -38,6 +38,28 @@ export const restIsOneList: ScriptRule = ({ action }) =>
       return index > 0 ? { path, message: 'only one input can be "rest". Remove it here.' } : []
     })
 
+export const positionalsHaveAnOrder: ScriptRule = ({ action }) =>
+  action.args
+    .filter(({ positional }) => positional)
+    .flatMap((arg, index, all): Finding | [] => {
+      const { name } = arg
+      const path = ['inputs', name, 'positional']
+      const before = all.slice(0, index)
+      if (isSwitch(arg)) {
+        return { path, message: `a boolean is given as --${flagName(name)}. Remove "positional".` }
+      }
+      const list = before.find((each) => each.list)
+      if (list) {
+        const fix = arg.list ? 'Only one list can be positional.' : `Put "${name}" before it.`
+        const message = `the list "${list.name}" takes all the words, and leaves none for "${name}". ${fix}`
+        return { path, message }
+      }
+      const optional = arg.required && before.find((each) => !each.required)
+      if (!optional) return []
+      const message = `the first word goes to the optional "${optional.name}", not to the required "${name}". Swap them.`
+      return { path, warning: true, message }
+    })
+
 export const editorFillsText: ScriptRule = ({ action }) =>
   action.args
     .filter((arg) => arg.editor && !traitsOf(arg).takesFreeText)
@@ -53,7 +75,8 @@ export const limitsAndDefaultsAgree: ScriptRule = ({ action, definition }) =>
     if (limitFindings.length > 0 || written?.default === undefined) return limitFindings
 
     const faults = valueFaults(arg, written.default)
-    if (faults.length === 0 && traitsOf(arg).isPath && [arg.default].flat().some(leavesRoot)) {
+    const staysInside = traitsOf(arg).isPath && !arg.outside
+    if (faults.length === 0 && staysInside && [arg.default].flat().some(leavesRoot)) {
       faults.push(`must be a relative path inside the repository, but got ${quote(arg.default)}.`)
     }
     const findings: Finding[] = faults.map((fault) => ({

@@ -51,3 +51,11 @@ export const interactiveNeedsATerminal: ScriptRule = ({ action }) => {
       message: `"${field}" does not go with "interactive": ${reason}. Remove one of them.`,
     }))
 }
+
+export const internalHasNoWayIn: ScriptRule = ({ action }) =>
+  (['aliases', 'panelEntry', 'on'] as const)
+    .filter((field) => action.internal && action[field])
+    .map((field) => ({
+      path: [field],
+      message: `"${field}" does not go with "internal": only a step, needs or calls can start it. Remove one of them.`,
+    }))

@@ -8,10 +8,16 @@ import {
   editorFillsText,
   inputNamesAreLegal,
   limitsAndDefaultsAgree,
+  positionalsHaveAnOrder,
   restIsOneList,
 } from './inputs.js'
 import { outputSchemaCompiles, restoreHasOutputs } from './output.js'
-import { callersCanReachIt, confirmNamesInputs, interactiveNeedsATerminal } from './policy.js'
+import {
+  callersCanReachIt,
+  confirmNamesInputs,
+  interactiveNeedsATerminal,
+  internalHasNoWayIn,
+} from './policy.js'
 import { versionsAreRanges } from './requires.js'
 import type { ScriptRule } from './rule.js'
 import { readinessCanBeSeen, serviceFieldsApply } from './service.js'
@@ -24,6 +30,7 @@ export const SCRIPT_RULES: readonly ScriptRule[] = [
   variablesHaveNames,
   inputNamesAreLegal,
   restIsOneList,
+  positionalsHaveAnOrder,
   editorFillsText,
   limitsAndDefaultsAgree,
   examplesFitTheInputs,
@@ -35,6 +42,7 @@ export const SCRIPT_RULES: readonly ScriptRule[] = [
   confirmNamesInputs,
   callersCanReachIt,
   interactiveNeedsATerminal,
+  internalHasNoWayIn,
   rawOutputIsNotData,
   readinessCanBeSeen,
   serviceFieldsApply,

@@ -1,7 +1,8 @@
+import { isTool } from '../../catalog/action.js'
 import { jsonFile, type Emitter } from '../generated-file.js'
 import { TOOLS_FOLDER, toolSpec } from '../tool-spec.js'
 
 export const emitToolSpecs: Emitter = ({ actions }) =>
   actions
-    .filter((action) => action.agentTool)
+    .filter(isTool)
     .map((action) => jsonFile(`${TOOLS_FOLDER}/${action.toolName}.json`, toolSpec(action)))

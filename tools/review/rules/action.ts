@@ -64,6 +64,7 @@ const morePermission: Test = (before, after) =>
 
 const takesMore: Test = (before, after) => traitsOf({ type: String(after) }).takesMoreThan(before)
 const addsRequired: Test = (before, after) => !before && recordOf(after).required === true
+const addsOutside: Test = (before, after) => !before && recordOf(after).outside === true
 const leftToConfig: Test = (before, after) => before === false && after === undefined
 const losesOption: Test = (before, after) => after !== undefined && lost(before, after)
 const gainsOption: Test = (before, after) => before !== undefined && gained(before, after)
@@ -76,6 +77,7 @@ export type Reviewed = Omit<Action, 'args' | 'exec' | 'command'> & {
   secretsVia?: string[]
 }
 
+const OUTSIDE = 'a person may give a path outside the repository'
 const WORDING = { unmarked: 'It describes, and grants nothing.' }
 const CODE = { unmarked: 'compare.ts reports it as a change of code.' }
 const LINK = { unmarked: 'What a link brings shows in effect, confirmVia, callers and secretsVia.' }
@@ -88,6 +90,7 @@ const INPUT_RULES = byField<Reviewed['inputs'][string]>({
   default: { unmarked: 'A caller could already give that value.' },
   list: [widened(set, 'accepts many values'), breaking(changed, 'a changed type')],
   rest: { unmarked: 'It is another way to give the same values.' },
+  positional: [breaking(unset, 'it can no longer be given as a bare word')],
   editor: { unmarked: 'It is another way to give the same values.' },
   options: [widened(gainsOption, 'accepts more values'), breaking(losesOption, 'a removed option')],
   pattern: [widened(replacedOrUnset, 'may accept more values')],
@@ -95,6 +98,7 @@ const INPUT_RULES = byField<Reviewed['inputs'][string]>({
   minimum: [widened(lowered, 'accepts smaller values')],
   maximum: [widened(raised, 'accepts larger values')],
   exists: [widened(unset, 'accepts paths that do not exist')],
+  outside: [widened(set, OUTSIDE)],
 })
 
 const STEP_RULES = byField<Step>({
@@ -126,7 +130,13 @@ const RULES = byField<Reviewed>({
   package: CODE,
   command: CODE,
   toolName: [breaking(changed, 'the old tool name is gone', 'only agent tools')],
+  aliases: [breaking(lost, 'a removed alias')],
+  internal: [
+    widened(unset, 'it can be called by itself'),
+    breaking(set, 'it can no longer be called by itself'),
+  ],
   inputs: eachEntry(
+    widened(addsOutside, OUTSIDE, 'also new actions'),
     widened(set, 'a new input of an agent tool', 'only agent tools'),
     breaking(unset, 'a removed input'),
     breaking(addsRequired, 'a new required input'),

@@ -49,13 +49,14 @@ export async function admit(
     const actions = graph.reach(action)
     const granted = await grantAll(root, { config, actions }, store.declaredSecrets())
     const { redactor } = granted
-    learnt = { ...learnt, redactor }
+    learnt = { ...learnt, actionId: action.id, redactor }
     await requireGate(root, actions, call, host, identity)
 
     const given = (await call.readInputs?.(action)) ?? { values: call.inputs }
     learnt = { ...learnt, inputs: given.values }
+    const byPerson = isPersonsCall(identity, host)
     const byModel = identity.caller === 'agent'
-    const inputs = await checkInputs(root, action, { ...given, byModel }, (name, fault) =>
+    const inputs = await checkInputs(root, action, { ...given, byModel, byPerson }, (name, fault) =>
       call.onInputFault?.(name, redactor.text(fault)),
     )
     const { hook, resume } = call
@@ -71,6 +72,7 @@ export async function admit(
         inputs,
         hook,
         force: given.force,
+        byPerson,
         keptSteps,
         ...granted,
       },
@@ -89,6 +91,11 @@ export function trustedHost(host: Host, call: Call, { caller }: Identity): Host 
   const isTyped = caller === 'cli' || caller === 'hook'
   const isPersons = caller === call.caller && !(isTyped && agentShellMarker(process.env))
   return isPersons ? host : { ...host, approve: undefined }
+}
+
+/** An agent can make a commit, and can forge a click in its host's panel. */
+function isPersonsCall({ caller }: Identity, { server }: Host): boolean {
+  return (caller === 'cli' || caller === 'panel') && !server && !agentShellMarker(process.env)
 }
 
 export function requireShallow({ depth, actionId }: Identity): void {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { relative } from 'node:path'
+import { isAbsolute, relative } from 'node:path'
 import { codeOf, messageOf } from '../../base/errors.js'
 import { isRecord } from '../../base/json.js'
 import { isInside, resolvePath } from '../../base/resolve-path.js'
@@ -16,7 +16,8 @@ import { fromModel } from './from-model.js'
 const MOST_PROBLEMS = 20
 
 /**
- * Checks what a caller gave and fills in defaults. Paths come back relative to the root.
+ * Checks what a caller gave and fills in defaults. Paths come back relative to the root, or
+ * absolute if they are outside it.
  * Throws every problem at once.
  */
 export async function checkInputs(
@@ -57,7 +58,8 @@ export async function checkInputs(
         ? []
         : (await import('../../catalog/check-value.js')).valueFaults(arg, value)
     const isPath = traitsOf(arg).isPath && faults.length === 0
-    inputs[arg.name] = isPath ? mapPaths(value, (path) => fromRoot(root, arg, path, faults)) : value
+    const resolved = (path: string): string => fromRoot(root, arg, path, given, faults)
+    inputs[arg.name] = isPath ? mapPaths(value, resolved) : value
     for (const fault of faults) report(arg, fault)
   }
 
@@ -77,6 +79,7 @@ export function inputsFrom(
   for (const { name } of action.args.filter((arg) => traitsOf(arg).isPath)) {
     if (!Object.hasOwn(inputs, name)) continue
     received[name] = mapPaths(inputs[name]!, (path) => {
+      if (isAbsolute(path)) return path
       const fromCwd = relative(cwd, `${root}/${path}`) || '.'
       // Commands read a first - as an option, and some read + or @ as an instruction.
       return /^[-+@]/.test(fromCwd) ? `./${fromCwd}` : fromCwd
@@ -116,15 +119,24 @@ function mapPaths(value: InputValue, convert: (path: string) => string): InputVa
   return Array.isArray(value) ? value.map((path) => convert(String(path))) : convert(String(value))
 }
 
-function fromRoot(root: string, arg: Arg, path: string, faults: string[]): string {
+function fromRoot(
+  root: string,
+  arg: Arg,
+  path: string,
+  { byPerson }: GivenInputs,
+  faults: string[],
+): string {
   try {
     const { target, entry } = resolvePath(root, path)
-    if (!isInside(root, target)) {
-      faults.push(`must be a path inside the repository, but ${quote(path)} leads out of it.`)
-    } else if (arg.exists && !existsSync(target)) {
-      faults.push(`must exist, but there is no ${quote(relative(root, entry))}.`)
+    const leaves = !isInside(root, target)
+    if (leaves && !(arg.outside && byPerson)) {
+      const who = arg.outside ? ' Only a person may do that, at a terminal or in "ops panel".' : ''
+      faults.push(`must be a path inside the repository, but ${quote(path)} leads out of it.${who}`)
+    } else if (arg.exists && !existsSync(entry)) {
+      faults.push(`must exist, but there is no ${quote(leaves ? entry : relative(root, entry))}.`)
     }
-    return relative(root, isInside(root, entry) ? entry : target) || '.'
+    if (isInside(root, entry)) return relative(root, entry) || '.'
+    return leaves ? entry : relative(root, target) || '.'
   } catch (error) {
     faults.push(
       `must be a usable path, but ${quote(path)} is not: ${codeOf(error) ?? messageOf(error)}.`,

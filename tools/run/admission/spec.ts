@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
-import type { Action, Catalog } from '../../catalog/action.js'
+import { isTool, type Action, type Catalog } from '../../catalog/action.js'
 import { readGeneratedCatalog, readGeneratedJson } from '../../catalog/generated-catalog.js'
 import { loadAction, type LoadedAction } from '../../catalog/load-catalog.js'
 import { idFromTyped } from '../../catalog/names.js'
@@ -28,7 +28,7 @@ export function findOffer(root: string, { id: name, byToolName }: Call): Offer {
   const ofId = actions.find(({ id }) => id === idFromTyped(name))
   const action = byToolName ? (ofTool ?? ofId) : (ofId ?? ofTool)
   if (action) return { spec, action }
-  const tools = actions.filter(({ agentTool }) => agentTool).map(({ toolName }) => toolName)
+  const tools = actions.filter(isTool).map(({ toolName }) => toolName)
   const next = didYouMean(name, tools) || ' A new script becomes one after ".ops/ops gen".'
   throw new Failure('UNKNOWN_ACTION', `There is no tool ${quote(name)}.${next}`)
 }
@@ -49,7 +49,7 @@ export async function loadOffer(
   store: ScriptStore,
   { spec, action }: Offer,
 ): Promise<LoadedAction> {
-  const loaded = await loadAction(store, action.id).catch((error: unknown) => {
+  const loaded = await loadAction(store, action.id, { byAlias: false }).catch((error: unknown) => {
     const isGone = error instanceof Failure && error.code === 'UNKNOWN_ACTION'
     throw isGone ? staleSpec(action.source) : error
   })
@@ -66,7 +66,9 @@ function requireFreshSpec(
   if (!isDeepStrictEqual(config, spec.config)) throw staleSpec(CONFIG_FILE)
   for (const each of graph.reach(action)) {
     const generated = spec.actions.find(({ id }) => id === each.id)
-    if (!isDeepStrictEqual(graph.inherit(each), generated)) throw staleSpec(each.source)
+    // Aliases are for people, and the catalog leaves out those of a shared action that are taken.
+    const [now, then] = [graph.inherit(each), generated].map((one) => ({ ...one, aliases: [] }))
+    if (!isDeepStrictEqual(now, then)) throw staleSpec(each.source)
   }
   if (action.agentTool && !toolFileAgrees(root, action)) throw staleSpec(action.source)
 }

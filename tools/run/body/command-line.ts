@@ -27,7 +27,8 @@ export function commandLine(
     return [given.get(name) ?? []].flat().map((value) => fitting(name, String(value)))
   }
 
-  const rest = action.args.find((arg) => arg.rest)
+  const rest =
+    action.args.find((arg) => arg.rest) ?? action.args.find((arg) => arg.positional && arg.list)
   const argv =
     typeof exec === 'string'
       ? [

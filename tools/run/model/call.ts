@@ -17,6 +17,8 @@ export interface GivenInputs {
   force?: boolean
   /** A model wrote the values, and may have sent a number, a boolean or a list as a string. */
   byModel?: boolean
+  /** A person gave the values, so an input with `outside` may leave the repository. */
+  byPerson?: boolean
   /** The names of the values that do not count towards the limit on size. */
   unbounded?: string[]
 }
@@ -65,6 +67,8 @@ export interface AdmittedCall extends Readonly<Grants> {
   readonly graph: Graph
   readonly code: AdmittedCode
   readonly inputs: InputValues
+  /** Whether a person made the call, at a terminal or in the panel. */
+  readonly byPerson: boolean
   readonly hook?: HookContext
   /** No result of the cache is used. */
   readonly force?: boolean

@@ -8,6 +8,7 @@ export function argRows(args: readonly Arg[]): [string, string][] {
   return args.map((arg) => {
     const value = isSwitch(arg) ? '' : `=<${arg.options?.join('|') ?? arg.type}>`
     const facts = [
+      arg.positional && `or as ${arg.list ? 'bare words' : 'a bare word'}`,
       arg.required && 'required',
       arg.default !== null && `default ${JSON.stringify(arg.default)}`,
       arg.list && (arg.rest ? 'repeat it, or give the values after --' : 'repeat it for more'),
@@ -16,6 +17,7 @@ export function argRows(args: readonly Arg[]): [string, string][] {
       arg.maxLength !== undefined && `at most ${arg.maxLength} characters`,
       arg.pattern !== undefined && `matches ${arg.pattern}`,
       arg.exists && 'must exist',
+      arg.outside && 'may be outside the repository',
     ].filter(Boolean)
     const meaning = facts.length > 0 ? `${arg.description} (${facts.join('; ')})` : arg.description
     return [oneLine(`--${flagName(arg.name)}${value}`), oneLine(meaning)]

@@ -7,12 +7,10 @@ import { generatedActionsIfAny } from '../../catalog/generated-catalog.js'
 import { loadAllScripts } from '../../catalog/load-catalog.js'
 import { isError } from '../../catalog/problem.js'
 import type { ScriptStore } from '../../catalog/script-store.js'
-import type { Script } from '../../catalog/script.js'
+import { OTHER_IMPORT, type Script } from '../../catalog/script.js'
 import { Failure } from '../../define/failure.js'
 import type { GitHook } from '../../define/git-hook.js'
 import { complain } from '../cli/output.js'
-
-const OTHER_IMPORT = /\b(from|import|require)[\s(]*['"`](?!(ops-as-code|zx|node:[\w/]+)['"`])/
 
 /** The actions of a hook, by id. Throws if a broken script may be one of them. */
 export async function actionsOf(store: ScriptStore, hook: GitHook): Promise<Action[]> {

@@ -82,7 +82,12 @@ async function faultOf(arg: Arg, typed: string, asking: Asking): Promise<string 
   const values = { [arg.name]: fromTyped(arg, typed, cwd) }
   let first: string | undefined
   try {
-    await checkInputs(root, alone, { values }, (_, fault) => (first ??= `It ${fault}`))
+    await checkInputs(
+      root,
+      alone,
+      { values, byPerson: true },
+      (_, fault) => (first ??= `It ${fault}`),
+    )
     return undefined
   } catch (error) {
     if (!(error instanceof Failure)) throw error

@@ -18,7 +18,7 @@ export async function withMissingInputs(given: GivenInputs, asking: Asking): Pro
 
   try {
     const args = action.args.map((arg) => ({ ...arg, required: false }))
-    await checkInputs(root, { ...action, args }, given)
+    await checkInputs(root, { ...action, args }, { ...given, byPerson: true })
   } catch (error) {
     // The inputs that were given are already wrong, so asking for the rest would be wasted.
     if (error instanceof Failure) return given

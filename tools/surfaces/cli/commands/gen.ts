@@ -1,4 +1,5 @@
 import { addSdistRules } from '../../../adopt/sdist.js'
+import { isTool } from '../../../catalog/action.js'
 import { describeProblems } from '../../../catalog/diagnostics.js'
 import { loadCatalog, type LoadedCatalog } from '../../../catalog/load-catalog.js'
 import { isError } from '../../../catalog/problem.js'
@@ -44,7 +45,7 @@ export async function generate(
   if (changes.some(({ path, kind }) => kind === 'create' && path.startsWith(WORKFLOWS_FOLDER))) {
     await warnIfBelowTop(root)
   }
-  const tools = catalog.actions.filter(({ agentTool }) => agentTool)
+  const tools = catalog.actions.filter(isTool)
   print(
     `Up to date: ${count(catalog.actions.length, 'action')}, ${count(tools.length, 'agent tool')}.`,
   )

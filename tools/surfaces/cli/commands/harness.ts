@@ -3,6 +3,7 @@ import { findDsh, harnessHome, versionWarning, type Dsh } from '../../../adopt/f
 import { codeOf, messageOf } from '../../../base/errors.js'
 import { quote } from '../../../base/text.js'
 import { visible } from '../../../base/visible.js'
+import { isTool } from '../../../catalog/action.js'
 import { readGeneratedCatalog } from '../../../catalog/generated-catalog.js'
 import { ID_PATTERN } from '../../../catalog/names.js'
 import { findToolset } from '../../../catalog/toolsets.js'
@@ -69,7 +70,7 @@ function prepare({ toolset: name, 'trust-worktree': trustWorktree }: Options): M
   const catalog = readGeneratedCatalog(root)
   const toolset =
     name === undefined ? undefined : { name, description: findToolset(catalog, name).description }
-  if (!catalog.actions.some(({ agentTool }) => agentTool)) {
+  if (!catalog.actions.some(isTool)) {
     complain(
       'There are no agent tools yet. Set agentTool: true in a script, and run ".ops/ops gen".',
     )

@@ -1,6 +1,6 @@
 import { availableActions } from '../../../api/list.js'
 import { compareText } from '../../../base/text.js'
-import type { Action } from '../../../catalog/action.js'
+import { withoutInternal, type Action } from '../../../catalog/action.js'
 import { describeProblems } from '../../../catalog/diagnostics.js'
 import { loadCatalog } from '../../../catalog/load-catalog.js'
 import { isError } from '../../../catalog/problem.js'
@@ -13,7 +13,7 @@ export const NO_ACTIONS = 'There are no actions to run. Each is a script in .ops
 export async function list({ json }: { json: boolean }): Promise<number> {
   const store = openStore()
   const { config, actions: all, problems } = await loadCatalog(store)
-  const actions = await availableActions(store.root, all)
+  const actions = await availableActions(store.root, withoutInternal(all))
 
   if (json) printJson(actionsDocument({ config, actions }))
   else if (actions.length > 0) print(listing(actions))
@@ -22,21 +22,25 @@ export async function list({ json }: { json: boolean }): Promise<number> {
   return 0
 }
 
+/** `test, t` */
+export function namesOf({ id, aliases = [] }: Action): string {
+  return [id, ...aliases].join(', ')
+}
+
 function listing(actions: Action[]): string {
-  const width = Math.max(...actions.map(({ id }) => id.length))
+  const width = Math.max(...actions.map((action) => namesOf(action).length))
   const room = process.stdout.isTTY ? process.stdout.columns - width - 4 : 0
   const lines: string[] = []
   let group: string | undefined
-  for (const { id, category, description } of actions.toSorted((a, b) =>
-    compareText(a.category, b.category),
-  )) {
+  for (const action of actions.toSorted((a, b) => compareText(a.category, b.category))) {
+    const { category, description } = action
     if (category !== group) {
       lines.push(`${lines.length > 0 ? '\n' : ''}${paint('bold', oneLine(category))}`)
     }
     group = category
     const text = oneLine(description)
     const fitted = room > 20 ? shortened(text, room) : text
-    lines.push(`  ${paint('cyan', id.padEnd(width))}  ${fitted}`)
+    lines.push(`  ${paint('cyan', namesOf(action).padEnd(width))}  ${fitted}`)
   }
   return lines.join('\n')
 }

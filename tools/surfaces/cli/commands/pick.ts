@@ -8,7 +8,7 @@ import { isError } from '../../../catalog/problem.js'
 import { answerTo, ON_STDERR } from '../ask/answer.js'
 import { openStore } from '../open-store.js'
 import { complain, oneLine, print, shortened } from '../output.js'
-import { NO_ACTIONS } from './list.js'
+import { namesOf, NO_ACTIONS } from './list.js'
 import { run } from './run.js'
 
 // The prompt's own bar and bullet, and the gap after an id.
@@ -25,12 +25,13 @@ export async function pick(): Promise<number> {
     return 0
   }
 
-  const width = Math.max(...actions.map(({ id }) => id.length))
+  const width = Math.max(...actions.map((action) => namesOf(action).length))
   const room = process.stderr.columns - width - MARGIN
-  const toOption = ({ id, description }: Action): { value: string; label: string } => ({
-    value: id,
-    label: room > 10 ? `${id.padEnd(width)}  ${shortened(oneLine(description), room)}` : id,
-  })
+  const toOption = (action: Action): { value: string; label: string } => {
+    const { id, description } = action
+    const row = `${namesOf(action).padEnd(width)}  ${shortened(oneLine(description), room)}`
+    return { value: id, label: room > 10 ? row : id }
+  }
   const options = new Map(actions.map((action) => [action, toOption(action)]))
   const id = await answerTo(
     autocomplete<string>({
@@ -52,6 +53,7 @@ function search(actions: Action[], typed: string): Action[] {
   const query = typed.trim().toLowerCase()
   const words = query.split(/\s+/)
   const kinds: ((action: Action) => boolean)[] = [
+    ({ aliases = [] }) => aliases.includes(idFromTyped(query)),
     ({ id }) => id.startsWith(idFromTyped(query)),
     ({ id }) => id.includes(idFromTyped(query)),
     ({ id, name, category, description }) => {

@@ -1,5 +1,5 @@
 import { describeCallers } from '../../../api/list.js'
-import { gitHooksOf, type Action } from '../../../catalog/action.js'
+import { gitHooksOf, isTool, type Action } from '../../../catalog/action.js'
 import { describeGitHubTriggers } from '../../../catalog/github-triggers.js'
 import { loadAction } from '../../../catalog/load-catalog.js'
 import {
@@ -27,15 +27,18 @@ export async function show({ id, json }: { id: string; json: boolean }): Promise
 
 function detailRows(action: Action): [string, string][] {
   const details = {
+    aliases: action.aliases?.join(', '),
     origin: action.source,
     package: action.package,
     category: action.category,
     effect: action.effect,
-    'runs from': describeCallers(allowedCallers(action)),
+    'runs from': action.internal
+      ? 'a step, needs or calls: it is internal'
+      : describeCallers(allowedCallers(action)),
     'git hook': gitHooksOf(action).join(', '),
     'on GitHub': describeGitHubTriggers(action).join('; '),
     environment: action.github?.environment,
-    'tool name': action.agentTool ? action.toolName : '',
+    'tool name': isTool(action) ? action.toolName : '',
     approval: describeApproval(action),
     secrets: action.secrets.join(', '),
     sandbox: describeSandbox(action),

@@ -30,7 +30,7 @@ const files: Values = () => 'files'
 function ids(isWanted: (action: Action) => unknown, runnable = true): Values {
   return async ({ root, actions }, typed) => {
     const matches = actions.filter(
-      (each) => each.id.startsWith(idFromTyped(typed)) && isWanted(each),
+      (each) => each.id.startsWith(idFromTyped(typed)) && !each.internal && isWanted(each),
     )
     return (runnable ? await allowedActions(root, matches, 'cli') : matches).map(
       ({ id, description }) => ({ word: typed + id.slice(typed.length), description }),

@@ -163,6 +163,7 @@ function limitsOf(field: Field): string[] {
   return [
     list && (options ? 'any number of them' : control !== 'textarea' && 'one on each line'),
     traitsOf(field).isPath && 'from the repository root',
+    field.outside && 'may be outside it',
     minimum !== undefined && `at least ${minimum}`,
     maximum !== undefined && `at most ${maximum}`,
     maxLength !== undefined && `at most ${maxLength} characters`,
