@@ -1,7 +1,13 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { bundleFiles, filesLoadedBy, modulesIn } from './support/bundle.js'
+import {
+  bundleFiles,
+  fileHolding,
+  filesLoadedBy,
+  modulesIn,
+  modulesLoadedBy,
+} from './support/bundle.js'
 import { action, createProject, repository } from './support/project.js'
 
 test('each module is in one file of dist/', () => {
@@ -34,4 +40,13 @@ test('with source maps on, a stack names our sources, and a failure still names 
 test('help is laid out, by the parts of yargs that are loaded late', async () => {
   const { code, stdout } = await createProject().ops(['list', '--help'])
   expect([code, stdout]).toEqual([0, expect.stringMatching(/--help +Show help/)])
+})
+
+test('a plain run loads no yargs', () => {
+  const modules = modulesLoadedBy([
+    'ops-cli.cjs',
+    fileHolding('tools/surfaces/cli/commands/run.ts'),
+  ])
+  expect(modules).toContain('tools/run/invoke.ts')
+  expect(modules.filter((module) => module.includes('yargs'))).toEqual([])
 })

@@ -23,7 +23,7 @@ export function isFile(path: string): boolean {
 
 export function textIfThere(path: string): string | undefined {
   try {
-    return new TextDecoder().decode(readFileSync(path))
+    return readFileSync(path, 'utf8').replace(/^\uFEFF/, '')
   } catch {
     return undefined
   }

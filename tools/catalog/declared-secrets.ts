@@ -48,9 +48,12 @@ function generatedOrWritten(root: string): Declared[] {
   }
   try {
     for (const source of [CONFIG_FILE, ...findScripts(root).map((file) => file.source)]) {
-      const stats = statOf(join(root, source))
+      // join() would take longer than the rest, for each of many scripts.
+      const path = `${root}/${source}`
+      const stats = statOf(path)
       if (!stats?.isFile() || stats.ctimeMs < generatedAt) continue
-      found.push(writtenOutIn(textIfThere(join(root, source)) ?? ''))
+      const text = textIfThere(path) ?? ''
+      if (text.search(WRITTEN_OUT) !== -1) found.push(writtenOutIn(text))
     }
   } catch {
     // There are no scripts, or too many. Loading them reports that.

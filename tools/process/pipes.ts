@@ -1,5 +1,14 @@
 import { execFileSync } from 'node:child_process'
-import { constants, existsSync, mkdtempSync, openSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  constants,
+  existsSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  rmdirSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 
@@ -37,7 +46,7 @@ export function makeFifo(path: string): void {
   } catch {
     // The temporary folder may be what failed.
   }
-  if (!existsSync(path)) execFileSync('mkfifo', [path], { stdio: 'ignore' })
+  if (!existsSync(path)) mkfifo([path])
 }
 
 /**
@@ -53,7 +62,7 @@ export function fileHolding(text: string): number | undefined {
   } catch {
     return undefined // The disk is full or read-only.
   } finally {
-    if (folder) rmSync(folder, { recursive: true })
+    if (folder) removeFlatFolder(folder)
   }
 }
 
@@ -61,12 +70,23 @@ function makePipes(count: number, others: string[] = []): void {
   const folder = mkdtempSync(join(tmpdir(), 'ops-'))
   try {
     const paths = Array.from({ length: count }, (_, index) => join(folder, String(index)))
-    execFileSync('mkfifo', [...paths, ...others], { stdio: 'ignore' })
+    mkfifo([...paths, ...others])
     for (const path of paths) {
       const read = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
       spare.push({ read, write: openSync(path, constants.O_WRONLY) })
     }
   } finally {
-    rmSync(folder, { recursive: true })
+    removeFlatFolder(folder)
   }
+}
+
+/** With no other variables, it loads no locale. */
+function mkfifo(paths: string[]): void {
+  execFileSync('mkfifo', paths, { stdio: 'ignore', env: { PATH: process.env.PATH } })
+}
+
+/** `rmSync` would load a module of its own in every run. */
+function removeFlatFolder(folder: string): void {
+  for (const name of readdirSync(folder)) unlinkSync(`${folder}/${name}`)
+  rmdirSync(folder)
 }

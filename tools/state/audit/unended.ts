@@ -1,5 +1,5 @@
 // Each run that has a start record and no end has a file, which names the lifeline of its process.
-import { rmSync } from 'node:fs'
+import { unlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { textIfThere } from '../../base/files.js'
 import { writeStateFile } from '../files.js'
@@ -20,7 +20,7 @@ export function noteStart(root: string, runId: string): void {
 
 export function noteEnd(root: string, runId: string): void {
   try {
-    rmSync(join(statePath(root), FOLDER, runId), { force: true })
+    unlinkSync(join(statePath(root), FOLDER, runId))
   } catch {
     // No one asks about a run that has its end record.
   }

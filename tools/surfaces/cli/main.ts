@@ -6,7 +6,8 @@ import { complain, ignoreClosedPipes, printJson } from './output.js'
 import { UsageError } from './usage-error.js'
 
 ignoreClosedPipes()
-void main(process.argv.slice(2))
+// Once nothing is left to do, exiting spares Node the work of freeing its memory.
+void main(process.argv.slice(2)).then(() => process.once('beforeExit', () => process.exit()))
 
 async function main(argv: string[]): Promise<void> {
   try {
