@@ -120,3 +120,26 @@ test('says how to install node when there is none', async () => {
   const stderr = expect.stringContaining('https://nodejs.org')
   expect(await launch(project, bareEnv(project))).toMatchObject({ code: 2, stderr })
 })
+
+test("a new linked work tree borrows the main checkout's installation, if it wants the same version", async () => {
+  const manifest = (version) => JSON.stringify({ devDependencies: { 'ops-as-code': version } })
+  const project = setUp({
+    ...installation(INSTALLED),
+    '.gitignore': 'node_modules',
+    'package.json': manifest('1.0.0'),
+  })
+  project.git('init', '-q')
+  project.git('add', '.')
+  project.git('commit', '-qm', 'first')
+  project.git('worktree', 'add', '-q', '--detach', '../other tree')
+  const tree = { root: project.path('../other tree') }
+  // As git sets it for a hook.
+  const env = { GIT_DIR: project.path('.git/worktrees/other-tree') }
+
+  const { root, path } = await report(tree, env)
+  expect([root, path.split(':')[0]]).toEqual([tree.root, project.path('node_modules/.bin')])
+
+  project.write({ '../other tree/package.json': manifest('2.0.0') })
+  const { code, stderr } = await launch(tree, env)
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/another version[^]*npm install/)])
+})

@@ -79,10 +79,10 @@ function changed(before: Action, after: Action, files: string[]): ActionChange {
   return { id, status: 'changed', agentTool, changes }
 }
 
-/** The catalog's own `command` is left out, since it only repeats the inputs. */
+/** The catalog's own `command` is left out, since it only repeats the inputs, as is `onlyNeeds`. */
 function fieldsOf({ args, exec, ...fields }: Action): Reviewed {
   const inputs = Object.fromEntries(args.map(({ name, ...input }) => [name, input]))
-  return { ...fields, command: exec, inputs }
+  return { ...fields, onlyNeeds: undefined, command: exec, inputs }
 }
 
 function urgency(changes: Marks[]): number {

@@ -219,8 +219,10 @@ test('gives 5,000 staged files to a script and to a command', async () => {
   project.stage(
     Object.fromEntries(Array.from({ length: 5000 }, (_, index) => [name(index), 'ugly\n'])),
   )
-  const { code, stderr } = await project.commit(['--quiet'])
+  // The command gets them in batches.
+  const env = { THEN: 'cat "$OUT/seen" >> "$OUT/all"' }
+  const { code, stderr } = await project.commit(['--quiet'], { env })
   expect(code, stderr).toBe(0)
-  expect(project.noted('seen')).toBe('neat\n'.repeat(5000))
+  expect(project.noted('all')).toBe('neat\n'.repeat(5000))
   expect([project.committed(name(4999)), project.status()]).toEqual(['neat\n', ''])
 })

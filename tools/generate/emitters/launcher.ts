@@ -7,7 +7,8 @@ const LOCKFILE_PAIRS = Object.values(PACKAGE_MANAGERS)
   .toReversed()
   .flatMap(({ program, lockfiles }) => lockfiles.map((file) => `${program}:${file}`))
 
-// The launcher is POSIX sh. For speed it starts no program but node, unless it must follow a link.
+// The launcher is POSIX sh. For speed it starts no program but node, unless it must follow a link or
+// finds no installation.
 const SCRIPT = `#!/bin/sh
 # ${NOTICE}
 # Starts this repository's installation of ops. It never downloads anything.
@@ -60,6 +61,32 @@ use_renamed() {
     use_package "$ops_package" && return
   done
   return 1
+}
+
+# Prints what the package.json files and lockfiles of the folder $1 say about ops itself.
+wanted_version() {
+  for ops_project in "$1" "$1/.ops"; do
+    grep -o '"ops-as-code": *"[^"]*"' "$ops_project/package.json"
+    grep -A3 '"node_modules/ops-as-code"' "$ops_project/package-lock.json"
+    grep -A2 '^"*ops-as-code@' "$ops_project/yarn.lock"
+    grep -ho 'ops-as-code@[^ ]*' "$ops_project/pnpm-lock.yaml" "$ops_project/bun.lock"
+  done 2>/dev/null | tr -d ' \\r'
+}
+
+# A new linked work tree borrows the packages of the main checkout, if both want the same ops.
+use_main_checkout() {
+  ops_main=$(
+    exec 2>/dev/null
+    unset GIT_DIR GIT_WORK_TREE
+    cd "$ops_root" && ops_prefix=$(git rev-parse --show-prefix) &&
+      CDPATH='' cd -P "$(git rev-parse --git-common-dir)/../$ops_prefix" && pwd
+  ) || return
+  use_installed "$ops_main/.ops" || use_installed "$ops_main" || return
+  if [ "$(wanted_version "$ops_root")" != "$(wanted_version "$ops_main")" ]; then
+    echo "ops: this work tree asks for another version of ops than $ops_main has." >&2
+    return 1
+  fi
+  export PATH="$ops_main/node_modules/.bin\${PATH:+:$PATH}"
 }
 
 # Sets ops_newest to the folder with the highest major version, of those like .../v22.1.0/bin.
@@ -124,7 +151,8 @@ find_folder "$0" || fail "ops: cannot follow the link $0."
 case $ops_folder in */.ops) ops_root=\${ops_folder%.ops} ;; *) ops_root=$ops_folder/.. ;; esac
 ops_root=$(CDPATH='' cd -P "$ops_root" && pwd) || fail "ops: cannot find the repository of $0."
 
-search_upwards use_installed || use_package "$ops_root" || search_upwards use_renamed || fail \\
+search_upwards use_installed || use_package "$ops_root" || search_upwards use_renamed ||
+  use_main_checkout || fail \\
   "ops: ops-as-code is not installed in $ops_root." \\
   "$(how_to_install)"
 
