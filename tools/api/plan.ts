@@ -2,6 +2,7 @@ import type { Json } from '../base/json.js'
 import type { Action } from '../catalog/action.js'
 import type { Graph } from '../catalog/graph.js'
 import { scriptIdOf } from '../catalog/inline-steps.js'
+import { howToGet } from '../catalog/known-programs.js'
 import type { ScriptStore } from '../catalog/script-store.js'
 import { inRunOrder } from '../catalog/step.js'
 import type { Effect } from '../define/action.js'
@@ -12,6 +13,7 @@ import { questionsUpFront } from '../run/admission/questions.js'
 import type { Call } from '../run/model/call.js'
 import type { Host } from '../run/model/host.js'
 import { identify } from '../run/model/identity.js'
+import type { ProgramCheck } from '../run/wrappers/requires/look-up.js'
 import type { PlannedCache } from './plan-cache.js'
 
 export interface PlannedRun {
@@ -21,6 +23,8 @@ export interface PlannedRun {
   missingSecrets: string[]
   /** For an action with `cache`, unless a script chooses its inputs. */
   cache?: PlannedCache
+  /** For an action with `requires`. */
+  programs?: ProgramCheck[]
 }
 
 export interface Plan {
@@ -47,11 +51,23 @@ export async function plan(store: ScriptStore, call: Call, host: Host = {}): Pro
   const certain = inOrder(graph, action.id, new Set())
   const usesCache = graph.reach(action).some(({ cache }) => cache)
   const caches = usesCache ? await (await import('./plan-cache.js')).planCache(admitted) : undefined
+  const programs = graph.reach(action).some(({ requires }) => requires)
+    ? await (await import('../run/wrappers/requires/require-programs.js')).surveyPrograms(admitted)
+    : []
+  const programsOf = ({ id }: Action): ProgramCheck[] =>
+    programs
+      .filter(({ actionId }) => actionId === id)
+      .map((check) => ({
+        ...check,
+        hint: howToGet(check),
+        fault: check.fault && redactor.text(check.fault),
+      }))
   const planned = (each: Action): PlannedRun => ({
     action: each,
     certain: certain.has(each),
     missingSecrets: grants.get(scriptIdOf(each.id))?.missing ?? [],
     cache: caches?.get(each.id),
+    programs: each.requires && programsOf(each),
   })
   return {
     actionId: action.id,

@@ -1,5 +1,5 @@
 import type { Shell } from 'zx/core'
-import type { ActionId, InputsArgument } from './actions.js'
+import type { RunAction } from './actions.js'
 import type { HookContext } from './git-hook.js'
 import type { GitHub } from './github.js'
 import type { Flatten } from './json-schema.js'
@@ -27,7 +27,7 @@ export interface Context<Inputs, Secrets = Record<string, string>> {
   /** The values of the declared secrets. Commands get them as variables. */
   secrets: Secrets
   /** Runs an action named in `calls`, as the same caller. Gives its `data`, or throws. */
-  runAction: <Id extends ActionId>(id: Id, ...inputs: InputsArgument<Id>) => Promise<unknown>
+  runAction: RunAction
   /** A client for this repository. Needs `GITHUB_TOKEN` among `secrets`. */
   github: () => GitHub
   /** zx's `$`. A value put into it arrives as literal text, even inside quotes. */

@@ -46,6 +46,11 @@ export function table(header: readonly string[], rows: readonly (readonly string
     .join('\n')
 }
 
+/** Prettier would pad the tables, and lay out the code in a script's own Markdown. */
+export function unformatted(blocks: readonly string[]): string[] {
+  return ['<!-- prettier-ignore-start -->', ...blocks, '<!-- prettier-ignore-end -->']
+}
+
 // A pipe ends a cell even inside a code span.
 function cell(markdown: string): string {
   return markdown.replaceAll('|', '\\|')

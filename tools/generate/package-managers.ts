@@ -22,6 +22,8 @@ interface Manager {
   /** What the job of a generated workflow adds to the last of those commands. */
   jobFlags?: readonly string[]
   jobEnv?: Readonly<Record<string, string>>
+  /** Lets `install` add a development dependency, even where CI or NODE_ENV=production is set. */
+  firstInstall: { flags?: readonly string[]; env?: Readonly<Record<string, string>> }
 }
 
 const lockfilesOf = (program: AgentName): string[] =>
@@ -36,6 +38,13 @@ export const PACKAGE_MANAGERS: Record<PackageManager, Manager> = {
     ciInstall: ['corepack enable', 'pnpm install --frozen-lockfile'],
     // A newer pnpm fails when it skips esbuild's build script, which ops does not need.
     jobFlags: ['--config.strict-dep-builds=false'],
+    firstInstall: {
+      flags: [
+        '--no-frozen-lockfile',
+        '--config.production=false',
+        '--config.strict-dep-builds=false',
+      ],
+    },
   },
   yarn: {
     program: 'yarn',
@@ -46,18 +55,21 @@ export const PACKAGE_MANAGERS: Record<PackageManager, Manager> = {
     ciInstall: ['corepack enable', 'yarn install --immutable'],
     // The launcher looks for ops in node_modules, which Yarn does not make by default.
     jobEnv: { YARN_NODE_LINKER: 'node-modules' },
+    firstInstall: { env: { YARN_ENABLE_IMMUTABLE_INSTALLS: 'false' } },
   },
   'yarn-classic': {
     program: 'yarn',
     named: /^yarn@1\./,
     lockfiles: lockfilesOf('yarn'),
     ciInstall: ['corepack enable', 'yarn install --frozen-lockfile'],
+    firstInstall: { flags: ['--production=false'] },
   },
   bun: {
     program: 'bun',
     named: /^bun@/,
     lockfiles: lockfilesOf('bun'),
     ciInstall: ['npm install --global bun', 'bun install --frozen-lockfile'],
+    firstInstall: {},
   },
   npm: {
     program: 'npm',
@@ -67,6 +79,7 @@ export const PACKAGE_MANAGERS: Record<PackageManager, Manager> = {
     // The runner looks for the lockfile. If ops gen did, one that git ignores would make the
     // workflow differ between machines.
     ciInstall: ['if [ -f package-lock.json ]; then npm ci; else npm install; fi'],
+    firstInstall: { flags: ['--include=dev'] },
   },
 }
 

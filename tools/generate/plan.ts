@@ -4,8 +4,10 @@ import { emitters } from './emitters.js'
 import { inExistingCase, readExisting } from './existing-files.js'
 import type { GeneratedFile } from './generated-file.js'
 import { findLeftovers } from './leftovers.js'
+import { findOldTables } from './old-tables.js'
 import { findPackages } from './packages.js'
 import type { Content } from './replace-file.js'
+import { sameContent } from './same-content.js'
 import { withSection } from './section.js'
 
 export interface Write extends Content {
@@ -36,7 +38,13 @@ export function planChanges(root: string, catalog: Catalog): Change[] {
   if (problems.length > 0) throw new Failure('INVALID_DEFINITION', problems.join('\n'))
 
   const leftovers = findLeftovers(root, new Set(files.map((file) => file.path)))
-  return [...changes, ...leftovers.map((path): Change => ({ path, kind: 'remove' }))]
+  const oldTables = findOldTables(root, catalog.config).map(({ path, bytes }): Change =>
+    bytes.length === 0
+      ? { path, kind: 'remove' }
+      : { path, kind: 'update', bytes, executable: false, irreplaceable: true },
+  )
+  // Old tables go first, since only the old actions.json says where one is.
+  return [...oldTables, ...changes, ...leftovers.map((path): Change => ({ path, kind: 'remove' }))]
 }
 
 function planWrite(root: string, file: GeneratedFile): Write | undefined {
@@ -55,16 +63,10 @@ function planWrite(root: string, file: GeneratedFile): Write | undefined {
     ? withSection(path, existing?.bytes ?? Buffer.alloc(0), file.content)
     : Buffer.from(file.content)
   const modeIsRight = !executable || existing?.executable
-  if (existing && modeIsRight && sameLines(existing.bytes, bytes)) return undefined
+  if (existing && modeIsRight && sameContent(path, existing.bytes, bytes)) return undefined
   return { path, kind: existing ? 'update' : 'create', bytes, executable, irreplaceable: section }
 }
 
 function isOurs({ signature }: GeneratedFile, bytes: Buffer): boolean {
   return signature === undefined || bytes.length === 0 || bytes.includes(signature)
-}
-
-// Git may check files out with CRLF, and that does not make them stale.
-function sameLines(left: Buffer, right: Buffer): boolean {
-  const withLf = (bytes: Buffer): string => bytes.toString('latin1').replaceAll('\r\n', '\n')
-  return left.equals(right) || withLf(left) === withLf(right)
 }

@@ -1,4 +1,5 @@
 import { Failure } from '../define/failure.js'
+import { SIGNATURE } from './generated-file.js'
 import { END_MARKER, outline, START_MARKER, type Marker } from './markers.js'
 
 /** Puts `content` between a Markdown file's markers, or appends it. No other byte changes. */
@@ -25,6 +26,24 @@ export function withSection(path: string, file: Buffer, content: string): Buffer
   }
   const opening = Buffer.from(newline.repeat(missingNewlines(bytes)) + START_MARKER)
   return Buffer.concat([file, opening, section, Buffer.from(END_MARKER + newline)])
+}
+
+/** The file without the markers and what ops gen put between them. Undefined if it has none. */
+export function withoutSection(file: Buffer): Buffer | undefined {
+  const bytes = file.toString('latin1')
+  if (!bytes.includes(SIGNATURE)) return undefined
+  const [start, end, third] = outline(bytes).markers
+  if (start?.kind !== 'start' || end?.kind !== 'end' || third) return undefined
+  if (!bytes.slice(start.to, end.from).includes(SIGNATURE)) return undefined
+  const before = bytes.slice(0, start.from)
+  const after = bytes.slice(end.to)
+  // One of the blank lines around the section goes with it.
+  const isOwnBlock = /(^|\n\r?\n)$/.test(before)
+  const rest =
+    after.trim() === ''
+      ? before.replace(/(?<=\n)\r?\n$/, '')
+      : before + (isOwnBlock ? after.replace(/^(\r?\n){1,2}/, '') : after)
+  return Buffer.from(rest, 'latin1')
 }
 
 function checkOrder(path: string, markers: Marker[]): void {

@@ -44,6 +44,10 @@ async function approveAndRun(
     const actions = graph.reach(admitted.action)
     requireSecretsUpFront(config, graph, admitted.action, admitted.grants)
     if (actions.some(({ sandbox }) => sandbox)) requireSandbox()
+    if (actions.some(({ requires }) => requires)) {
+      const { requireProgramsUpFront } = await import('./wrappers/requires/require-programs.js')
+      await requireProgramsUpFront(admitted, { confine: host.confine, signal })
+    }
     const runner = outlivesCall(admitted, call)
       ? (await import('./services/detach.js')).runDetached
       : runAction

@@ -7,6 +7,7 @@ import { checkGeneratedFiles, checkScripts } from './files.js'
 import type { Check, Finding, Repository } from './finding.js'
 import { checkHooks } from './hooks.js'
 import { checkBash, checkDsh, checkGit, checkNode, checkSandbox } from './programs.js'
+import { checkRequires } from './requires.js'
 import { checkSecrets } from './secrets.js'
 import { checkState } from './state.js'
 import { checkTerminal } from './terminal.js'
@@ -19,6 +20,7 @@ const CHECKS: Record<string, Check> = {
   scripts: checkScripts,
   generated: checkGeneratedFiles,
   state: checkState,
+  requires: checkRequires,
   secrets: checkSecrets,
   hooks: checkHooks,
   unstaged: checkUnstaged,

@@ -10,6 +10,7 @@ import { isTaken, newFile, readTemplate } from '../templates.js'
 import { addDependency, ignoreOwnModules, type Dependency } from './dependency.js'
 import { editorTypes } from './editor-types.js'
 import type { Place } from './place.js'
+import { keepPrettierOut, PRETTIER_IGNORE } from './prettier-ignore.js'
 import { reviewWorkflow } from './review-workflow.js'
 
 export const FIRST_ACTION = `${OPS_FOLDER}/hello.ts`
@@ -17,6 +18,8 @@ export const FIRST_ACTION = `${OPS_FOLDER}/hello.ts`
 export interface Setup {
   /** Paths from the root. */
   written: string[]
+  /** The user's own files that got a line more. */
+  extended: string[]
   /** Starters whose id a script has already. */
   kept: string[]
   dependency: Dependency
@@ -50,6 +53,7 @@ export function initialize(place: Place, starters: readonly string[]): Setup {
 
   return {
     written: [...(ignored ? [`${OPS_FOLDER}/.gitignore`] : []), ...files.map(({ path }) => path)],
+    extended: keepPrettierOut(root) ? [PRETTIER_IGNORE] : [],
     kept: starters.filter((id) => ids.includes(id)),
     dependency,
   }

@@ -39,7 +39,7 @@ export const examplesFitTheInputs: ScriptRule = ({
 
 /** Whether a path exists differs between checkouts, so only its form is judged. */
 function pathFaults(arg: Arg, value: InputValue): string[] {
-  if (!traitsOf(arg).isPath || ('outside' in arg && arg.outside)) return []
+  if (!traitsOf(arg).isPath || arg.outside) return []
   return [value]
     .flat()
     .filter((path) => leavesTheRoot(String(path)))

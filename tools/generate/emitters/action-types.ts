@@ -2,14 +2,26 @@ import type { Action, Arg } from '../../catalog/action.js'
 import { traitsOf } from '../../catalog/input-types.js'
 import { GENERATED_FOLDER } from '../../catalog/paths.js'
 import { NOTICE, type Emitter } from '../generated-file.js'
+import { schemaType } from '../schema-type.js'
+
+const UNFORMATTED = '// prettier-ignore'
 
 export const emitActionTypes: Emitter = ({ actions }) => {
+  const outputs = actions.flatMap(({ id, outputSchema }) =>
+    outputSchema ? `${literal(id)}: ${schemaType(outputSchema)}` : [],
+  )
+  const interfaces = [
+    ...block('interface Actions', actions.flatMap(member)),
+    ...(outputs.length > 0 ? block('interface ActionOutputs', outputs) : []),
+  ]
   const lines = [
     `// ${NOTICE}`,
     // Without an import, the declaration would replace the package's types and not add to them.
+    UNFORMATTED,
     "import 'ops-as-code'",
     '',
-    ...block("declare module 'ops-as-code'", block('interface Actions', actions.flatMap(member))),
+    UNFORMATTED,
+    ...block("declare module 'ops-as-code'", interfaces),
   ]
   return [{ path: `${GENERATED_FOLDER}/actions.d.ts`, content: `${lines.join('\n')}\n` }]
 }

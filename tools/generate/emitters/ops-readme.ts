@@ -1,15 +1,20 @@
 import { posix } from 'node:path'
 import { gitHooksOf, type Action, type Arg } from '../../catalog/action.js'
 import { describeGitHubTriggers } from '../../catalog/github-triggers.js'
+import { Graph } from '../../catalog/graph.js'
 import { flagName } from '../../catalog/names.js'
 import { LAUNCHER, OPS_FOLDER } from '../../catalog/paths.js'
+import { describeRequirement, groupRequirements } from '../../catalog/requirements.js'
 import { describeCallers } from '../../policy/gate.js'
 import { groupByCategory } from '../categories.js'
 import { exampleCommand } from '../example-command.js'
+import { examplesOf } from '../examples.js'
 import { NOTICE, SIGNATURE, type Emitter } from '../generated-file.js'
+import { anchorFor, contents, linkTo, startHere, usersById, whatToInstall } from '../guide.js'
 import { describeLimits } from '../input-limits.js'
-import { code, fence, link, table, text } from '../markdown.js'
+import { code, fence, link, table, text, unformatted } from '../markdown.js'
 import { mermaidGraph } from '../mermaid.js'
+import { notesAsMarkdown } from '../notes.js'
 import { allowedCallers, describeApproval, describeSandbox } from '../policy-facts.js'
 import { runFacts } from '../run-facts.js'
 
@@ -21,27 +26,63 @@ const INTRODUCTION = [
 
 const INPUTS_HEADER = ['Input', 'Type', 'Default', 'Description']
 
-export const emitOpsReadme: Emitter = ({ actions }) => {
-  const sections = groupByCategory(actions).flatMap((category) => [
-    `## ${text(category.name)}`,
-    ...category.actions.flatMap(describeAction),
-  ])
-  const blocks = [`<!-- ${NOTICE} -->`, '# Operations', INTRODUCTION, ...sections]
-  const content = `${blocks.join('\n\n')}\n`
+export const emitOpsReadme: Emitter = (catalog) => {
+  const graph = new Graph(catalog.actions)
+  const users = usersById(catalog, graph)
+  const categories = groupByCategory(catalog.actions)
+  const body = [
+    '# Operations',
+    INTRODUCTION,
+    ...startHere(catalog, graph),
+    ...whatToInstall(catalog, graph),
+    ...contents(categories),
+    ...categories.flatMap(({ name, actions }) => [
+      `## ${text(name)}`,
+      ...actions.flatMap((action) => describeAction(action, graph, users.get(action.id))),
+    ]),
+  ]
+  const content = `${[`<!-- ${NOTICE} -->`, ...unformatted(body)].join('\n\n')}\n`
   return [{ path: `${OPS_FOLDER}/README.md`, content, signature: SIGNATURE }]
 }
 
-function describeAction(action: Action): string[] {
+function describeAction(action: Action, graph: Graph, users: Iterable<string> = []): string[] {
+  const examples = examplesOf(action).flatMap(({ description, command }) => [
+    `Example: ${text(description)}`,
+    fence(command, 'sh'),
+  ])
   return [
+    anchorFor(action),
     `### ${text(action.name)}`,
     text(action.description),
     fence(exampleCommand(action), 'sh'),
     ...(action.args.length > 0 ? [table(INPUTS_HEADER, action.args.map(inputRow))] : []),
+    ...examples,
     ...(action.steps ? [fence(mermaidGraph(action.steps), 'mermaid')] : []),
-    facts(action)
+    [...relations(action, graph, [...users]), ...facts(action)]
       .map((fact) => `- ${fact}`)
       .join('\n'),
+    // Last, and below a line of ours, so that a list in the notes joins no other.
+    ...(action.notes ? ['**Notes**', notesAsMarkdown(action.notes)] : []),
   ]
+}
+
+function relations(action: Action, graph: Graph, users: string[]): string[] {
+  const links = (ids: readonly string[] = []): string[] =>
+    ids.map((id) => {
+      const target = graph.find(id)
+      return target ? linkTo(target) : code(id)
+    })
+  const lists = {
+    Requires: groupRequirements(graph.reach(action)).map(([each]) =>
+      code(describeRequirement(each)),
+    ),
+    'Runs first': links(action.needs),
+    'May run': links(action.calls),
+    'Used by': users,
+  }
+  return Object.entries(lists).flatMap(([name, items]) =>
+    items.length > 0 ? `${name}: ${items.join(', ')}` : [],
+  )
 }
 
 function facts(action: Action): string[] {
@@ -56,8 +97,6 @@ function facts(action: Action): string[] {
   if (approval) facts.push(`Needs approval: ${text(approval)}`)
   if (action.secrets.length > 0) facts.push(`Secrets: ${codeList(action.secrets)}`)
   if (sandbox) facts.push(`Sandbox: ${text(sandbox)}`)
-  if (action.needs?.length) facts.push(`Runs first: ${codeList(action.needs)}`)
-  if (action.calls?.length) facts.push(`May run: ${codeList(action.calls)}`)
   for (const [name, fact] of runFacts(action)) facts.push(`${name}: ${text(fact)}`)
   if (action.interactive) facts.push('Interactive: it takes over the terminal')
   if (action.stdin) facts.push('Reads stdin, when a person calls it')

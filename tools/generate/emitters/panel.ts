@@ -8,7 +8,15 @@ import { allowedCallers, describeApproval } from '../policy-facts.js'
 
 export interface Button extends Pick<
   Action,
-  'id' | 'description' | 'effect' | 'when' | 'agentTool' | 'secrets'
+  | 'id'
+  | 'description'
+  | 'effect'
+  | 'when'
+  | 'agentTool'
+  | 'secrets'
+  | 'requires'
+  | 'examples'
+  | 'notes'
 > {
   label: string
   /** When a person must approve, in words. */
@@ -46,6 +54,9 @@ function toButton(action: Action): Button {
     secrets,
     when,
     fields: args.map(toField),
+    requires: action.requires,
+    examples: action.examples,
+    notes: action.notes,
   }
 }
 

@@ -2,7 +2,7 @@ import type { Action } from '../../catalog/action.js'
 import { LAUNCHER } from '../../catalog/paths.js'
 import { toolsetActions } from '../../catalog/toolsets.js'
 import { NOTICE, SIGNATURE, type Emitter } from '../generated-file.js'
-import { code, table, text } from '../markdown.js'
+import { code, table, text, unformatted } from '../markdown.js'
 import { describeApproval } from '../policy-facts.js'
 import { yamlString } from '../yaml.js'
 
@@ -18,9 +18,8 @@ const HOW_TO_CALL = [
 
 export const emitSkills: Emitter = (catalog) =>
   Object.entries(catalog.config.toolsets ?? {}).map(([name, { description, instructions }]) => {
-    const blocks = [
-      ['---', `name: ops-${name}`, `description: ${yamlString(description)}`, '---'].join('\n'),
-      `<!-- ${NOTICE} -->`,
+    const head = ['---', `name: ops-${name}`, `description: ${yamlString(description)}`, '---']
+    const body = [
       `# ${name}`,
       text(description),
       // Instructions are written as Markdown for the model, so they are not escaped.
@@ -34,6 +33,7 @@ export const emitSkills: Emitter = (catalog) =>
       ),
       HOW_TO_CALL,
     ]
+    const blocks = [head.join('\n'), `<!-- ${NOTICE} -->`, ...unformatted(body)]
     return {
       path: `${SKILLS_FOLDER}/ops-${name}/SKILL.md`,
       content: `${blocks.join('\n\n')}\n`,

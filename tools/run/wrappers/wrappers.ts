@@ -44,6 +44,10 @@ const WRAPPERS: readonly Entry[] = [
   },
   { appliesTo: ({ run }) => run.action.needs, load: () => withNeeds },
   {
+    appliesTo: ({ run }) => run.action.requires && (run.action.needs ?? !isTopRun(run)),
+    load: async () => (await import('./requires/require-programs.js')).withPrograms,
+  },
+  {
     // Outside the cache, so that a run that has waited finds the result of the one it waited for.
     appliesTo: ({ run }) => run.action.exclusive,
     load: async () => (await import('./exclusive.js')).withLock,

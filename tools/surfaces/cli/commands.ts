@@ -9,12 +9,16 @@ const SERVER_FLAGS = {
 export const COMMANDS: readonly Command[] = [
   command(
     'init',
-    'Set ops up in this repository. Replaces nothing, and downloads nothing',
+    'Set ops up in this repository. Replaces nothing, and installs only if you say so',
     {
       starters: {
         type: 'string',
         array: true,
         describe: 'Starter actions to copy, or "all". Without this, they are listed',
+      },
+      install: {
+        type: 'boolean',
+        describe: 'Also install, and run the first action. On a terminal, it asks',
       },
     },
     async () => (await import('./commands/init.js')).init,

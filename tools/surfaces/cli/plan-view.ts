@@ -1,4 +1,5 @@
 import type { Plan, PlannedRun } from '../../api/plan.js'
+import { describeRequirement } from '../../catalog/requirements.js'
 import { COMPUTED, inRunOrder, type Step } from '../../catalog/step.js'
 import { describeApproval, describeSandbox } from '../../generate/policy-facts.js'
 import { oneLine, paint, print } from './output.js'
@@ -26,6 +27,9 @@ export function printPlan({ actionId, effect, inputs, runs, questions, keptSteps
   if (possible.length > 0) section('May run:', columns(possible.map(toRow)))
   const cacheRows = runs.flatMap(cacheRowsOf)
   if (cacheRows.length > 0) section('Cache:', columns(cacheRows))
+  const programs = runs.flatMap((run) => run.programs ?? []).map(programRow)
+  const distinct = new Map(programs.map((row) => [row.join(), row]))
+  if (distinct.size > 0) section('Requires:', columns([...distinct.values()]))
   if (questions.length === 0) return print('\nNo approval is needed to start.')
   section('Would ask for approval first:', questions.map((text) => `  ${oneLine(text)}`).join('\n'))
 }
@@ -70,4 +74,14 @@ function stepRow(name: string, step: Step, isKept: boolean): [string, string] {
     isKept && 'kept from the earlier run',
   ]
   return [name, oneLine(facts.filter(Boolean).join(' · '))]
+}
+
+function programRow(check: NonNullable<PlannedRun['programs']>[number]): [string, string] {
+  const { path, foundVersion, fault, installer, hint } = check
+  const facts = !fault
+    ? [foundVersion, path]
+    : installer
+      ? [fault, `${installer} may install it first`]
+      : [`MISSING: ${fault}`, hint && `to get it: ${hint}`]
+  return [oneLine(describeRequirement(check)), oneLine(facts.filter(Boolean).join(' · '))]
 }

@@ -99,10 +99,19 @@ export class Panel {
     },
     history: (filter) => readHistory(this.host.root, { ...filter, ...this.host.scope }),
     logs: ({ runId }) => readLog(this.host.root, runId, this.host.scope),
+    guide: async ({ id }) => {
+      const { actions } = await this.host.listing()
+      return (await import('./guide.js')).guideOf(findAction(actions, id), actions)
+    },
     definition: async ({ id }) => {
-      const action = (await this.host.listing()).actions.find((candidate) => candidate.id === id)
-      if (!action) throw new Failure('UNKNOWN_ACTION', `There is no action ${quote(id)}.`)
+      const action = findAction((await this.host.listing()).actions, id)
       return { ...action, origin: action.source }
     },
   }
+}
+
+function findAction(actions: readonly Action[], id: string): Action {
+  const action = actions.find((candidate) => candidate.id === id)
+  if (!action) throw new Failure('UNKNOWN_ACTION', `There is no action ${quote(id)}.`)
+  return action
 }

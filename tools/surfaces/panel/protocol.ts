@@ -65,6 +65,14 @@ export interface HistoryEntry {
   children: HistoryEntry[]
 }
 
+export interface GuideView {
+  /** Of the action and all that it reaches. */
+  programs: { name: string; hint: string }[]
+  examples: { description: string; inputs: Json; command: string }[]
+  /** Rendered by the host, which lets none of the script's own HTML through. */
+  notesHtml: string
+}
+
 /** Each method, with what it takes and gives. A refused request rejects with a message. */
 export interface PanelApi {
   catalog(): PanelCatalog
@@ -85,6 +93,7 @@ export interface PanelApi {
   history(request: { actionId?: string; limit?: number }): HistoryEntry[]
   /** The start and the end of a log file. */
   logs(request: { runId: string }): RunView['output']
+  guide(request: { id: string }): GuideView
   definition(request: { id: string }): Action & { origin: string }
 }
 

@@ -29,6 +29,7 @@ const REQUESTS: Record<Method, Schema> = {
   history: fields({}, { actionId: NAME, limit: { type: 'integer', minimum: 1, maximum: 1000 } }),
   // A runId becomes part of a file's path, so it must be well formed.
   logs: fields({ runId: { type: 'string', pattern: RUN_ID_PATTERN.source } }),
+  guide: fields({ id: NAME }),
   definition: fields({ id: NAME }),
 }
 

@@ -119,7 +119,8 @@ function showPlan(planned: Plan, { json }: RunOptions): number {
 }
 
 async function runHelp(store: ScriptStore, { id }: RunOptions): Promise<number> {
-  const { action } = await loadAction(store, id)
+  const { action, graph } = await loadAction(store, id)
+  const { printGuide } = await import('../guide-view.js')
   const rest = action.args.find((arg) => arg.rest)
   const ownFlags = Object.entries(OWN_RUN_FLAGS).filter(([name]) => !isTakenBy(action, name))
   const ownRows = ownFlags.map(([name, flag]): [string, string] => [
@@ -129,6 +130,7 @@ async function runHelp(store: ScriptStore, { id }: RunOptions): Promise<number> 
   print(`${programName()} run ${action.id} [flags]${rest ? ` [-- ${rest.name}...]` : ''}\n`)
   print(`${oneLine(action.description)}\n`)
   if (action.args.length > 0) print(`Inputs:\n${columns(argRows(action.args))}\n`)
+  printGuide(action, graph)
   print(`Options:\n${columns(ownRows)}`)
   return 0
 }

@@ -9,18 +9,20 @@ import {
 } from '../../../generate/policy-facts.js'
 import { runFacts } from '../../../generate/run-facts.js'
 import { argRows } from '../describe-arg.js'
+import { printGuide } from '../guide-view.js'
 import { openStore } from '../open-store.js'
 import { oneLine, paint, print, printJson } from '../output.js'
 import { columns } from '../table.js'
 
 export async function show({ id, json }: { id: string; json: boolean }): Promise<number> {
-  const { action } = await loadAction(openStore(), id)
+  const { action, graph } = await loadAction(openStore(), id)
   if (json) {
     printJson({ ...action, origin: action.source })
     return 0
   }
   print(`${paint('bold', oneLine(action.name))} (${action.id})\n${oneLine(action.description)}\n`)
   if (action.args.length > 0) print(`Inputs:\n${columns(argRows(action.args))}\n`)
+  printGuide(action, graph)
   print(`Details:\n${columns(detailRows(action))}`)
   return 0
 }

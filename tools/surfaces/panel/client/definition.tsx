@@ -25,7 +25,8 @@ export function Definition({
     ),
   }
   const shown = Object.entries(fields).filter(
-    ([name, field]) => !['name', 'description'].includes(name) && !isEmpty(field),
+    ([name, field]) =>
+      !['name', 'description', 'examples', 'notes'].includes(name) && !isEmpty(field),
   )
   return (
     <div class="definition">

@@ -5,6 +5,7 @@ import type { FormValues } from '../protocol.js'
 import { Definition } from './definition.js'
 import { FormField } from './field.js'
 import { shownValue } from './form-values.js'
+import { Guide } from './guide.js'
 import { Icon } from './icons.js'
 import { RunCard } from './run-card.js'
 import { useSelected, useStore } from './store.js'
@@ -20,6 +21,8 @@ export function Entry({ button }: { button: Button }): VNode {
   const form = useForm(fields, runs[0])
   const element = useRef<HTMLElement>(null)
   const [showsDefinition, setShowsDefinition] = useState(false)
+  const [showsGuide, setShowsGuide] = useState(false)
+  const hasGuide = Boolean(button.notes ?? button.examples?.[0] ?? button.requires?.[0])
   const [isBusy, start] = useStart(id)
   const needsInput = fields.some(({ required }) => required)
 
@@ -60,6 +63,11 @@ export function Entry({ button }: { button: Button }): VNode {
             <p class="description">{description}</p>
           </div>
           <div class="buttons">
+            {hasGuide && (
+              <Disclosure isOpen={showsGuide} onClick={() => setShowsGuide(!showsGuide)}>
+                Guide
+              </Disclosure>
+            )}
             {fields.length > 0 && (
               <Disclosure
                 isOpen={form.isOpen}
@@ -92,6 +100,7 @@ export function Entry({ button }: { button: Button }): VNode {
           </div>
         )}
       </form>
+      {hasGuide && showsGuide && <Guide button={button} onExample={form.open} />}
       {showsDefinition && (
         <Definition
           button={button}

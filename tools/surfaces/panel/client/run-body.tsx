@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact'
-import { useEffect, useRef, useState } from 'preact/hooks'
 import { isRecord, type Json } from '../../../base/json.js'
 import type { RunView } from '../protocol.js'
 import { plainText } from './ansi.js'
+import { Command } from './command.js'
 import { Data } from './data.js'
 import { asText } from './format.js'
 import { Log } from './log.js'
@@ -99,33 +99,6 @@ export function Part({ title, children }: { title: string; children: ComponentCh
     <div class="part">
       <p class="caption">{title}</p>
       {children}
-    </div>
-  )
-}
-
-function Command({ command }: { command: string }): VNode {
-  const code = useRef<HTMLElement>(null)
-  const [outcome, setOutcome] = useState('')
-  useEffect(() => {
-    const timer = setTimeout(() => setOutcome(''), 2000)
-    return () => clearTimeout(timer)
-  }, [outcome])
-  const copy = async (): Promise<void> => {
-    try {
-      await navigator.clipboard.writeText(command)
-      setOutcome('Copied')
-    } catch {
-      // The browser refused access to the clipboard, so the text is selected for the user to copy.
-      getSelection()?.selectAllChildren(code.current!)
-      setOutcome('Selected')
-    }
-  }
-  return (
-    <div class="command">
-      <code ref={code}>{command}</code>
-      <button type="button" class="button small" aria-live="polite" onClick={() => void copy()}>
-        {outcome || 'Copy'}
-      </button>
     </div>
   )
 }
