@@ -47,7 +47,7 @@ export async function runAction({ call, host, shared }: CallScope, waiting: Run)
   record(root, 'start', identity, facts)
 
   const mostLogBytes = staysUp(call.graph, run.action.id) ? SERVICE_LOG_BYTES : undefined
-  const output = new RunOutput(root, run, redactor, mostLogBytes)
+  const output = new RunOutput(root, run, redactor, { mostLogBytes, streams: host.streams })
   const scope = { call, host, shared, run, output, startChild }
   const outcome = await runWrapped(scope).catch(failedOutcome)
 

@@ -1,9 +1,8 @@
-import { isatty } from 'node:tty'
 import { hasControls, lastState, ReadableText } from '../../base/terminal-text/readable-text.js'
 import type { Redactor } from '../../policy/redaction/redactor.js'
+import type { OwnStreams } from '../../process/own-streams.js'
 import type { StreamName } from '../../process/tree.js'
 import type { LogSummary, RunLog } from '../../state/run-log.js'
-import type { Identity } from '../model/identity.js'
 
 /** A line that is being redrawn reaches the file this often. */
 const DRAFT_MS = 100
@@ -85,9 +84,8 @@ export class ReadableLog {
   }
 }
 
-/** Only the runs of a person at a terminal get one of their own, of the same width. */
-export function terminalWidthFor(caller: Identity['caller']): (() => number) | undefined {
-  if (caller !== 'cli' && caller !== 'hook') return undefined
-  if (isatty(1)) return () => process.stdout.columns || Infinity
-  return isatty(2) ? () => process.stderr.columns || Infinity : undefined
+/** Only a run whose output is shown on a terminal gets one of its own, of the same width. */
+export function terminalWidthOf(streams?: OwnStreams): (() => number) | undefined {
+  const shown = (['stdout', 'stderr'] as const).find((name) => streams?.[name] === 'terminal')
+  return shown && (() => process[shown].columns || Infinity)
 }

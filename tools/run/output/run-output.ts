@@ -1,13 +1,14 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Progress } from '../../define/context.js'
 import type { Redactor } from '../../policy/redaction/redactor.js'
+import type { OwnStreams } from '../../process/own-streams.js'
 import type { OutputListener, StreamName } from '../../process/tree.js'
 import { RunLog, type LogSummary } from '../../state/run-log.js'
 import type { EventListener } from '../model/events.js'
 import type { Outcome } from '../model/outcome.js'
 import { isTopRun, type Run } from '../model/run.js'
 import { MASKED_STDOUT, MaskWatch } from './mask-watch.js'
-import { ReadableLog, terminalWidthFor } from './readable-log.js'
+import { ReadableLog, terminalWidthOf } from './readable-log.js'
 import { StepLines } from './step-lines.js'
 
 /** The one way out of a run. What goes through it is redacted, then logged and passed on. */
@@ -25,14 +26,14 @@ export class RunOutput {
     root: string,
     private readonly run: Pick<Run, 'identity' | 'action' | 'emit' | 'inherited'>,
     private readonly redactor: Redactor,
-    mostLogBytes?: number,
+    { mostLogBytes, streams }: { mostLogBytes?: number; streams?: OwnStreams },
   ) {
     if (run.action.interactive) return
-    const { runId, caller } = run.identity
+    const { runId } = run.identity
     this.log = new ReadableLog(
       new RunLog(root, runId, mostLogBytes),
       redactor,
-      terminalWidthFor(caller),
+      terminalWidthOf(streams),
     )
   }
 
