@@ -3,30 +3,41 @@ export function uptimeMs(): number {
   return process.uptime() * 1000
 }
 
-let uncountedMs = 0
+// A process cannot see that it was stopped, as a nested ops is by Ctrl-Z. So while a timeout is
+// pending the clock is read at each tick, and a long gap between two readings counts as a short one.
+const TICK_MS = 100
+const LONGEST_GAP_MS = 300
 
-/** Runs work that blocks this process, such as its suspension, without it counting for a timeout. */
-export function withClockStopped(work: () => void): void {
-  const start = uptimeMs()
-  try {
-    work()
-  } finally {
-    uncountedMs += uptimeMs() - start
-  }
-}
+let readAt = 0
+let countedMs = 0
+let pendingTimeouts = 0
 
-/** Milliseconds for which the clock of timeouts has run. */
+/** Milliseconds for which the clock of timeouts has run. It stands still while ops is suspended. */
 export function runningMs(): number {
-  return uptimeMs() - uncountedMs
+  const gap = uptimeMs() - readAt
+  readAt += gap
+  countedMs += pendingTimeouts > 0 ? Math.min(gap, LONGEST_GAP_MS) : gap
+  return countedMs
 }
 
 /** Like `setTimeout`, but only for the time that the clock runs. It returns what cancels it. */
 export function afterRunning(ms: number, then: () => void): () => void {
   const due = runningMs() + ms
-  const check = (): void => {
-    if (runningMs() >= due) then()
-    else timer = setTimeout(check, Math.ceil(due - runningMs()))
+  let timer: NodeJS.Timeout | undefined
+  const cancel = (): void => {
+    if (!timer) return
+    runningMs()
+    clearTimeout(timer)
+    timer = undefined
+    pendingTimeouts--
   }
-  let timer = setTimeout(check, ms)
-  return () => clearTimeout(timer)
+  const tick = (): void => {
+    const left = due - runningMs()
+    if (left > 0) return void (timer = setTimeout(tick, Math.min(Math.ceil(left), TICK_MS)))
+    cancel()
+    then()
+  }
+  pendingTimeouts++
+  timer = setTimeout(tick, Math.min(ms, TICK_MS))
+  return cancel
 }

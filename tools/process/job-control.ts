@@ -1,9 +1,11 @@
 // Trees have sessions of their own, which the terminal's Ctrl-Z does not reach. ops passes it on.
-import { uptimeMs, withClockStopped } from '../base/clock.js'
+import { uptimeMs } from '../base/clock.js'
+import { listProcesses } from './list-processes.js'
 import { membersOf, send } from './stop-tree.js'
 import { watchedTrees } from './watchdog.js'
 
 const SETTLE_MS = 10
+const LONGEST_STOP_MS = 500
 
 /** What must give the terminal back before the shell gets it. */
 export const beforeSuspending = new Set<() => void>()
@@ -25,25 +27,32 @@ export function msSinceResuming(): number {
  */
 export function suspend(what: 'ops' | 'job'): void {
   for (const prepare of beforeSuspending) prepare()
-  withClockStopped(() => {
-    // A tree with no group of its own shares that of ops, and so has had the signal.
-    const trees = watchedTrees().filter(({ group }) => group !== 0)
-    const stopped = new Set<number>()
-    // Until a listing finds no one new, since a process can fork between a listing and its signal.
-    for (let known = -1; known < stopped.size;) {
-      known = stopped.size
-      for (const { pid } of trees.flatMap(membersOf)) {
-        if (stopped.has(pid)) continue
-        stopped.add(pid)
-        send(pid, 'SIGSTOP')
-        // A parent goes first and wakes last, or a shell among them would see its job stop.
-        if (trees.some(({ group }) => group === pid)) pause(SETTLE_MS)
-      }
+  // A tree with no group of its own shares that of ops, and so has had the signal.
+  const trees = watchedTrees().filter(({ group }) => group !== 0)
+  const stopped = new Set<number>()
+  // Until a listing finds no one new, since a process can fork between a listing and its signal.
+  for (let known = -1; known < stopped.size;) {
+    known = stopped.size
+    const members = trees.flatMap(membersOf)
+    for (const { pid, parent, group } of members) {
+      if (stopped.has(pid)) continue
+      // A parent stops first and wakes last, or a shell among them would see its job stop.
+      if (members.some((each) => each.pid === parent && each.group !== group)) awaitStop(parent)
+      stopped.add(pid)
+      send(pid, 'SIGSTOP')
     }
-    stopOps(what === 'job' ? 0 : process.pid)
-    for (const pid of [...stopped].reverse()) send(pid, 'SIGCONT')
-  })
+  }
+  stopOps(what === 'job' ? 0 : process.pid)
+  for (const pid of [...stopped].reverse()) send(pid, 'SIGCONT')
   resumedAt = uptimeMs()
+}
+
+/** A signal takes effect only once its process gets a turn. One of another user never stops. */
+function awaitStop(target: number): void {
+  const deadline = uptimeMs() + LONGEST_STOP_MS
+  const isRunning = (): boolean =>
+    listProcesses().some(({ pid, isStopped }) => pid === target && !isStopped)
+  while (isRunning() && uptimeMs() < deadline) pause(SETTLE_MS)
 }
 
 function onSignal(): void {
