@@ -6,6 +6,8 @@ import type { Exit } from './tree.js'
 
 /** How much of a failed command's stderr is masked. Several times the largest private key. */
 export const STDERR_TAIL = 32 * 1024
+/** The status that a shell gives a command whose reader has closed. */
+export const BROKEN_PIPE = 141
 const STDERR_LINES = 10
 const LONGEST_TEXT = 2000
 const LONGEST_COMMAND = 200

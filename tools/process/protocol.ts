@@ -121,6 +121,6 @@ export type WorkerMessage =
   | { type: 'ended'; outcome: RawOutcome }
 
 /** How the action that a script called has ended. */
-export interface CallAnswer extends Pick<Result, 'data' | 'error'> {
+export interface CallAnswer extends Pick<Result, 'data' | 'error' | 'exitCode'> {
   ticket: number
 }

@@ -7,6 +7,7 @@ import {
   config,
   createProject,
   isAlive,
+  opsBin,
   repository,
   waitFor,
   workflow,
@@ -163,6 +164,7 @@ terminalTest('Ctrl-Z suspends the tree and the clocks, and bg and fg resume them
     ...WITH_STDIN,
     '.ops/tick.ts': command('echo $$ > pid; until [ -e go ]; do sleep 0.05; done', 'timeout: 3000'),
     '.ops/flow.ts': workflow("timeout: 3000, steps: { tick: { uses: 'tick' } }"),
+    '.ops/nested.ts': command(`"${process.execPath}" "${opsBin}" run flow`),
     '.ops/ask.ts': command('echo $$ > asker; read -rp "Name? " name; echo "hello $name"'),
   })
   const ops = `"${process.execPath}" "${join(repository, 'bin/ops.js')}"`
@@ -175,6 +177,15 @@ terminalTest('Ctrl-Z suspends the tree and the clocks, and bg and fg resume them
   await waitFor(() => isStopped('pid'))
   terminal.type('sleep 3; touch go; bg; wait %1; echo "flow $?"', 'Enter')
   await terminal.shows('flow 0')
+
+  // The ops that a command has started is stopped from outside, and its clocks stand still too.
+  for (const file of ['pid', 'go']) project.remove(file)
+  terminal.type(`${ops} run nested`, 'Enter')
+  await waitFor(() => project.exists('pid') && project.read('pid'))
+  terminal.type('C-z')
+  await waitFor(() => isStopped('pid'))
+  terminal.type('sleep 3; touch go; fg; echo "nested $?"', 'Enter')
+  await terminal.shows('nested 0')
 
   // In the background it waits for the keyboard, and with the keyboard it can be suspended too.
   terminal.type(`${ops} run ask &`, 'Enter')
@@ -235,6 +246,28 @@ terminalTest('without the library a command gets pipes, and doctor says why', as
   await terminal.exitCode()
   expect(terminal.screen()).toMatch(/^streams ---\n[^]*node-pty cannot load: Cannot find module/)
 })
+
+terminalTest('a failure does not repeat the lines that the screen already shows', async () => {
+  const project = createProject({
+    '.ops/a.ts': command('printf "\\033[31m%s\\033[0m\\n" first second >&2; exit 3'),
+    '.ops/quiet.ts': action('run: ({ $ }) => $`echo $((6 * 7)) >&2; false`.quiet()'),
+  })
+  const terminal = openTerminal(project, 'ops run a; ops run quiet')
+  await terminal.exitCode()
+  expect(terminal.screen()).toMatch(/^first\nsecond\nFAILED .*code 3\.\nThe whole log/)
+  expect(terminal.screen()).toMatch(/code 1:\n42\n/)
+})
+
+terminalTest(
+  'the log wraps at the width of the terminal only if the output went there',
+  async () => {
+    const project = createProject({ '.ops/a.ts': command('printf "%025d\\rX\\n" 0') })
+    const line = 'ops run a; ops logs last > shown; ops run a --json; ops logs last > piped'
+    expect(await openTerminal(project, line, { columns: 20 }).exitCode()).toBe(0)
+    expect(project.read('shown')).toBe(`${'0'.repeat(20)}X0000\n`)
+    expect(project.read('piped')).toBe(`X${'0'.repeat(24)}\n`)
+  },
+)
 
 function psField(field: string, pid: string) {
   return execFileSync('ps', ['-o', `${field}=`, '-p', pid.trim()], { encoding: 'utf8' }).trim()

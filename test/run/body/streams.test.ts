@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import {
   action,
@@ -88,6 +88,30 @@ test('rawOutput is exact for a person, and a mask without it is a warning', asyn
     stdout: 'y\n',
     stderr: '',
   })
+})
+
+test('with --exit-code, a reader that closes gives the status that it does in a shell', async () => {
+  const project = createProject({
+    '.ops/masked.ts': command('yes'),
+    '.ops/raw.ts': command('yes', 'rawOutput: true'),
+  })
+  const line = 'for id in masked raw; do ops run $id --exit-code | head -1; echo $PIPESTATUS; done'
+  expect(await shell(project, line)).toMatchObject({ stdout: 'y\n141\ny\n141\n', stderr: '' })
+})
+
+test.runIf(existsSync('/dev/full'))('a full disk ends the run with a message', async () => {
+  const project = createProject({
+    '.ops/endless.ts': command('yes'),
+    '.ops/returns.ts': action("run: () => 'data'"),
+  })
+  for (const id of ['endless', 'returns']) {
+    const { code, stderr } = await shell(project, `ops run ${id} > /dev/full`)
+    expect([code, stderr]).toEqual([
+      1,
+      expect.stringMatching(/^Could not write to stdout.*ENOSPC.*\n$/),
+    ])
+  }
+  expect(project.audit().map(({ event }) => event)).toEqual(['start', 'end', 'start', 'end'])
 })
 
 test('ops gen refuses rawOutput where stdout is data', async () => {

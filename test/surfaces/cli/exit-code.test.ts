@@ -7,6 +7,7 @@ test('--exit-code passes on the status of the command that failed, unless an inp
     '.ops/killed.ts': action("command: 'kill -TERM $$'"),
     '.ops/needs.ts': action("needs: ['killed'], command: 'true'"),
     '.ops/flow.ts': workflow("steps: { one: { uses: 'fails' } }"),
+    '.ops/calls.ts': action("calls: ['fails'], run: ({ runAction }) => runAction('fails')"),
     '.ops/throws.ts': action("run() { throw new Error('no') }"),
     '.ops/own.ts': action(`command: 'echo $INPUT_EXIT_CODE; exit 42',
       inputs: { exitCode: { type: 'integer', description: 'Its own' } }`),
@@ -18,6 +19,7 @@ test('--exit-code passes on the status of the command that failed, unless an inp
     'fails --exit-code=false': 1,
     'needs --exit-code': 143,
     'flow --exit-code': 42,
+    'calls --exit-code': 42,
     'throws --exit-code': 1,
   }
   for (const [line, code] of Object.entries(expected)) expect(await codeOf(line), line).toBe(code)

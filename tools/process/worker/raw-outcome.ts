@@ -51,8 +51,9 @@ export function outcomeOfThrow(error: unknown, root: string): RawOutcome {
   if (error instanceof zx.ProcessOutput) return outcomeOfCommand(error, root)
   if (isOpsError(error)) {
     const { message, retryable } = error
-    const code = error instanceof CallError ? error.code : 'FAILED'
-    return { error: { code, message, retryable }, data: toJsonOrNull(error.data), deliberate: true }
+    const { code = 'FAILED', exitCode } = error instanceof CallError ? error : {}
+    const data = toJsonOrNull(error.data)
+    return { error: { code, message, retryable }, data, exitCode, deliberate: true }
   }
   const isError = error instanceof Error
   const reason = isError || typeof error === 'string' ? messageOf(error) : inspect(error)

@@ -4,11 +4,15 @@ import type { ErrorCode, ResultError } from '../../define/result.js'
 import type { Channel } from '../channel.js'
 import type { CallAnswer, WorkerMessage } from '../protocol.js'
 
-/** What `runAction` throws. Left uncaught, its code becomes that of the calling run. */
+/** What `runAction` throws. Left uncaught, its code and exit code become the calling run's. */
 export class CallError extends OpsError {
   readonly code: ErrorCode
 
-  constructor({ code, message, retryable }: ResultError, data: Json) {
+  constructor(
+    { code, message, retryable }: ResultError,
+    data: Json,
+    readonly exitCode: number | null = null,
+  ) {
     super(message, { retryable, data })
     this.code = code
   }
@@ -29,9 +33,9 @@ export function createRunAction(
     const ticket = tickets++
     const answer = new Promise<CallAnswer>((resolve) => waiting.set(ticket, resolve))
     await channel.send({ type: 'call', ticket, id: String(id), inputs: inputs as Json })
-    const { data, error } = await answer
+    const { data, error, exitCode } = await answer
     waiting.delete(ticket)
-    if (error) throw new CallError(error, data)
+    if (error) throw new CallError(error, data, exitCode)
     return data
   }
 }

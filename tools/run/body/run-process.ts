@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import { CANCELLED, READER_CLOSED } from '../../define/failure.js'
-import { STDERR_TAIL, withLastLines } from '../../process/describe-exit.js'
+import { BROKEN_PIPE, STDERR_TAIL, withLastLines } from '../../process/describe-exit.js'
 import { lastWord } from '../../process/node-child.js'
 import type { RawOutcome } from '../../process/protocol.js'
 import type { Exit } from '../../process/tree.js'
@@ -9,8 +9,6 @@ import type { ProcessPlan } from './process-plan.js'
 import { startCommand } from './start-command.js'
 import { startScript } from './start-script.js'
 import { stopWhenDue } from './stop.js'
-
-const BROKEN_PIPE = 141
 
 /** Runs the process of a body to its end. Unless it succeeds, all that it started is stopped. */
 export async function runProcess(plan: ProcessPlan): Promise<RawOutcome> {

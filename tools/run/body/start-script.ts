@@ -32,8 +32,8 @@ export function startScript(plan: ProcessPlan, finished: AbortSignal): Started {
     id,
     inputs: given,
   }: WorkerMessage & { type: 'call' }): Promise<void> => {
-    const { data, error } = await plan.runAction({ id, inputs: given, signal: finished })
-    sendTo(tree, { ticket, data, error } satisfies CallAnswer)
+    const { data, error, exitCode } = await plan.runAction({ id, inputs: given, signal: finished })
+    sendTo(tree, { ticket, data, error, exitCode } satisfies CallAnswer)
   }
   tree.child.on('message', (message: WorkerMessage) => {
     if (message.type === 'ended') reported = message.outcome

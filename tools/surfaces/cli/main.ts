@@ -2,10 +2,10 @@ import { putBackLeftWork } from '../../api/left-work.js'
 import { Failure } from '../../define/failure.js'
 import { EXIT_CODES } from '../../define/result.js'
 import { runCommandLine } from './command-line.js'
-import { complain, ignoreClosedPipes, printJson } from './output.js'
+import { complain, handleWriteErrors, printJson } from './output.js'
 import { UsageError } from './usage-error.js'
 
-ignoreClosedPipes()
+handleWriteErrors()
 // Once nothing is left to do, exiting spares Node the work of freeing its memory.
 void main(process.argv.slice(2)).then(() => process.once('beforeExit', () => process.exit()))
 

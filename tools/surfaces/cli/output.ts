@@ -4,11 +4,19 @@ import { visible } from '../../base/visible.js'
 
 export type Style = Parameters<typeof styleText>[0]
 
-/** A reader that has gone, as in `ops list | head -1`, has what it wanted. */
-export function ignoreClosedPipes(): void {
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', (error) => {
-      if (codeOf(error) !== 'EPIPE' && codeOf(error) !== 'EIO') throw error
+/**
+ * A reader that has gone, as in `ops list | head -1`, has what it wanted. Output that is lost in any
+ * other way, as on a full disk, fails the command.
+ */
+export function handleWriteErrors(): void {
+  let hasFailed = false
+  for (const name of ['stdout', 'stderr'] as const) {
+    process[name].on('error', (error) => {
+      const hasGone = codeOf(error) === 'EPIPE' || (codeOf(error) === 'EIO' && process[name].isTTY)
+      if (hasGone || hasFailed) return
+      hasFailed = true
+      complain(`Could not write to ${name}, so what it got is incomplete: ${error.message}`)
+      process.once('exit', () => (process.exitCode = 1))
     })
   }
 }

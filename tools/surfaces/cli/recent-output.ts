@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from 'node:util'
+
 const MOST_BYTES = 256 * 1024
 const PROMPT_LINES = 10
 
@@ -19,6 +21,20 @@ export class RecentOutput {
   /** Undefined if it was too much to hold. */
   whole(): Buffer | undefined {
     return this.isWhole && this.size > 0 ? Buffer.concat(this.chunks) : undefined
+  }
+
+  /** An error's message quotes a command's last lines. This drops them if they were printed last. */
+  withoutRepeatIn(message: string): string {
+    const plain = (text: string): string =>
+      stripVTControlCharacters(text).replaceAll('\r', '').trimEnd()
+    const printed = plain(Buffer.concat(this.chunks).toString())
+    const [first = '', ...lines] = message.split('\n')
+    for (let count = lines.length; count > 0 && first.endsWith(':'); count--) {
+      const quoted = plain(lines.slice(0, count).join('\n'))
+      if (!quoted || !printed.endsWith(quoted)) continue
+      return [first.replace(/:$/, '.'), ...lines.slice(count)].join('\n')
+    }
+    return message
   }
 
   /** Enough to answer a question that the run has asked. */

@@ -34,6 +34,7 @@ export class RunView {
   private isAsking = 0
   private keyboardTakers = 0
   private readonly printed = new RecentOutput()
+  private readonly onScreen = new RecentOutput()
   private readonly draining: Partial<Record<StreamName, Promise<void>>> = {}
   private workflow: WorkflowView | undefined
 
@@ -65,6 +66,7 @@ export class RunView {
     if (event.type === 'progress') return this.showProgress(event.progress)
     if (event.type === 'keyboard') return
     if (event.stream === 'stdout') this.printed.add(event.chunk)
+    if (process[event.stream].isTTY) this.onScreen.add(event.chunk)
     this.hasPrinted ||= event.stream === 'stdout'
     return this.write(event.stream, event.chunk)
   }
@@ -91,17 +93,25 @@ export class RunView {
     this.clearProgress()
     await this.workflow?.finish(result)
     if (!isWorkflow) this.printData(result, isScript)
-    if (!error || error.message === READER_CLOSED.message) return
-    if (error.code === 'CANCELLED' && this.readerHasGone) return
+    if (!error || this.lostItsReader(result)) return
     process.stderr.write(
       `${this.isMidLine ? '\n' : ''}${paint('red', error.code, process.stderr)} `,
     )
-    complain(logFile ? `${error.message}\nThe whole log: ${logFile}` : error.message)
+    const message = process.stderr.isTTY
+      ? this.onScreen.withoutRepeatIn(error.message)
+      : error.message
+    complain(logFile ? `${message}\nThe whole log: ${logFile}` : message)
     if (isWorkflow && offerResume && this.workflow) {
       complain(
         `To go on from here: ${LAUNCHER} run ${actionId} --resume ${runId}, with the same inputs`,
       )
     }
+  }
+
+  /** Whether the run ended because nothing took its stdout any more. */
+  lostItsReader({ error }: Result): boolean {
+    if (error?.code !== 'CANCELLED') return false
+    return this.readerHasGone || error.message === READER_CLOSED.message
   }
 
   private readonly write = (name: StreamName, chunk: Buffer): void | Promise<void> => {

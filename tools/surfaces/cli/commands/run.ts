@@ -10,7 +10,7 @@ import { loadAction } from '../../../catalog/load-catalog.js'
 import type { ScriptStore } from '../../../catalog/script-store.js'
 import type { Approver } from '../../../define/approval.js'
 import { EXIT_CODES } from '../../../define/result.js'
-import { statusOfCommand } from '../../../process/describe-exit.js'
+import { BROKEN_PIPE, statusOfCommand } from '../../../process/describe-exit.js'
 import { ownStreams, type OwnStreams } from '../../../process/own-streams.js'
 import { withMissingInputs } from '../ask/missing-inputs.js'
 import { argRows } from '../describe-arg.js'
@@ -100,6 +100,7 @@ export async function run(
   if (view) await view.finish(result, { isWorkflow, isScript })
   else printJson(result)
   if (!result.error) return 0
+  if (passesStatusOn && view?.lostItsReader(result)) return BROKEN_PIPE
   return (passesStatusOn && statusOfCommand(result)) || EXIT_CODES[result.error.code]
 }
 
