@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { COMMAND_WORDS } from '../../tools/catalog/rules/names.js'
+import { COMMAND_WORDS } from '../../tools/catalog/names.js'
 import { nameOf } from '../../tools/surfaces/cli/command.js'
 import { COMMANDS } from '../../tools/surfaces/cli/commands.js'
 import { action, config, createProject } from '../support/project.js'

@@ -8,7 +8,7 @@ import { identify } from '../run/model/identity.js'
 import { failedOutcome, resultOf } from '../run/model/outcome.js'
 import { saveData } from '../state/run-data.js'
 
-export { invoke } from '../run/invoke.js'
+export { invoke, invokeInOrder } from '../run/invoke.js'
 export type { Call } from '../run/model/call.js'
 export type { Host } from '../run/model/host.js'
 

@@ -33,7 +33,9 @@ export async function planCache(admitted: AdmittedCall): Promise<Map<string, Pla
     visited.add(action)
     const visitChild = async (id: string, values: InputValues, name?: string): Promise<void> => {
       const child = graph.get(id)
-      const inputs = await checkInputs(root, child, { values }).catch(() => undefined)
+      const inputs = await checkInputs(root, child, { values, byPerson: call.byPerson }).catch(
+        () => undefined,
+      )
       const env = name === undefined ? undefined : { ...inherited.env, ...action.env }
       const around: Inherited = { parent: action, env, ignoresData: !readsDataOf(run, id, name) }
       if (inputs) await visit({ action: child, inputs, inherited: around }, name ?? null)

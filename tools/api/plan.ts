@@ -1,4 +1,5 @@
-import type { Json } from '../base/json.js'
+import { isDeepStrictEqual } from 'node:util'
+import { recordOf, type Json } from '../base/json.js'
 import type { Action } from '../catalog/action.js'
 import type { Graph } from '../catalog/graph.js'
 import { scriptIdOf } from '../catalog/inline-steps.js'
@@ -40,7 +41,12 @@ export interface Plan {
 }
 
 /** What a call would run and ask. Runs nothing and records nothing; throws what would refuse it. */
-export async function plan(store: ScriptStore, call: Call, host: Host = {}): Promise<Plan> {
+export async function plan(
+  store: ScriptStore,
+  call: Call,
+  host: Host = {},
+  before: readonly Plan[] = [],
+): Promise<Plan> {
   const identity = identify(call)
   const { admitted, refusal } = await admit(store, call, host, identity)
   if (refusal) {
@@ -48,7 +54,10 @@ export async function plan(store: ScriptStore, call: Call, host: Host = {}): Pro
     throw error instanceof Failure ? new Failure(error.code, redactor.text(error.message)) : error
   }
   const { graph, action, grants, inputs, redactor, keptSteps } = admitted
-  const certain = inOrder(graph, action.id, new Set())
+  const ran = new Set(before.flatMap(ranWithDefaults))
+  const certain = inOrder(graph, action.id, new Set(), ran)
+  const certainAlone = inOrder(graph, action.id, new Set(), new Set())
+  const possible = graph.reach(action).filter((each) => !certainAlone.has(each))
   const usesCache = graph.reach(action).some(({ cache }) => cache)
   const caches = usesCache ? await (await import('./plan-cache.js')).planCache(admitted) : undefined
   const programs = graph.reach(action).some(({ requires }) => requires)
@@ -74,7 +83,7 @@ export async function plan(store: ScriptStore, call: Call, host: Host = {}): Pro
     caller: identity.caller,
     effect: action.effect,
     inputs: redactor.json(inputs),
-    runs: [...new Set([...certain, ...graph.reach(action)])].map(planned),
+    runs: [...new Set([...certain, ...possible])].map(planned),
     keptSteps: [...(keptSteps?.keys() ?? [])].filter((name) =>
       Object.hasOwn(action.steps ?? {}, name),
     ),
@@ -82,13 +91,33 @@ export async function plan(store: ScriptStore, call: Call, host: Host = {}): Pro
   }
 }
 
-function inOrder(graph: Graph, id: string, done: Set<Action>): Set<Action> {
+/** A plan for each call. What an earlier one runs is left out of the `needs` of a later one. */
+export async function planInOrder(store: ScriptStore, calls: Call[], host: Host): Promise<Plan[]> {
+  const plans: Plan[] = []
+  for (const call of calls) plans.push(await plan(store, call, host, plans))
+  return plans
+}
+
+function ranWithDefaults({ actionId, runs, inputs }: Plan): string[] {
+  const needs = runs.flatMap(({ action, certain }) => (certain ? (action.needs ?? []) : []))
+  const args = runs.find(({ action }) => action.id === actionId)?.action.args ?? []
+  const given = recordOf(inputs)
+  const isDefault = args.every((arg) => isDeepStrictEqual(given[arg.name] ?? null, arg.default))
+  return isDefault ? [...needs, actionId] : needs
+}
+
+function inOrder(
+  graph: Graph,
+  id: string,
+  done: Set<Action>,
+  ran: ReadonlySet<string>,
+): Set<Action> {
   const action = graph.get(id)
   if (done.has(action)) return done
-  for (const need of action.needs ?? []) inOrder(graph, need, done)
+  for (const need of action.needs ?? []) if (!ran.has(need)) inOrder(graph, need, done, ran)
   done.add(action)
   for (const [, step] of inRunOrder(action.steps ?? {})) {
-    if (step.if === undefined && !step.staged) inOrder(graph, step.uses, done)
+    if (step.if === undefined && !step.staged) inOrder(graph, step.uses, done, ran)
   }
   return done
 }

@@ -37,3 +37,10 @@ export function variableName(inputName: string): string {
 export function matrixVariable(key: string): string {
   return variableName(key).replace('INPUT', 'MATRIX')
 }
+
+/** The first word of each command of ops. `ops <word>` never runs an action. */
+// prettier-ignore
+export const COMMAND_WORDS: readonly string[] = [
+  'audit', 'call', 'ci', 'completion', 'diff', 'doctor', 'gen', 'harness', 'help', 'hooks', 'import',
+  'init', 'list', 'logs', 'mcp', 'new', 'panel', 'run', 'service', 'show', 'tools', 'vscode', 'watch',
+]

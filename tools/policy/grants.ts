@@ -105,8 +105,9 @@ export function requireSecretsUpFront(
   graph: Graph,
   called: Action,
   grants: Grants['grants'],
+  isFirstCall: boolean,
 ): void {
-  const first = startingFirst(graph, called.id)
+  const first = isFirstCall ? startingFirst(graph, called.id) : []
   const all = graph.reach(called).map((action) => [action, grants.get(action.id)!] as const)
   requireSecrets(
     config,

@@ -90,7 +90,7 @@ async function approveAndRunChild(scope: Scope, child: Child, identity: Identity
   const staged = step?.staged ?? parent.inherited.staged
   const given = { values: child.inputs, unbounded: stagedListsIn(child.inputs, staged) }
   const inputs = await checkInputs(call.root, action, { ...given, byPerson: call.byPerson })
-  const asking = { host, caller: identity.caller, signal }
+  const asking = { host, signal }
   const run: Run = {
     identity,
     action,

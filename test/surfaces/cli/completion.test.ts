@@ -59,7 +59,7 @@ test('offers commands, ids, flags and values', async () => {
   }
   for (const [line, words] of Object.entries(expected)) expect(await offer(line), line).toBe(words)
   const first = new Set(COMMANDS.map(({ usage }) => usage.split(' ')[0]))
-  expect(await offer('')).toBe([...first].join(' '))
+  expect(await offer('')).toBe([...first, 'db-migrate', 'dev'].join(' '))
 })
 
 test('completes commands without a usable catalog, and names the shells that it knows', async () => {

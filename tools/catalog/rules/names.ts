@@ -1,15 +1,9 @@
 // The words that a person types for an action: its id and its aliases.
 import type { Action } from '../action.js'
+import { COMMAND_WORDS } from '../names.js'
 import { LAUNCHER } from '../paths.js'
 import type { Problem } from '../problem.js'
 import type { CatalogRule } from './rule.js'
-
-/** The first word of each command of ops. `ops <word>` never runs an action. */
-// prettier-ignore
-export const COMMAND_WORDS: readonly string[] = [
-  'audit', 'call', 'ci', 'completion', 'diff', 'doctor', 'gen', 'harness', 'help', 'hooks', 'import',
-  'init', 'list', 'logs', 'mcp', 'new', 'panel', 'run', 'service', 'show', 'tools', 'vscode', 'watch',
-]
 
 export const aliasesDiffer: CatalogRule = ({ actions }, ids) => {
   const taken = new Map(ids.map((id) => [id, 'the id of an action']))

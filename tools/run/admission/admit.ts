@@ -42,7 +42,9 @@ export async function admit(
       if (reason) throw new Failure('DENIED', reason)
       await requirePin(root, offer, host, call.signal)
     }
-    const loaded = await (offer ? loadOffer(store, offer) : loadAction(store, call.id))
+    const loaded = await (offer
+      ? loadOffer(store, offer)
+      : loadAction(store, call.id, { orCommand: call.orCommand }))
     if (loaded.errors.length > 0) throw await definitionFailure(root, loaded.errors)
 
     const { config, action, graph } = loaded
@@ -72,6 +74,7 @@ export async function admit(
         inputs,
         hook,
         force: given.force,
+        allFiles: given.allFiles,
         byPerson,
         keptSteps,
         ...granted,

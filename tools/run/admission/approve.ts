@@ -1,20 +1,20 @@
 // Asks a person the questions of a call, and throws unless the answer is yes.
 import type { Action } from '../../catalog/action.js'
-import type { Caller } from '../../define/caller.js'
+import { EFFECTS } from '../../catalog/graph.js'
 import { cancelled, Failure } from '../../define/failure.js'
 import type { InputValues } from '../../define/inputs.js'
 import { commandFor } from '../../generate/example-command.js'
 import { approvalText } from '../../policy/approval.js'
 import { agentShellMarker } from '../../policy/lineage.js'
-import type { AdmittedCall, ApprovedCall } from '../model/call.js'
+import type { AdmittedCall, ApprovedCall, Call } from '../model/call.js'
 import type { Host } from '../model/host.js'
-import { ownQuestion, questionsUpFront, unprovenClick, type Question } from './questions.js'
+import type { Identity } from '../model/identity.js'
+import { ownQuestion, type Question } from './questions.js'
 
 const LONGEST_COMMAND = 4000
 
 interface Asking {
   host: Host
-  caller: Caller
   signal: AbortSignal | undefined
 }
 
@@ -24,21 +24,41 @@ interface Subject {
   inputs: InputValues
 }
 
-/** Asks once, before anything starts, for all that can be known by then. */
+interface Asked extends Subject, Pick<AdmittedCall, 'redactor'> {
+  questions: readonly Question[]
+}
+
+/** An admitted call, with all that can be asked about it before anything starts. */
+export interface ToApprove {
+  readonly admitted: AdmittedCall
+  readonly call: Call
+  readonly host: Host
+  readonly identity: Identity
+  readonly questions: readonly Question[]
+}
+
+/** Asks once for all the calls, and gives who approved. A denial is that of the first call that has a question. */
 export async function approveUpFront(
-  call: AdmittedCall,
-  asking: Asking,
-  guardQuestions: readonly Question[],
-): Promise<Pick<ApprovedCall, 'approvals'> & { approvedBy: string | null }> {
-  const { graph, action } = call
-  const questions = [
-    ...guardQuestions,
-    ...(asking.host.server ? unprovenClick(graph, action, asking.caller) : []),
-    ...questionsUpFront(call),
-  ]
-  if (questions.length === 0) return { approvals: new Map(), approvedBy: null }
-  const approvedBy = await requireApproval(call, asking, call, questions)
-  return { approvals: new Map(questions.map(({ key }) => [key, approvedBy])), approvedBy }
+  all: readonly ToApprove[],
+): Promise<{ by?: string; denial?: { of: ToApprove; error: unknown } }> {
+  const asked = new Set<string>()
+  const subjects = all.flatMap(({ admitted, questions }) => {
+    // The question of an action that several of them reach is shown once.
+    const isNew = ({ key, text, actionId }: Question): boolean =>
+      actionId === admitted.action.id || !asked.has(key + text)
+    const unasked = questions.filter(isNew)
+    for (const { key, text } of questions) asked.add(key + text)
+    return unasked.length > 0 ? { ...admitted, questions: unasked } : []
+  })
+  const first = all.find(({ questions }) => questions.length > 0)
+  if (!first) return {}
+  const { host, call } = first
+  try {
+    const calls = all.map(({ admitted }) => admitted)
+    return { by: await requireApproval(calls, { host, signal: call.signal }, subjects) }
+  } catch (error) {
+    return { denial: { of: first, error } }
+  }
 }
 
 /** Asks what was not answered up front. Gives who approved, or null if nothing needs approval. */
@@ -55,22 +75,22 @@ export async function approveChild(
     ...(stepQuestion ? [{ actionId: child.action.id, key: 'step', text: stepQuestion }] : []),
   ]
   if (questions.length === 0) return approvedBefore ?? null
-  return requireApproval(call, asking, child, questions)
+  return requireApproval([call], asking, [{ ...child, questions, redactor: call.redactor }])
 }
 
 async function requireApproval(
-  call: AdmittedCall,
+  calls: readonly AdmittedCall[],
   { host, signal }: Asking,
-  { action, inputs }: Subject,
-  questions: readonly Question[],
+  subjects: readonly Asked[],
 ): Promise<string> {
-  const shown = call.redactor.json(inputs)
-  const texts = questions.map(({ text }) => call.redactor.text(text))
+  const { action, inputs, redactor } = subjects[0]!
+  const questions = subjects.flatMap((subject) => subject.questions)
+  const effect = EFFECTS.findLast((one) => subjects.some((each) => each.action.effect === one))
   const answer = await host.approve?.({
     actionId: action.id,
-    effect: action.effect,
-    inputs: shown,
-    question: approvalText(action, shown, texts),
+    effect: effect ?? action.effect,
+    inputs: redactor.json(inputs),
+    question: subjects.map(textOf).join('\n'),
     signal,
   })
   if (signal?.aborted) throw cancelled()
@@ -81,20 +101,29 @@ async function requireApproval(
       `${action.id} was not approved, so it was not run. Do not try again unless asked to.`,
     )
   }
-  throw questions.find(({ unanswered }) => unanswered)?.unanswered ?? noOneToAsk(call, action)
+  throw questions.find(({ unanswered }) => unanswered)?.unanswered ?? noOneToAsk(calls, action)
+}
+
+function textOf({ action, inputs, questions, redactor }: Asked): string {
+  const texts = questions.map(({ text }) => redactor.text(text))
+  return approvalText(action, redactor.json(inputs), texts)
 }
 
 /** Even for a step, the command is that of the whole call, since a person would repeat all of it. */
-function noOneToAsk({ action: called, inputs, redactor }: AdmittedCall, { id }: Action): Failure {
+function noOneToAsk(calls: readonly AdmittedCall[], { id }: Action): Failure {
   const marker = agentShellMarker(process.env)
   const whyNoOne = marker
     ? `${marker} shows that this is an agent's shell, where nothing approves`
     : 'no one can be asked here'
-  const command = commandFor(called, redactor.json(inputs) as InputValues)
   return new Failure(
     'CONFIRMATION_REQUIRED',
     `${id} needs a person's approval, and ${whyNoOne}. ` +
       `A person can run it in a terminal, from the repository root:\n  ` +
-      (command.length <= LONGEST_COMMAND ? command : `${commandFor(called, {})} --inputs=<file>`),
+      calls.map(commandOf).join(' && '),
   )
+}
+
+function commandOf({ action, inputs, redactor }: AdmittedCall): string {
+  const command = commandFor(action, redactor.json(inputs) as InputValues)
+  return command.length <= LONGEST_COMMAND ? command : `${commandFor(action, {})} --inputs=<file>`
 }

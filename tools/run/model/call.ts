@@ -4,6 +4,7 @@ import type { Caller } from '../../define/caller.js'
 import type { Config } from '../../define/config.js'
 import type { HookContext } from '../../define/git-hook.js'
 import type { InputValues } from '../../define/inputs.js'
+import type { Result } from '../../define/result.js'
 import type { Grants } from '../../policy/grants.js'
 import type { Snapshot } from '../../process/protocol.js'
 import type { FinishedStep } from '../../state/journal.js'
@@ -15,6 +16,8 @@ export interface GivenInputs {
   problems?: string[]
   /** `--force`. It is read with the inputs, since an input of that name takes the flag. */
   force?: boolean
+  /** `--all-files`, which is read likewise. */
+  allFiles?: boolean
   /** A model wrote the values, and may have sent a number, a boolean or a list as a string. */
   byModel?: boolean
   /** A person gave the values, so an input with `outside` may leave the repository. */
@@ -32,6 +35,8 @@ export interface Call {
   id: string
   /** Where one action's tool name is like another's id, the tool is meant. */
   byToolName?: boolean
+  /** The id stood where a command may, so a wrong one may be a mistyped command. */
+  orCommand?: boolean
   caller: Caller
   /** The conversation, for an agent. */
   sessionId?: string
@@ -41,6 +46,10 @@ export interface Call {
   /** Hears what is wrong with each input, for a form to show beside its field. */
   onInputFault?: InputFaultListener
   onEvent?: EventListener
+  /** It is approved, and its turn has come. Not for one that has already run as another's need. */
+  onStart?: () => void
+  /** It has succeeded, and the next of several calls waits for this. */
+  onDone?: (result: Result) => void | Promise<void>
   signal?: AbortSignal
   /** The id of a workflow's failed run, whose steps that succeeded are not run again. */
   resume?: string
@@ -72,6 +81,8 @@ export interface AdmittedCall extends Readonly<Grants> {
   readonly hook?: HookContext
   /** No result of the cache is used. */
   readonly force?: boolean
+  /** `staged` steps get every tracked match, and nothing is hidden or staged. */
+  readonly allFiles?: boolean
   /** What `--resume` takes over from an earlier run. */
   readonly keptSteps?: ReadonlyMap<string, FinishedStep>
 }

@@ -4,6 +4,7 @@ import type { Host } from '../model/host.js'
 import type { Outcome } from '../model/outcome.js'
 import type { Inherited, Run } from '../model/run.js'
 import type { RunOutput } from '../output/run-output.js'
+import type { AllFiles } from '../staged/all-files.js'
 import type { Staging } from '../staged/staging.js'
 import { CallSecrets } from './call-secrets.js'
 import { CallServices } from './call-services.js'
@@ -17,7 +18,9 @@ export interface Shared {
   readonly services: CallServices
   readonly secrets: CallSecrets
   /** Present in a call that works on what is staged. */
-  readonly staging?: Staging
+  readonly staging?: Staging | AllFiles
+  /** Another call runs after this one, and may need its services. */
+  readonly isFollowed?: boolean
 }
 
 export function newShared(call: ApprovedCall): Shared {

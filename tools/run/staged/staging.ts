@@ -1,6 +1,5 @@
 import { join } from 'node:path'
 import { messageOf } from '../../base/errors.js'
-import { Turns } from '../../base/turns.js'
 import type { Step } from '../../catalog/step.js'
 import { Failure } from '../../define/failure.js'
 import { headCommit } from '../../process/head-commit.js'
@@ -13,6 +12,7 @@ import { HiddenWork } from './hidden-work.js'
 import { matchStaged } from './match.js'
 import type { Change, Repository } from './repository.js'
 import { notePutBack } from './staging-lock.js'
+import { StepTurns } from './step-turns.js'
 
 /** The index and the work tree during one call. Neither is touched until something is to run. */
 export class Staging {
@@ -20,15 +20,16 @@ export class Staging {
   private head: string | null = null
   private hiding: Promise<void> | undefined
   private begun: { backup: Backup; hidden: HiddenWork; fixes: Fixes } | undefined
-  /** By the run of a workflow. */
-  private readonly turns = new Map<string, Turns>()
+  private readonly turns: StepTurns
 
   constructor(
     private readonly call: ApprovedCall,
     private readonly runId: string,
     private readonly repository: Repository,
     private readonly note: Note,
-  ) {}
+  ) {
+    this.turns = new StepTurns(call.graph)
+  }
 
   async inputsFor(
     staged: NonNullable<Step['staged']>,
@@ -43,22 +44,14 @@ export class Staging {
     }))
   }
 
-  /** A fix runs alone, or the changes of another step would be staged as if the fix made them. */
   async aroundStep<End extends { status: string }>(
     workflowRunId: string,
     step: Step,
     work: () => Promise<End>,
   ): Promise<End> {
-    const { graph } = this.call
-    const reached = graph.reach(graph.get(step.uses))
-    const turns = this.turns.get(workflowRunId) ?? new Turns()
-    this.turns.set(workflowRunId, turns)
     // Before its inputs are checked: a staged file may be missing from the work tree.
     if (step.staged || step.fix) await this.hideUnstaged()
-    if (step.fix) return turns.alone(() => this.fix(step, work))
-    const holdsAFix = reached.some(({ steps = {} }) => Object.values(steps).some(({ fix }) => fix))
-    if (holdsAFix) return turns.alone(work)
-    return reached.every(({ effect }) => effect === 'read') ? work() : turns.shared(work)
+    return this.turns.take(workflowRunId, step, step.fix ? () => this.fix(step, work) : work)
   }
 
   async finish(succeeded: boolean): Promise<void> {

@@ -30,7 +30,9 @@ export async function runStep(stepping: Stepping, at: StepAtHand): Promise<StepE
   const { name, step } = at
   const { staging } = scope.shared
   const staged = step.staged && (await staging?.inputsFor(step.staged))
-  if (step.staged && !staged) return skipped('no staged file matches')
+  if (step.staged && !staged) {
+    return skipped(`no ${scope.call.allFiles ? 'tracked' : 'staged'} file matches`)
+  }
   if (step.if === false) return skipped('its condition is false')
 
   // The worker that runs a step's functions is a process like any other.

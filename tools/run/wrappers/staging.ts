@@ -5,6 +5,7 @@ import { Failure } from '../../define/failure.js'
 import { openBackups, pruneBackups } from '../../state/backups.js'
 import { failed, failedOutcome } from '../model/outcome.js'
 import { withRun, type Scope, type Wrapper } from '../scope/scope.js'
+import { AllFiles } from '../staged/all-files.js'
 import type { Note } from '../staged/backup.js'
 import { gitEnvironment } from '../staged/git-environment.js'
 import { recoverLeftWork, untold } from '../staged/left-work.js'
@@ -24,13 +25,10 @@ const PATIENCE_MS = 30_000
 
 /** For a call that checks a commit: whatever it hides comes back, however it ends. */
 export const withStaging: Wrapper = async (scope, next) => {
-  const { call, host, shared, run } = scope
-  const { runId, caller } = run.identity
+  const { call, shared, run } = scope
+  const { runId } = run.identity
   const note = noteTo(scope)
-  const repository = await Repository.open(call.root, {
-    confine: host.confine,
-    ...gitEnvironment(call, caller === 'agent' || host.server !== undefined),
-  })
+  const repository = await openRepository(scope)
   const release = await takeTurn(scope, repository)
   try {
     const staging = new Staging(call, runId, repository, note)
@@ -49,6 +47,12 @@ export const withStaging: Wrapper = async (scope, next) => {
   }
 }
 
+/** In place of `withStaging`. It moves nothing, so it has nothing to lock or to put back. */
+export const withAllFiles: Wrapper = async (scope, next) => {
+  const staging = new AllFiles(scope.call.graph, await openRepository(scope))
+  return next({ ...scope, shared: { ...scope.shared, staging } })
+}
+
 /** Unstaged changes are hidden only once some action is about to run. */
 export const withUnstagedHidden: Wrapper = async (scope, next) => {
   await scope.shared.staging?.hideUnstaged()
@@ -59,6 +63,13 @@ export const withUnstagedHidden: Wrapper = async (scope, next) => {
 export const withLeftWorkBack: Wrapper = async (scope, next) => {
   tell(scope, await recoverLeftWork(scope.call.root))
   return next(scope)
+}
+
+function openRepository({ call, host, run }: Scope): Promise<Repository> {
+  return Repository.open(call.root, {
+    confine: host.confine,
+    ...gitEnvironment(call, run.identity.caller === 'agent' || host.server !== undefined),
+  })
 }
 
 /** Gives the way to end the turn. */

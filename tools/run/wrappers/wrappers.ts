@@ -9,7 +9,7 @@ import { withNeeds } from './needs.js'
 interface Entry {
   appliesTo(scope: Scope): unknown
   /** Most calls need none of them, and so load none. */
-  load(): Wrapper | Promise<Wrapper>
+  load(scope: Scope): Wrapper | Promise<Wrapper>
 }
 
 const HOOKS_THAT_JUDGE_THE_INDEX = ['pre-commit', 'pre-merge-commit']
@@ -23,14 +23,15 @@ const WRAPPERS: readonly Entry[] = [
   {
     // Not in a supervisor, which would keep a person's work hidden for as long as a service runs.
     appliesTo: (scope) => isTopRun(scope.run) && !scope.run.onReady && usesTheIndex(scope),
-    load: async () => (await import('./staging.js')).withStaging,
+    load: async ({ call }) =>
+      (await import('./staging.js'))[call.allFiles ? 'withAllFiles' : 'withStaging'],
   },
   {
     appliesTo: ({ shared, run }) => shared.staging && !run.action.steps,
     load: async () => (await import('./staging.js')).withUnstagedHidden,
   },
   {
-    appliesTo: (scope) => isTopRun(scope.run) && reachesAService(scope),
+    appliesTo: (scope) => isTopRun(scope.run) && !scope.shared.isFollowed && reachesAService(scope),
     load: async () => (await import('../services/dependents.js')).withServicesStoppedAfter,
   },
   {
@@ -66,7 +67,7 @@ const WRAPPERS: readonly Entry[] = [
 export function wrapped(body: Body): Body {
   return WRAPPERS.reduceRight<Body>(
     (next, entry) => async (scope) =>
-      entry.appliesTo(scope) ? (await entry.load())(scope, next) : next(scope),
+      entry.appliesTo(scope) ? (await entry.load(scope))(scope, next) : next(scope),
     body,
   )
 }

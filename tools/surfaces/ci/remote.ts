@@ -1,5 +1,7 @@
 import { invokeRemotely } from '../../api/dispatch.js'
+import type { GivenInputs } from '../../api/inputs.js'
 import type { Call } from '../../api/invoke.js'
+import type { Action } from '../../catalog/action.js'
 import type { ScriptStore } from '../../catalog/script-store.js'
 import { EXIT_CODES } from '../../define/result.js'
 import { interruptSignal } from '../cli/interrupts.js'
@@ -23,8 +25,15 @@ export async function runRemotely(
   signal.addEventListener('abort', () => {
     setTimeout(() => process.exit(EXIT_CODES.CANCELLED), FLUSH_MS).unref()
   })
+  const readInputs = async (action: Action): Promise<GivenInputs> => {
+    const given = (await call.readInputs?.(action)) ?? { values: call.inputs }
+    if (given.allFiles)
+      throw new UsageError('--remote does not go with --all-files. Leave one out.')
+    return given
+  }
   const result = await invokeRemotely(store, {
     ...call,
+    readInputs,
     signal,
     onStart: (ref, url) => complain(`Running the branch ${ref} as GitHub has it: ${url}`),
     onStatus: (status) =>

@@ -64,7 +64,7 @@ export const COMMANDS: readonly Command[] = [
   ),
   command(
     'run <id>',
-    'Run an action. With --help, show its inputs',
+    'Run an action, or several in order. With --help, show its inputs',
     OWN_RUN_FLAGS,
     async () => (await import('./commands/run.js')).run,
   ),
@@ -150,7 +150,7 @@ export const COMMANDS: readonly Command[] = [
   command(
     'hooks run <hook>',
     'Run the actions of a git hook. What follows is passed on as its arguments',
-    {},
+    { 'all-files': OWN_RUN_FLAGS['all-files'] },
     async () => (await import('../hooks/run.js')).run,
   ),
   command(
@@ -234,3 +234,11 @@ export const COMMANDS: readonly Command[] = [
     async () => (await import('./commands/completion.js')).completion,
   ),
 ]
+
+/** `ops <id>`. */
+export const RUN_BY_ID_ALONE = command(
+  'run <id>',
+  'Run an action',
+  OWN_RUN_FLAGS,
+  async () => (await import('./commands/run.js')).runByIdAlone,
+)

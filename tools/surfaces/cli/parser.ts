@@ -1,6 +1,5 @@
 // Reads a command line with yargs, which takes a fifth of a short run to load and set up.
 import yargs, { type Argv } from 'yargs'
-import { didYouMean } from '../../base/suggest.js'
 import { nameOf, type Command } from './command.js'
 import { COMMANDS } from './commands.js'
 import { programName } from './program-name.js'
@@ -40,15 +39,11 @@ export function showOverview(argv: string[]): number {
   const names = COMMANDS.map((command) => nameOf(command).join(' '))
   const family = names.filter((name) => name.startsWith(`${first} `))
   const asksForHelp = argv.some((word) => ['help', '--help', '-h'].includes(word))
-  if (!asksForHelp && !first.startsWith('-')) {
-    if (family.length > 0) {
-      throw new UsageError(`Choose one of: ${ops} ${family.join(`, ${ops} `)}.`)
-    }
-    const next = didYouMean(first, names) || ` To run an action: ${ops} run ${first}`
-    throw new UsageError(`There is no command "${first}".${next}`)
+  if (!asksForHelp && family.length > 0) {
+    throw new UsageError(`Choose one of: ${ops} ${family.join(`, ${ops} `)}.`)
   }
   const parser = baseParser(ops, asksForHelp ? ['--help'] : argv)
-    .usage(`${ops} <command>`)
+    .usage(`${ops} <command>\n${ops} <id>...  is short for "${ops} run <id>..."`)
     .version(VERSION)
   for (const { usage, describe } of COMMANDS) parser.command(usage, describe)
   parser.parseSync()

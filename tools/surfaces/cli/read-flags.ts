@@ -9,14 +9,26 @@ import type { InputScalar, InputValues } from '../../define/inputs.js'
 import { programName } from './program-name.js'
 import { OWN_RUN_FLAGS } from './run-arguments.js'
 
+export interface ReadFlags {
+  values: InputValues
+  problems: string[]
+  /** The words that belong to no flag. */
+  bare: string[]
+  /** What follows `--` for the positional inputs, where none has `rest`. It is never an id. */
+  literal: string[]
+}
+
+/** Not a flag. A negative number is a value. */
+export function isBare(word: string): boolean {
+  return !/^-[^\d.]/.test(word)
+}
+
 /** Reads inputs from the words of a command line. `cwd` is where it was typed: `""` or `"src/"`. */
-export function readFlags(
-  action: Action,
-  words: string[],
-  cwd: string,
-): { values: InputValues; problems: string[] } {
+export function readInputFlags(action: Action, words: string[], cwd: string): ReadFlags {
   const given = new Map<Arg, InputScalar[]>()
   const problems: string[] = []
+  const bare: string[] = []
+  let literal: string[] = []
   const argOf = (flag: string): Arg | undefined =>
     action.args.find(({ name }) => flag === flagName(name) || flag === name)
   const give = (arg: Arg, text: string): void => {
@@ -31,6 +43,7 @@ export function readFlags(
       const rest = words.slice(index + 1)
       const arg = action.args.find((candidate) => candidate.rest)
       if (arg) for (const text of rest) give(arg, text)
+      else if (action.args.some(({ positional }) => positional)) literal = rest
       else if (rest.length > 0) problems.push(`Nothing can follow --: no input has "rest: true".`)
       break
     }
@@ -46,7 +59,7 @@ export function readFlags(
         problems.push(`Write --${flag}=${words[++index]}, with the equals sign.`)
       }
     } else if (arg) {
-      const isValue = next !== undefined && !/^-[^\d.]/.test(next)
+      const isValue = next !== undefined && isBare(next)
       if (!isValue) {
         problems.push(
           `--${flag} needs a value. For one that starts with -, write --${flag}=-value.`,
@@ -54,6 +67,8 @@ export function readFlags(
       } else if (words[++index] !== '') give(arg, next)
     } else if (negated && isSwitch(negated) && attached === undefined) {
       give(negated, 'false')
+    } else if (isBare(word)) {
+      bare.push(word)
     } else {
       problems.push(unknownWord(action, word, flag))
     }
@@ -63,7 +78,7 @@ export function readFlags(
     arg.name,
     arg.list || all.length > 1 ? all : all[0],
   ])
-  return { values: Object.fromEntries(entries) as InputValues, problems }
+  return { values: Object.fromEntries(entries) as InputValues, problems, bare, literal }
 }
 
 /** What a person typed in the folder `cwd`, as the input's type. */

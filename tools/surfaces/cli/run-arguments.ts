@@ -19,11 +19,12 @@ export const OWN_RUN_FLAGS = {
   plan: { type: 'boolean', describe: 'Show what would run and be asked, and run nothing' },
   remote: { type: 'boolean', describe: 'Run it on GitHub Actions, and wait for it' },
   force: { type: 'boolean', describe: 'Run, whatever the cache holds' },
+  'all-files': { type: 'boolean', describe: 'Give "staged" steps every tracked file that matches' },
   'exit-code': { type: 'boolean', describe: 'When a command fails, exit with its status, not 1' },
 } as const
 
 /** An input may have one of these names, and then the flag is the input's. */
-const YIELDING_FLAGS = ['exit-code', 'force'] as const
+const YIELDING_FLAGS = ['exit-code', 'force', 'all-files'] as const
 type YieldingFlag = (typeof YIELDING_FLAGS)[number]
 
 export interface SplitArguments {

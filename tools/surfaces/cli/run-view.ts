@@ -71,6 +71,12 @@ export class RunView {
     return this.write(event.stream, event.chunk)
   }
 
+  /** Says which of several actions comes next. */
+  announce(text: string): void {
+    complain(`${this.isMidLine ? '\n' : ''}ops: ${text}`)
+    this.isMidLine = false
+  }
+
   /** Leaves the terminal to `approve` while it asks. */
   whileAsking(approve: Approver): Approver {
     return async (request) => {

@@ -14,8 +14,18 @@ import { settleGitVariables } from './git-variables.js'
 import { actionsOf } from './hook-actions.js'
 import { controllingTerminal } from './terminal.js'
 
+interface HookOptions {
+  hook: string
+  args?: string[]
+  'all-files'?: boolean
+}
+
 /** Runs the actions of a hook one after another, up to the first that fails. */
-export async function run({ hook, args = [] }: { hook: string; args?: string[] }): Promise<number> {
+export async function run({
+  hook,
+  args = [],
+  'all-files': allFiles,
+}: HookOptions): Promise<number> {
   const name = GIT_HOOKS.find((known) => known === hook)
   if (!name) {
     const next = didYouMean(hook, GIT_HOOKS) || ` They are ${GIT_HOOKS.join(', ')}.`
@@ -34,7 +44,14 @@ export async function run({ hook, args = [] }: { hook: string; args?: string[] }
       const view = new RunView(store.root, streams)
       const result = await invoke(
         store,
-        { id, caller: 'hook', hook: { name, args, stdin }, signal, onEvent: view.onEvent },
+        {
+          id,
+          caller: 'hook',
+          hook: { name, args, stdin },
+          readInputs: () => ({ values: undefined, allFiles }),
+          signal,
+          onEvent: view.onEvent,
+        },
         {
           streams,
           terminal: streams.terminal?.isControlling,

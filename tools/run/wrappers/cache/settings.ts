@@ -10,6 +10,7 @@ export async function settingsOf({ call, secrets, run }: Subject): Promise<Hashe
     ['the inputs', run.inputs],
     ['the config', config],
   ]
+  if (call.allFiles && run.action.steps) parts.push(['--all-files', true])
   for (const action of graph.reach(run.action)) {
     const { env, namesInFiles } = await secrets.grantNow(action)
     const inline = Object.values(action.steps ?? {}).map((step) => [step.cwd, step.env])

@@ -1,30 +1,31 @@
-import { relative } from 'node:path'
 import { isatty } from 'node:tty'
 import type { GivenInputs } from '../../../api/inputs.js'
-import type { Call } from '../../../api/invoke.js'
-import { invoke } from '../../../api/invoke.js'
-import { plan, type Plan } from '../../../api/plan.js'
-import { isRecord } from '../../../base/json.js'
+import { invokeInOrder, type Call } from '../../../api/invoke.js'
+import { planInOrder } from '../../../api/plan.js'
+import { didYouMean } from '../../../base/suggest.js'
+import { quote } from '../../../base/text.js'
 import type { Action } from '../../../catalog/action.js'
 import { loadAction } from '../../../catalog/load-catalog.js'
+import { COMMAND_WORDS } from '../../../catalog/names.js'
 import type { ScriptStore } from '../../../catalog/script-store.js'
 import type { Approver } from '../../../define/approval.js'
-import { EXIT_CODES } from '../../../define/result.js'
+import { Failure } from '../../../define/failure.js'
+import { EXIT_CODES, type Result } from '../../../define/result.js'
 import { BROKEN_PIPE, statusOfCommand } from '../../../process/describe-exit.js'
 import { ownStreams, type OwnStreams } from '../../../process/own-streams.js'
-import { withMissingInputs } from '../ask/missing-inputs.js'
 import { argRows } from '../describe-arg.js'
+import { givenInputs, wordsFor } from '../given-inputs.js'
 import { interruptSignal } from '../interrupts.js'
 import { openStore } from '../open-store.js'
 import { oneLine, print, printJson } from '../output.js'
 import { printPlan } from '../plan-view.js'
-import { programName } from '../program-name.js'
 import { terminalApprover } from '../prompt.js'
-import { readFlags } from '../read-flags.js'
-import { readJsonInputs } from '../read-json.js'
-import { isTakenBy, OWN_RUN_FLAGS, takeYieldingFlags } from '../run-arguments.js'
+import { isTakenBy, OWN_RUN_FLAGS } from '../run-arguments.js'
 import { RunView, showPrompts } from '../run-view.js'
+import { mayNameSeveral, type RunWords } from '../run-words.js'
 import { columns } from '../table.js'
+import { UsageError } from '../usage-error.js'
+import { usageOf } from '../usage.js'
 
 export interface RunOptions {
   id: string
@@ -38,70 +39,127 @@ export interface RunOptions {
   wantsHelp?: boolean
 }
 
+/** One id of the command line. */
+interface Part {
+  call: Call
+  /** Known once the call is admitted. */
+  action?: Action
+}
+
 export async function run(
   options: RunOptions,
-  more?: Pick<Call, 'detach' | 'sessionId'>,
+  more?: Pick<Call, 'detach' | 'sessionId' | 'orCommand'>,
   store = openStore(),
 ): Promise<number> {
   if (options.wantsHelp) return runHelp(store, options)
-  const { inputWords = [] } = options
-  const streams = await streamsFor(options)
-  const view = options.json ? undefined : new RunView(store.root, streams)
-  const folder = relative(store.root, process.cwd())
-  const cwd = folder && `${folder}/`
+  let words = await wordsOfSeveral(store, options)
+  const named = words?.named.map(({ action }) => action) ?? []
+  if (named.length > 1) {
+    await (await import('../several-ids.js')).requireAnOrder(store, named, { ...options, ...more })
+  }
 
-  let isWorkflow = false
-  let isScript = false
-  let passesStatusOn = false
   let signal: AbortSignal | undefined = undefined
-  const readInputs = async (action: Action): Promise<GivenInputs> => {
-    isWorkflow = action.steps !== undefined
-    isScript = action.exec === undefined
-    const taken = takeYieldingFlags(action, inputWords)
-    passesStatusOn = taken.flags['exit-code'] ?? false
-    const { values, problems } = readFlags(action, taken.inputWords, cwd)
-    const fromFile = options.inputs === undefined ? {} : await readJsonInputs(options.inputs)
-    const given = { values: isRecord(fromFile) ? { ...fromFile, ...values } : fromFile, problems }
-    const asking = { root: store.root, action, cwd, signal }
-    const mayAsk = !options.json && options.inputs !== '-'
-    return {
-      ...(mayAsk ? await withMissingInputs(given, asking) : given),
-      force: taken.flags.force,
+  const parts = [options.id, ...named.slice(1).map(({ id }) => id)].map((id, index) => {
+    const readInputs = async (action: Action): Promise<GivenInputs> => {
+      part.action = action
+      words ??= await wordsFor(store, action, options)
+      return givenInputs(store, words, index, { ...options, signal })
     }
+    const part: Part = { call: { id, caller: 'cli', readInputs, resume: options.resume, ...more } }
+    return part
+  })
+  const calls = parts.map(({ call }) => call)
+  if (options.remote) {
+    return (await import('../../ci/remote.js')).runRemotely(store, calls[0]!, options)
   }
-  const call: Call = {
-    id: options.id,
-    caller: 'cli',
-    readInputs,
-    resume: options.resume,
-    ...more,
+  if (options.plan) return showPlans(store, calls, options)
+
+  signal = interruptSignal()
+  const { results, view } = await invokeAndShow(store, parts, options, signal)
+  if (options.json) printJson(parts.length > 1 ? results : results[0])
+  const last = results.at(-1)!
+  if (!last.error) return 0
+  const passesStatusOn = words?.flags['exit-code']
+  if (passesStatusOn && view?.lostItsReader(last)) return BROKEN_PIPE
+  return (passesStatusOn && statusOfCommand(last)) || EXIT_CODES[last.error.code]
+}
+
+/** `ops <id>`, whose word may be a mistyped command, also where there is no repository. */
+export async function runByIdAlone(options: RunOptions): Promise<number> {
+  let store: ScriptStore
+  try {
+    store = openStore()
+  } catch (error) {
+    const nearest = didYouMean(options.id, COMMAND_WORDS)
+    throw nearest ? new UsageError(`There is no command ${quote(options.id)}.${nearest}`) : error
   }
-  const terminal = isatty(0) && isatty(1)
-  if (options.remote) return (await import('../../ci/remote.js')).runRemotely(store, call, options)
-  if (options.plan) return showPlan(await plan(store, call, { terminal }), options)
+  return run(options, { orCommand: true }, store)
+}
+
+/** Further ids must be known before the first call is made. */
+async function wordsOfSeveral(
+  store: ScriptStore,
+  options: RunOptions,
+): Promise<RunWords | undefined> {
+  if (!mayNameSeveral(options.inputWords ?? [])) return undefined
+  try {
+    return await wordsFor(store, (await loadAction(store, options.id)).action, options)
+  } catch (error) {
+    // The call meets the same fault, and gives it as a Result with an audit record.
+    if (error instanceof Failure) return undefined
+    throw error
+  }
+}
+
+async function invokeAndShow(
+  store: ScriptStore,
+  parts: readonly Part[],
+  options: RunOptions,
+  signal: AbortSignal,
+): Promise<{ results: Result[]; view: RunView | undefined }> {
+  const streams = await streamsFor(options)
+  const newView = (): RunView | undefined =>
+    options.json ? undefined : new RunView(store.root, streams)
+  // The view of the call that runs, and before any does, of the question.
+  let view = newView()
+  let running: Part | undefined
+  const finish = async (result: Result): Promise<void> => {
+    const { steps, exec } = running?.action ?? {}
+    if (running ?? result.error)
+      await view?.finish(result, { isWorkflow: !!steps, isScript: !exec })
+    else view?.announce(`${result.actionId} has run already`)
+    running = undefined
+  }
+  const calls = parts.map((part, index): Call => {
+    let onEvent: NonNullable<Call['onEvent']> = showPrompts(streams)
+    const onStart = (): void => {
+      running = part
+      if (parts.length > 1) view?.announce(part.action?.id ?? '')
+      if (index > 0) view = newView()
+      onEvent = view?.onEvent ?? onEvent
+    }
+    return { ...part.call, signal, onStart, onEvent: (event) => onEvent(event), onDone: finish }
+  })
 
   let ask: Approver | undefined
   const approve: Approver = (request) =>
     options.yes
       ? { by: '--yes' }
       : (ask ??= terminalApprover(process.stdin, process.stderr, streams.terminal))(request)
-  signal = interruptSignal()
-  const result = await invoke(
-    store,
-    { ...call, signal, onEvent: view?.onEvent ?? showPrompts(streams) },
-    {
-      terminal,
-      streams,
-      showsOutput: !options.json,
-      approve: view?.whileAsking(approve) ?? approve,
-    },
-  )
+  // Each view listens for the end of stdout.
+  process.stdout.setMaxListeners(process.stdout.getMaxListeners() + parts.length)
+  const results = await invokeInOrder(store, calls, {
+    terminal: hasTerminal(),
+    streams,
+    showsOutput: !options.json,
+    approve: (request) => (view?.whileAsking(approve) ?? approve)(request),
+  })
+  await finish(results.at(-1)!)
+  return { results, view }
+}
 
-  if (view) await view.finish(result, { isWorkflow, isScript })
-  else printJson(result)
-  if (!result.error) return 0
-  if (passesStatusOn && view?.lostItsReader(result)) return BROKEN_PIPE
-  return (passesStatusOn && statusOfCommand(result)) || EXIT_CODES[result.error.code]
+function hasTerminal(): boolean {
+  return isatty(0) && isatty(1)
 }
 
 /** `--inputs -` uses stdin up, and `--json` shows no output. */
@@ -113,23 +171,27 @@ async function streamsFor({ inputs, json }: RunOptions): Promise<OwnStreams> {
   }
 }
 
-function showPlan(planned: Plan, { json }: RunOptions): number {
-  if (json) printJson(planned)
-  else printPlan(planned)
+async function showPlans(store: ScriptStore, calls: Call[], { json }: RunOptions): Promise<number> {
+  const plans = await planInOrder(store, calls, { terminal: hasTerminal() })
+  if (json) printJson(plans.length > 1 ? plans : plans[0])
+  for (const [index, planned] of json ? [] : plans.entries()) {
+    if (index > 0) print('')
+    printPlan(planned)
+  }
   return 0
 }
 
 async function runHelp(store: ScriptStore, { id }: RunOptions): Promise<number> {
   const { action, graph } = await loadAction(store, id)
   const { printGuide } = await import('../guide-view.js')
-  const rest = action.args.find((arg) => arg.rest)
   const ownFlags = Object.entries(OWN_RUN_FLAGS).filter(([name]) => !isTakenBy(action, name))
   const ownRows = ownFlags.map(([name, flag]): [string, string] => [
     `--${name}${flag.type === 'string' ? '=<value>' : ''}`,
     flag.describe,
   ])
-  print(`${programName()} run ${action.id} [flags]${rest ? ` [-- ${rest.name}...]` : ''}\n`)
+  print(`${usageOf(action)}\n`)
   print(`${oneLine(action.description)}\n`)
+  if (action.aliases) print(`Aliases: ${action.aliases.join(', ')}\n`)
   if (action.args.length > 0) print(`Inputs:\n${columns(argRows(action.args))}\n`)
   printGuide(action, graph)
   print(`Options:\n${columns(ownRows)}`)

@@ -1,10 +1,11 @@
-import type { Action } from '../../../catalog/action.js'
+import type { Action, Arg } from '../../../catalog/action.js'
 import { isSwitch } from '../../../catalog/input-types.js'
-import { flagName, idFromTyped } from '../../../catalog/names.js'
+import { COMMAND_WORDS, flagName, idFromTyped } from '../../../catalog/names.js'
 import { findCommand, nameOf, takesInputs, type Command } from '../command.js'
-import { COMMANDS } from '../commands.js'
+import { COMMANDS, RUN_BY_ID_ALONE } from '../commands.js'
 import {
   oneOf,
+  runnableIds,
   VALUES,
   valuesOfInput,
   type Candidate,
@@ -25,13 +26,25 @@ export async function candidates(
   typed: string,
 ): Promise<Offer> {
   const subcommands = nextCommandWords(before)
-  const command = findCommand(COMMANDS, before)
+  if (before.length === 0) {
+    const ids = await runnableIds(repository, typed)
+    return matching(
+      [...subcommands, ...ids.filter(({ word }) => !COMMAND_WORDS.includes(word))],
+      typed,
+    )
+  }
+  const named = findCommand(COMMANDS, before)
+  const command =
+    named ??
+    (findAction(repository, before[0]) && !COMMAND_WORDS.includes(before[0]!)
+      ? RUN_BY_ID_ALONE
+      : undefined)
   if (!command) return matching(subcommands, typed)
 
-  const words = before.slice(nameOf(command).length)
+  const words = named ? before.slice(nameOf(named).length) : before
   const own = flagsOfCommand(command)
   const [id = ''] = takesInputs(command) ? positionalsIn(words, own) : []
-  const action = repository.actions.find((each) => each.id === idFromTyped(id))
+  const action = findAction(repository, id)
   const flags = [...flagsOfAction(action), ...own]
   const offer = async (values: Values | undefined, start: string): Promise<Offer> => {
     const offered = (await values?.(repository, start)) ?? []
@@ -48,10 +61,51 @@ export async function candidates(
   const waiting = flags.find(({ word, takesValue }) => takesValue && word === words.at(-1))
   if (waiting) return offer(waiting.values, typed)
 
+  if (action) {
+    const next = nextBareWord(repository, action, words, positionalsIn(words, flags).slice(1))
+    if (next) return offer(valuesOfInput(next), typed)
+    const takesMoreIds =
+      nameOf(command).join(' ') === 'run' &&
+      !flagsOfAction(action).some(({ word }) => isGiven(word, words))
+    return matching(
+      [...(takesMoreIds ? await runnableIds(repository, typed) : []), ...flags],
+      typed,
+    )
+  }
   const slot = command.usage.match(/[<[]\w+[>\]]/g)?.[positionalsIn(words, flags).length]
   const offered = await offer(slot ? valuesOf(command, slot) : undefined, typed)
   if (offered === 'files') return offered
   return matching([...subcommands, ...offered, ...(slot ? [] : flags)], typed)
+}
+
+function findAction({ actions }: Repository, typed = ''): Action | undefined {
+  const name = idFromTyped(typed)
+  return actions.find(({ id, aliases }) => id === name || aliases?.includes(name))
+}
+
+function isGiven(flag: string, words: string[]): boolean {
+  return words.some((word) => word.split('=')[0] === flag)
+}
+
+/** The positional input that the next bare word goes to, after the words `bare`. */
+function nextBareWord(
+  repository: Repository,
+  first: Action,
+  words: string[],
+  bare: string[],
+): Arg | undefined {
+  const openOf = (action: Action | undefined): Arg[] =>
+    (action?.args ?? []).filter(
+      ({ name, positional, list }) =>
+        positional && (list || !isGiven(`--${flagName(name)}`, words)),
+    )
+  let open = openOf(first)
+  for (const word of bare) {
+    const action = findAction(repository, word)
+    if (action && !action.internal) open = openOf(action)
+    else if (!open[0]?.list) open.shift()
+  }
+  return open[0]
 }
 
 function matching(all: Candidate[], typed: string): Candidate[] {

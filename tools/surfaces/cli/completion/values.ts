@@ -20,6 +20,8 @@ export interface Repository extends Catalog {
 
 export type Values = (repository: Repository, typed: string) => Offer | Promise<Offer>
 
+type Ids = (repository: Repository, typed: string) => Promise<Candidate[]>
+
 export function oneOf(words: readonly (string | number | true | undefined)[]): Values {
   return () => words.map((word) => ({ word: String(word) }))
 }
@@ -27,24 +29,27 @@ export function oneOf(words: readonly (string | number | true | undefined)[]): V
 const files: Values = () => 'files'
 
 /** Keeps the typed spelling, since `db:mi` must complete to `db:migrate`, not `db-migrate`. */
-function ids(isWanted: (action: Action) => unknown, runnable = true): Values {
+function ids(isWanted: (action: Action) => unknown, runnable = true): Ids {
   return async ({ root, actions }, typed) => {
-    const matches = actions.filter(
-      (each) => each.id.startsWith(idFromTyped(typed)) && !each.internal && isWanted(each),
-    )
-    return (runnable ? await allowedActions(root, matches, 'cli') : matches).map(
-      ({ id, description }) => ({ word: typed + id.slice(typed.length), description }),
-    )
+    // An action is offered once: by its id, or else by its first alias that fits.
+    const nameOf = ({ id, aliases = [] }: Action): string | undefined =>
+      [id, ...(runnable ? aliases : [])].find((name) => name.startsWith(idFromTyped(typed)))
+    const matches = actions.filter((each) => nameOf(each) && !each.internal && isWanted(each))
+    return (runnable ? await allowedActions(root, matches, 'cli') : matches).map((action) => ({
+      word: typed + nameOf(action)!.slice(typed.length),
+      description: action.description,
+    }))
   }
 }
 
+export const runnableIds = ids(() => true)
 const anyId = ids(() => true, false)
 const serviceId = ids(({ service, steps }) => service ?? steps)
 
 /** By a word of a command's usage, or by a flag. With the command's name before it, only there. */
 export const VALUES: Record<string, Values> = {
   '<id>': anyId,
-  'run <id>': ids(() => true),
+  'run <id>': runnableIds,
   'service start <id>': serviceId,
   'service stop [id]': serviceId,
   '<tool>': async ({ root, actions }) =>

@@ -1,0 +1,82 @@
+// All that can refuse a call before a person is asked.
+import type { ScriptStore } from '../catalog/script-store.js'
+import type { Result } from '../define/result.js'
+import { requireSecretsUpFront } from '../policy/grants.js'
+import { requireSandbox } from '../policy/sandbox.js'
+import { admit, trustedHost } from './admission/admit.js'
+import type { ToApprove } from './admission/approve.js'
+import { questionsUpFront, unprovenClick } from './admission/questions.js'
+import { fitForAgent, plainForAgent } from './agent/agent-result.js'
+import { guardLoops, type LoopGuard } from './agent/loop-guards.js'
+import type { Call } from './model/call.js'
+import type { Host } from './model/host.js'
+import { identify } from './model/identity.js'
+import { refuse } from './output/records.js'
+import { runAction } from './run-action.js'
+import { outlivesCall } from './services/outlives-call.js'
+
+/** A call that lacks only its approval. */
+export interface Prepared extends ToApprove {
+  readonly guard: LoopGuard
+  readonly runner: typeof runAction
+}
+
+type Preparation =
+  { prepared: Prepared; refusal?: undefined } | { prepared?: undefined; refusal: Result }
+
+/** `isFirst` is false if another call runs before it, and may still write its envFile. */
+export async function prepare(
+  store: ScriptStore,
+  call: Call,
+  offered: Host,
+  isFirst: boolean,
+): Promise<Preparation> {
+  const asTyped = identify(call)
+  const host = trustedHost(offered, call, asTyped)
+  // The whole graph is judged before any of it starts.
+  const { admitted, refusal } = await admit(store, call, host, asTyped)
+  if (refusal) {
+    const result = refuse(store.root, asTyped, refusal)
+    if (call.caller !== 'agent') return { refusal: result }
+    return { refusal: fitForAgent(store.root, plainForAgent(result, refusal.redactor, undefined)) }
+  }
+
+  const { config, graph, action, grants } = admitted
+  const identity = { ...asTyped, actionId: action.id }
+  const known = { admitted, call, host, identity }
+  try {
+    requireSecretsUpFront(config, graph, action, grants, isFirst)
+    const actions = graph.reach(action)
+    if (actions.some(({ sandbox }) => sandbox)) requireSandbox()
+    if (actions.some(({ requires }) => requires)) {
+      const { requireProgramsUpFront } = await import('./wrappers/requires/require-programs.js')
+      await requireProgramsUpFront(admitted, { confine: host.confine, signal: call.signal })
+    }
+    const runner = outlivesCall(admitted, call)
+      ? (await import('./services/detach.js')).runDetached
+      : runAction
+    const guard = await guardLoops(admitted, call, host, identity)
+    const questions = [
+      ...guard.questions,
+      ...(host.server ? unprovenClick(graph, action, identity.caller) : []),
+      ...questionsUpFront(admitted),
+    ]
+    return { prepared: { ...known, runner, guard, questions } }
+  } catch (error) {
+    return { refusal: shownToCaller(known, refused(known, error)) }
+  }
+}
+
+type Known = Pick<Prepared, 'admitted' | 'call' | 'identity'>
+
+/** Records that an admitted call did not start. */
+export function refused({ admitted, identity }: Known, error: unknown): Result {
+  const { root, redactor, inputs } = admitted
+  return refuse(root, identity, { error, redactor, inputs })
+}
+
+export function shownToCaller({ admitted, call }: Known, result: Result): Result {
+  const { root, redactor, action } = admitted
+  if (call.caller !== 'agent') return result
+  return fitForAgent(root, plainForAgent(result, redactor, action))
+}
