@@ -32,6 +32,27 @@ describe('the list', () => {
     expect(await entries()).toEqual(['Wipe'])
   })
 
+  test('shows notes without their HTML, and fills in an example without running it', async () => {
+    const { page, button, field, sees, started } = await openPanel({
+      '.ops/greet.ts': action(`command: 'echo $INPUT_WHO', requires: ['git'],
+        inputs: { who: { type: 'string', description: 'Whom', required: true } },
+        examples: [{ description: 'The team', inputs: { who: 'all of us' } }],
+        notes: '# First\\nBe **kind**. ${MARKUP} [run](javascript:alert(1))\\n- See https://example.com\\n\\n~~~\\nls'`),
+    })
+    await button('Guide').click()
+    await sees(".ops/ops run greet --who='all of us'")
+    await sees('https://git-scm.com/downloads')
+    expect(await page.locator('.notes strong').textContent()).toBe('kind')
+    expect(await page.locator('.notes').textContent()).toContain(MARKUP)
+    expect(await page.locator('.notes :is(a, img)').allTextContents()).toEqual([
+      'https://example.com',
+    ])
+    await button('Fill in The team').click()
+    expect(await field('who').inputValue()).toBe('all of us')
+    expect(started()).toEqual([])
+    await expectAccessible(page)
+  })
+
   test('follows the scripts, with a diagnostic where the broken one was', async () => {
     const { page, project, button, sees } = await openPanel({
       ...files,

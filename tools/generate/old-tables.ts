@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, posix } from 'node:path'
 import { readGeneratedCatalog } from '../catalog/generated-catalog.js'
 import { readmeFault, readmeOf, USUAL_README } from '../catalog/readme.js'
 import type { Config } from '../define/config.js'
@@ -14,7 +14,10 @@ export function findOldTables(root: string, config: Config): { path: string; byt
   const locate = (paths: (string | undefined)[]): string[] =>
     paths.filter(isUsable).flatMap((path) => unlessFailure(() => inExistingCase(root, path)) ?? [])
   const [current] = locate([readmeOf(config)])
-  const candidates = locate([USUAL_README, typeof earlier === 'string' ? earlier : undefined])
+  const candidates = locate([
+    USUAL_README,
+    typeof earlier === 'string' ? posix.normalize(earlier) : undefined,
+  ])
 
   return [...new Set(candidates)].flatMap((path) => {
     const existing = path === current ? undefined : unlessFailure(() => readExisting(root, path))

@@ -7,7 +7,7 @@ import { findLeftovers } from './leftovers.js'
 import { findOldTables } from './old-tables.js'
 import { findPackages } from './packages.js'
 import type { Content } from './replace-file.js'
-import { sameContent } from './same-content.js'
+import { hasFirstLayout, sameContent } from './same-content.js'
 import { withSection } from './section.js'
 
 export interface Write extends Content {
@@ -16,6 +16,8 @@ export interface Write extends Content {
   kind: 'create' | 'update'
   /** The whole file. */
   bytes: Buffer
+  /** The file is not stale for this, so it is written only along with one that is. */
+  onlyLayout?: boolean
 }
 
 export type Change = Write | { path: string; kind: 'remove' }
@@ -44,7 +46,12 @@ export function planChanges(root: string, catalog: Catalog): Change[] {
       : { path, kind: 'update', bytes, executable: false, irreplaceable: true },
   )
   // Old tables go first, since only the old actions.json says where one is.
-  return [...oldTables, ...changes, ...leftovers.map((path): Change => ({ path, kind: 'remove' }))]
+  const all = [
+    ...oldTables,
+    ...changes,
+    ...leftovers.map((path): Change => ({ path, kind: 'remove' })),
+  ]
+  return all.every((change) => change.kind === 'update' && change.onlyLayout) ? [] : all
 }
 
 function planWrite(root: string, file: GeneratedFile): Write | undefined {
@@ -63,8 +70,15 @@ function planWrite(root: string, file: GeneratedFile): Write | undefined {
     ? withSection(path, existing?.bytes ?? Buffer.alloc(0), file.content)
     : Buffer.from(file.content)
   const modeIsRight = !executable || existing?.executable
-  if (existing && modeIsRight && sameContent(path, existing.bytes, bytes)) return undefined
-  return { path, kind: existing ? 'update' : 'create', bytes, executable, irreplaceable: section }
+  const write: Write = {
+    path,
+    kind: existing ? 'update' : 'create',
+    bytes,
+    executable,
+    irreplaceable: section,
+  }
+  if (!existing || !modeIsRight || !sameContent(path, existing.bytes, bytes)) return write
+  return hasFirstLayout(path, existing.bytes, bytes) ? { ...write, onlyLayout: true } : undefined
 }
 
 function isOurs({ signature }: GeneratedFile, bytes: Buffer): boolean {

@@ -12,6 +12,8 @@ const READERS: Record<string, (text: string) => unknown> = {
   '.json': (text) => text.match(/"[^"\\]*(?:\\.[^"\\]*)*"|[\w.+-]+|[^ \t\r\n]/g),
   '.md': readMarkdown,
   '.markdown': readMarkdown,
+  // Prettier adds or drops a statement's semicolon even where it is told to ignore the statement.
+  '.ts': (text) => text.replace(/;?\r?$/gm, ''),
   '.yml': readYaml,
 }
 
@@ -24,8 +26,14 @@ export function sameContent(path: string, existing: Buffer, wanted: Buffer): boo
   return said !== undefined && isDeepStrictEqual(said, read?.(wanted.toString()))
 }
 
+/** JSON as the first release laid it out, which Prettier would change. */
+export function hasFirstLayout(path: string, existing: Buffer, wanted: Buffer): boolean {
+  if (extname(path) !== '.json' || existing.equals(wanted)) return false
+  return existing.toString() === `${JSON.stringify(JSON.parse(wanted.toString()), null, 2)}\n`
+}
+
 function readMarkdown(text: string): unknown {
-  const [whole = '', frontMatter] = /^---\r?\n([^]*?)\n---\r?\n/.exec(text) ?? []
+  const [whole = '', frontMatter] = /^---\r?\n([^]*?)\r?\n---\r?\n/.exec(text) ?? []
   const tokens = markdown.parse(text.slice(whole.length), {})
   return [frontMatter && (readYaml(frontMatter) ?? frontMatter), tokens.map(readToken)]
 }

@@ -18,7 +18,7 @@ export const emitActionTypes: Emitter = ({ actions }) => {
     `// ${NOTICE}`,
     // Without an import, the declaration would replace the package's types and not add to them.
     UNFORMATTED,
-    "import 'ops-as-code'",
+    "import 'ops-as-code';",
     '',
     UNFORMATTED,
     ...block("declare module 'ops-as-code'", interfaces),
