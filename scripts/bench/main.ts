@@ -14,6 +14,7 @@ import { panelPage } from './panel-page.js'
 import { policy } from './policy.js'
 import { START_UP_SUITES } from './start-up.js'
 import { terminal } from './terminal.js'
+import { watch } from './watch.js'
 import { runners, workflow } from './workflow.js'
 
 const SUITES: Record<string, Suite> = {
@@ -23,6 +24,7 @@ const SUITES: Record<string, Suite> = {
   workflow,
   scale,
   cache,
+  watch,
   completion,
   policy,
   terminal,

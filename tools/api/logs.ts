@@ -1,9 +1,22 @@
 import { quote } from '../base/text.js'
+import { ID_PATTERN } from '../catalog/names.js'
 import { Failure } from '../define/failure.js'
+import type { AuditLog } from '../state/audit/log.js'
 import { withDescendants } from '../state/audit/pair.js'
-import { recentRuns, type RecordedRun, type RunFilter } from '../state/audit/runs.js'
+import {
+  findRun,
+  findRunIn,
+  recentRuns,
+  recentRunsIn,
+  type RecordedRun,
+  type RunFilter,
+  type RunStatus,
+} from '../state/audit/runs.js'
+import { followLog } from '../state/follow-log.js'
 import { KEPT } from '../state/prune.js'
 import { existingLog, hasTerminalColours } from '../state/run-log.js'
+import { listServices, readService } from '../state/services.js'
+import { idOfName } from './id-of-name.js'
 
 export { existingLog, hasTerminalColours }
 
@@ -11,6 +24,30 @@ export { existingLog, hasTerminalColours }
 export type HistoryScope = Pick<RunFilter, 'sessionId' | 'since'>
 
 const HOW_LONG = `logs are kept for ${KEPT.days} days, ${KEPT.gigabytes} GB in all`
+
+/** The run that `typed` names; or of the action that it names, the running service or the newest run. */
+export function findRunOrAction(log: AuditLog, typed: string): RecordedRun | undefined {
+  const actionId = idOfName(log.root, typed)
+  const service = listServices(log.root).findLast(({ id }) => id === actionId)
+  const newest = (statuses: RunStatus[]): RecordedRun | undefined =>
+    recentRunsIn(log, { actionId, statuses, limit: 1 })[0]
+  // An id such as "db" may also be the start of the random part of many runs' ids.
+  const run =
+    (service && findRunIn(log, service.runId)) ??
+    (ID_PATTERN.test(actionId) && typed !== 'last'
+      ? (newest(['running']) ?? newest(['succeeded', 'failed', 'never ended']))
+      : undefined) ??
+    findRunIn(log, typed)
+  return run?.restartOf ? findRunIn(log, run.restartOf) : run
+}
+
+/** All of a run's log, and then what is added to it, until the run ends. */
+export function followRun(root: string, runId: string, path: string): AsyncIterable<Buffer> {
+  return followLog(
+    path,
+    () => !readService(root, runId) && findRun(root, runId)?.status !== 'running',
+  )
+}
 
 /** The path of a recorded run's log. Throws with the reason why it has none. */
 export function logOfRecordedRun(root: string, run: RecordedRun): string {

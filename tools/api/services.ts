@@ -1,6 +1,5 @@
 // Listing and stopping services, for every surface.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { idFromTyped } from '../catalog/names.js'
 import { Failure } from '../define/failure.js'
 import type { Actor } from '../policy/lineage.js'
 import { isInSight, refusalToSee, refusalToStop } from '../policy/service-access.js'
@@ -14,12 +13,16 @@ import {
   removeService,
   type ServiceRecord,
 } from '../state/services.js'
+import { idOfName } from './id-of-name.js'
 
 const PATIENCE_MS = 60_000
 /** Longer than a holder takes to stop a service that ignores SIGTERM. */
 const PATIENCE_WITH_UNSEEN_MS = 10_000
 
-export type RunningService = Omit<ServiceRecord, 'key' | 'birth' | 'lifeline' | 'callers'>
+export type RunningService = Omit<
+  ServiceRecord,
+  'key' | 'birth' | 'lifeline' | 'callers' | 'start' | 'restarts'
+>
 
 export interface ServiceQuery {
   /** An id as a person may type it, or a runId. Without it, every service. */
@@ -42,17 +45,27 @@ export async function stopServices(
   query: ServiceQuery & { actor: Actor },
 ): Promise<RunningService[]> {
   const { actor } = query
-  const services = findRecords(root, query)
-  for (const service of services) requireMayStop(root, service, actor)
+  const services = stoppableRecords(root, query)
   // Whole calls first, the newest first: each stops its own services, and none fails for a lost one.
   const order = services.toReversed().sort((a, b) => Number(!!a.partOf) - Number(!!b.partOf))
   for (const service of order) await stopOne(root, service, actor)
   return services.map(describe)
 }
 
+/** Throws `DENIED` unless the actor may stop them all. */
+export function stoppableRecords(
+  root: string,
+  query: ServiceQuery & { actor: Actor },
+): ServiceRecord[] {
+  const services = findRecords(root, query)
+  for (const service of services) requireMayStop(root, service, query.actor)
+  return services
+}
+
 function findRecords(root: string, { name, actor }: ServiceQuery): ServiceRecord[] {
+  const wanted = name === undefined ? name : idOfName(root, name)
   const named = listServices(root).filter(
-    ({ id, runId }) => name === undefined || runId === name || id === idFromTyped(name),
+    ({ id, runId }) => name === undefined || runId === name || id === wanted,
   )
   const inSight = named.filter((service) => !actor || isInSight(service, actor))
   if (name === undefined || named.length === 0 || inSight.length > 0) return inSight

@@ -122,6 +122,8 @@ export interface ActionFields<Inputs = InputDefinitions, Schema = JsonSchema, Se
   retry?: { maxAttempts: number }
   /** Skips the run while these files, the inputs and the source are unchanged. */
   cache?: Cache
+  /** Globs of what `ops watch` follows, from the repository root. Defaults to `cache.files`. */
+  watch?: readonly string[]
   /** One run at a time, across processes. */
   exclusive?: boolean
   /** It runs until it is stopped. `timeout` then bounds only the wait until it is ready. */

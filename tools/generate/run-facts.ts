@@ -1,12 +1,13 @@
 import type { Action } from '../catalog/action.js'
 import type { Cache, Readiness } from '../define/action.js'
 
-/** `service`, `retry`, `cache` and `exclusive` in words, each with its heading. */
-export function runFacts({ service, retry, cache, exclusive }: Action): [string, string][] {
+/** `service`, `retry`, `cache`, `watch` and `exclusive` in words, each with its heading. */
+export function runFacts({ service, retry, cache, watch, exclusive }: Action): [string, string][] {
   const facts = {
     Service: service && `runs until stopped; ready when ${describeReadiness(service.ready)}`,
     Retry: retry && `at most ${retry.maxAttempts} attempts`,
     Cache: cache && describeCache(cache),
+    Watch: watch?.join(', '),
     Exclusive: exclusive && 'one run at a time',
   }
   return Object.entries(facts).flatMap(([name, fact]) => (fact ? [[name, fact]] : []))

@@ -51,6 +51,7 @@ async function start(prepared: Prepared, by: string | undefined, series: Series)
   const { redactor, ...judged } = admitted
   const approvals = new Map(by === undefined ? [] : questions.map(({ key }) => [key, by]))
   const approved = { ...judged, approvals }
+  await call.onApproved?.()
   pruneRunFiles(admitted.root)
   call.onStart?.()
   return guard.count(() =>

@@ -45,6 +45,11 @@ export async function prepare(
   const identity = { ...asTyped, actionId: action.id }
   const known = { admitted, call, host, identity }
   try {
+    if (call.restart) {
+      const { prepareRestart } = await import('./services/restart.js')
+      const guard = await guardLoops(admitted, call, host, identity)
+      return { prepared: { ...known, guard, ...prepareRestart(admitted, identity, call.restart) } }
+    }
     requireSecretsUpFront(config, graph, action, grants, isFirst)
     const actions = graph.reach(action)
     if (actions.some(({ sandbox }) => sandbox)) requireSandbox()

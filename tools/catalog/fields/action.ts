@@ -196,6 +196,10 @@ export const ACTION_FIELDS = {
     store: ({ files, outputs, ttlMs, ...others }) =>
       withoutUndefined({ files, outputs, ttlMs, ...others }),
   },
+  watch: {
+    about: 'Globs of the files whose change makes "ops watch" run it again.',
+    schema: listOf(TEXT, 'a list of globs', 1),
+  },
   exclusive: optIn('One run at a time, across processes.'),
   service: {
     about: 'It runs until it is stopped.',

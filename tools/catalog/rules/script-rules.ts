@@ -23,6 +23,7 @@ import type { ScriptRule } from './rule.js'
 import { readinessCanBeSeen, serviceFieldsApply } from './service.js'
 import { stepsFormAGraph, workflowFieldsApply } from './steps.js'
 import { rawOutputIsNotData } from './streams.js'
+import { watchGlobsCanMatch } from './watch.js'
 
 export const SCRIPT_RULES: readonly ScriptRule[] = [
   hasOneBody,
@@ -46,6 +47,7 @@ export const SCRIPT_RULES: readonly ScriptRule[] = [
   rawOutputIsNotData,
   readinessCanBeSeen,
   serviceFieldsApply,
+  watchGlobsCanMatch,
   aHookCanRunIt,
   schedulesAreCron,
   filtersCanMatch,

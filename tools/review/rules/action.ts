@@ -182,6 +182,7 @@ const RULES = byField<Reviewed>({
   poll: [widened(set, 'the guard against repeated calls is off')],
   retry: HOW_IT_RUNS,
   cache: HOW_IT_RUNS,
+  watch: { unmarked: 'A person starts each watch, and each of its runs is admitted anew.' },
   exclusive: HOW_IT_RUNS,
   service: HOW_IT_RUNS,
   cwd: HOW_IT_RUNS,

@@ -58,9 +58,12 @@ export async function admit(
     learnt = { ...learnt, inputs: given.values }
     const byPerson = isPersonsCall(identity, host)
     const byModel = identity.caller === 'agent'
-    const inputs = await checkInputs(root, action, { ...given, byModel, byPerson }, (name, fault) =>
-      call.onInputFault?.(name, redactor.text(fault)),
-    )
+    // A service that restarts has its inputs, in the process that holds it.
+    const inputs = call.restart
+      ? {}
+      : await checkInputs(root, action, { ...given, byModel, byPerson }, (name, fault) =>
+          call.onInputFault?.(name, redactor.text(fault)),
+        )
     const { hook, resume } = call
     const keptSteps = resume === undefined ? resume : stepsToKeep(root, resume, action.id, inputs)
     const code = codeOf(store, loaded)

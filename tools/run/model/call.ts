@@ -8,6 +8,7 @@ import type { Result } from '../../define/result.js'
 import type { Grants } from '../../policy/grants.js'
 import type { Snapshot } from '../../process/protocol.js'
 import type { FinishedStep } from '../../state/journal.js'
+import type { ServiceRecord } from '../../state/services.js'
 import type { EventListener } from './events.js'
 
 export interface GivenInputs {
@@ -55,6 +56,10 @@ export interface Call {
   resume?: string
   /** Return once the service is ready, and leave it running. An agent's and the panel's calls do. */
   detach?: boolean
+  /** Restart this service, which an earlier call of the action started, and run nothing else. */
+  restart?: ServiceRecord
+  /** Awaited before anything starts, for a call that takes the place of a running service. */
+  onApproved?: () => Promise<void>
   /** For the caller `hook`: what git gave it. */
   hook?: HookContext
 }

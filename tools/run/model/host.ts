@@ -16,6 +16,8 @@ export interface Host {
   readonly showsOutput?: boolean
   /** Wraps each process of the call in the host's own sandbox. */
   readonly confine?: (argv: string[]) => string[]
+  /** Hears that the called service, or workflow of services, is ready, in a call that holds it. */
+  readonly onReady?: () => void
   readonly spareWorker?: SpareWorker
   /** Set by a server for agents. Its calls go by the generated spec, whoever the caller is. */
   readonly server?: { pin?: Pin; toolset?: string }

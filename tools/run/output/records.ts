@@ -13,11 +13,18 @@ const LONGEST_ID = 200
 
 export type Facts = Pick<
   AuditRecord,
-  'inputs' | 'sourceHash' | 'approvedBy' | 'confined' | 'stoppedBy' | 'stopOf' | 'remote'
+  | 'inputs'
+  | 'sourceHash'
+  | 'approvedBy'
+  | 'confined'
+  | 'stoppedBy'
+  | 'stopOf'
+  | 'restartOf'
+  | 'remote'
 >
 
 /** Why a call did not start, and what was known of it by then. */
-export interface Refusal extends Pick<Facts, 'stopOf' | 'remote'> {
+export interface Refusal extends Pick<Facts, 'stopOf' | 'restartOf' | 'remote'> {
   error: unknown
   inputs?: unknown
   /** Left out, only what the environment shows to be secret is masked. */

@@ -20,13 +20,14 @@ export const withLossOfServices: Wrapper = async (scope, next) => {
 }
 
 /** Aborts, with the error as its reason, on the loss of any service that these actions reach. */
-export function lossAmong({ call, shared }: CallScope, ids: readonly string[]): AbortSignal {
+function lossAmong(scope: CallScope, ids: readonly string[]): AbortSignal {
+  return anySignal(...servicesAmong(scope, ids).map((id) => scope.shared.services.lossSignal(id)))
+}
+
+/** The ids of the services that these actions are, or reach. */
+export function servicesAmong({ call }: CallScope, ids: readonly string[]): string[] {
   const reached = new Set(ids.flatMap((id) => call.graph.reach(call.graph.get(id))))
-  return anySignal(
-    ...[...reached]
-      .filter(({ service }) => service)
-      .map(({ id }) => shared.services.lossSignal(id)),
-  )
+  return [...reached].filter(({ service }) => service).map(({ id }) => id)
 }
 
 /** The actions of the steps whose failure would hold this one back. */

@@ -7,15 +7,18 @@ import { CANCELLED } from '../../define/failure.js'
 import type { ResultError } from '../../define/result.js'
 import {
   isStopWanted,
-  POLL_MS,
+  watchService,
+  whoAskedToRestart,
   whoAskedToStop,
+  withdrawRestart,
   writeService,
   type ServiceRecord,
 } from '../../state/services.js'
 import { resultOf, succeeded, type Outcome } from '../model/outcome.js'
 import { withRun, type Scope, type Wrapper } from '../scope/scope.js'
 import { claim } from './claim.js'
-import { lossAmong } from './dependents.js'
+import { servicesAmong } from './dependents.js'
+import { Restartable } from './restartable.js'
 
 export const withKeepingUp: Wrapper = async (scope, next) => {
   const { call, shared, run, output } = scope
@@ -31,19 +34,32 @@ export const withKeepingUp: Wrapper = async (scope, next) => {
   }
 
   const asked = new AbortController()
-  const poll = setInterval(() => isStopWanted(root, runId) && asked.abort(), POLL_MS)
   const signal = anySignal(run.signal, asked.signal)
+  const restartable = new Restartable()
+  let isRestarting = false
+  const stopWatching = watchService(root, runId, () => {
+    if (isStopWanted(root, runId)) return asked.abort()
+    const by = service && !signal.aborted && whoAskedToRestart(root, runId)
+    if (!by) return
+    record.restarts = (record.restarts ?? 0) + 1
+    update(root, record, 'starting', () => withdrawRestart(root, runId))
+    isRestarting = true
+    restartable.restart(by)
+  })
   signal.addEventListener('abort', () => update(root, record, 'stopping'))
   const stoppable = withRun(scope, { signal })
 
   let readyWith: Json | undefined
   const announce = (data: Json): void => {
-    readyWith = data
+    isRestarting = false
     update(root, record, 'ready')
+    if (readyWith !== undefined) return output.interject(`${id} is ready again.`)
+    readyWith = data
     const until = record.partOf
       ? ''
       : ` It runs until ${run.onReady ? '' : 'Ctrl-C or '}".ops/ops service stop ${id}".`
     output.interject(`${id} is ready.${until}`)
+    if (!record.partOf) scope.host.onReady?.()
     run.onReady?.(
       resultOf(run.identity, succeeded(shared.secrets.redactor.json(data)), output.summary()),
     )
@@ -51,8 +67,15 @@ export const withKeepingUp: Wrapper = async (scope, next) => {
 
   try {
     const outcome = service
-      ? await next({ ...stoppable, announceReady: () => announce(facts) })
+      ? await restartable.run({ ...stoppable, announceReady: () => announce(facts) }, next)
       : await holdWorkflow(stoppable, await next(stoppable), announce)
+    if (asked.signal.aborted || isRestarting || shared.services.followsFromRequest(outcome.error)) {
+      shared.services.noteEndOnRequest(runId)
+      if (record.partOf)
+        output.note(
+          `${id} ${asked.signal.aborted ? 'was stopped.' : `has ended. ${outcome.error?.message ?? ''}`}`,
+        )
+    }
     // A service that is stopped after it was ready has succeeded. Ctrl-C on its call is a cancel.
     const isStopped = outcome.error?.code === 'CANCELLED' && (asked.signal.aborted || record.partOf)
     return {
@@ -60,7 +83,7 @@ export const withKeepingUp: Wrapper = async (scope, next) => {
       stoppedBy: whoAskedToStop(root, runId),
     }
   } finally {
-    clearInterval(poll)
+    stopWatching()
     update(root, record, 'stopping')
   }
 }
@@ -70,22 +93,34 @@ async function holdWorkflow(
   outcome: Outcome,
   announce: (data: Json) => void,
 ): Promise<Outcome> {
-  const { call, run } = scope
+  const { call, shared, run } = scope
   const { id, steps = {}, needs = [] } = run.action
   if (outcome.error || !staysUp(call.graph, id, outcome.data)) return outcome
   const vital = Object.values(steps).filter(({ continueOnError }) => !continueOnError)
-  const loss = lossAmong(scope, [...needs, ...vital.map(({ uses }) => uses)])
-  const over = anySignal(run.signal, loss)
+  const { services } = shared
+  const crash = anySignal(
+    ...servicesAmong(scope, [...needs, ...vital.map(({ uses }) => uses)]).map((each) =>
+      services.crashSignal(each),
+    ),
+  )
+  const over = anySignal(run.signal, crash, services.whenNoneIsUp())
   if (!over.aborted) {
     announce(outcome.data)
     await once(over, 'abort')
   }
-  return { ...outcome, error: loss.aborted ? (loss.reason as ResultError) : CANCELLED }
+  if (crash.aborted) return { ...outcome, error: crash.reason as ResultError }
+  return { ...outcome, error: run.signal?.aborted ? CANCELLED : services.failureOnRequest }
 }
 
-function update(root: string, record: ServiceRecord, status: ServiceRecord['status']): void {
+function update(
+  root: string,
+  record: ServiceRecord,
+  status: ServiceRecord['status'],
+  then?: () => void,
+): void {
   try {
     if (!isStopWanted(root, record.runId)) writeService(root, { ...record, status })
+    then?.()
   } catch {
     // A full disk is no reason to take the service down.
   }

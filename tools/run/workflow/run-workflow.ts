@@ -84,7 +84,7 @@ export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> 
   run.signal?.removeEventListener('abort', cancel)
 
   for (const [name, { uses, needs }] of Object.entries(steps)) {
-    const error = shared.services.lossOf(uses)
+    const error = shared.services.crashOf(uses)
     if (!error || ended.get(name)?.status !== 'succeeded') continue
     const { logFile } = ended.get(name)!
     ended.set(name, { status: 'failed', data: null, error })

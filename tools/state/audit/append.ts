@@ -60,6 +60,7 @@ function toRecord(root: string, fields: AuditFields): AuditRecord {
     pid: process.pid,
     stoppedBy: fields.stoppedBy,
     stopOf: fields.stopOf,
+    restartOf: fields.restartOf,
     remote: fields.remote,
   }
 }

@@ -81,6 +81,7 @@ function toRun(
     pid: last.pid,
     stoppedBy: last.stoppedBy,
     stopOf: last.stopOf,
+    restartOf: last.restartOf,
     remote: last.remote,
     status: statusOf(root, last),
     startedAt: first.time,

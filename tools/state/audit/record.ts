@@ -40,6 +40,8 @@ export interface AuditRecord {
   stoppedBy?: Caller
   /** On a refused request to stop a service: the run of that service. */
   stopOf?: string
+  /** On a request to restart a service: the run of that service, which goes on. */
+  restartOf?: string
   /** On a run that was sent to GitHub. Its id and address there are null until it has started. */
   remote?: { runId: string | null; url: string | null }
 }

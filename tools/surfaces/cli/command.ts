@@ -41,7 +41,7 @@ export function findCommand(commands: readonly Command[], words: string[]): Comm
 
 /** Does it take the flags of an action's inputs? */
 export function takesInputs(command: Command): boolean {
-  return ['run', 'service start'].includes(nameOf(command).join(' '))
+  return ['run', 'watch', 'service start'].includes(nameOf(command).join(' '))
 }
 
 export const JSON_FLAG = {

@@ -69,6 +69,12 @@ export const COMMANDS: readonly Command[] = [
     async () => (await import('./commands/run.js')).run,
   ),
   command(
+    'watch <id>',
+    'Run an action, and again when a file changes. A service restarts. Takes its inputs as "run" does',
+    { inputs: OWN_RUN_FLAGS.inputs, yes: OWN_RUN_FLAGS.yes, json: OWN_RUN_FLAGS.json },
+    async () => (await import('./commands/watch.js')).watchAction,
+  ),
+  command(
     'call <tool> [json]',
     'Run a tool as an agent, and print its Result. For json, - means stdin',
     {},
@@ -128,6 +134,12 @@ export const COMMANDS: readonly Command[] = [
     'Stop a service, by its id or its runId',
     { all: { type: 'boolean', describe: 'Stop every service' }, json: JSON_FLAG },
     async () => (await import('./commands/service.js')).stop,
+  ),
+  command(
+    'service restart <id>',
+    'Restart a service with the same inputs, by its id or its runId, and wait until it is ready',
+    { yes: OWN_RUN_FLAGS.yes, json: JSON_FLAG },
+    async () => (await import('./commands/service-restart.js')).restart,
   ),
   command(
     'service list',
@@ -217,8 +229,8 @@ export const COMMANDS: readonly Command[] = [
   ),
   command(
     'logs <runId>',
-    'Print the log of a run. The start of its id, or "last", is enough',
-    {},
+    'Print the log of a run. The start of its id, "last" or the id of an action is enough',
+    { follow: { type: 'boolean', alias: 'f', describe: 'Go on printing until the run ends' } },
     async () => (await import('./commands/logs.js')).logs,
   ),
   command(

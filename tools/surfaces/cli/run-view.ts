@@ -42,7 +42,7 @@ export class RunView {
     private readonly root: string,
     private readonly streams?: OwnStreams,
   ) {
-    process.stdout.once('error', () => (this.readerHasGone = true))
+    process.stdout.once('error', this.noteReaderGone)
   }
 
   readonly onEvent = (event: RunEvent): void | Promise<void> => {
@@ -119,6 +119,16 @@ export class RunView {
     if (error?.code !== 'CANCELLED') return false
     return this.readerHasGone || error.message === READER_CLOSED.message
   }
+
+  /** Leaves the screen at the start of a line, for a process that goes on to other runs. */
+  close(): void {
+    this.clearProgress()
+    this.workflow?.close()
+    if (this.isMidLine) process.stderr.write('\n')
+    process.stdout.off('error', this.noteReaderGone)
+  }
+
+  private readonly noteReaderGone = (): void => void (this.readerHasGone = true)
 
   private readonly write = (name: StreamName, chunk: Buffer): void | Promise<void> => {
     this.isMidLine = chunk.at(-1) !== 0x0a

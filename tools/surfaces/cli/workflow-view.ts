@@ -14,7 +14,9 @@ export class WorkflowView {
   private readonly isLive =
     Boolean(process.stdout.isTTY && process.stderr.isTTY) && process.env.TERM !== 'dumb'
   private readonly lines: StepLines
-  private readonly timer: NodeJS.Timeout | undefined
+  private timer: NodeJS.Timeout | undefined
+  /** Whether a frame is due. */
+  private isMoving = true
   /** By the title of each step that runs or has failed. The live tree keeps it off the screen. */
   private readonly hidden = new Map<string, RecentOutput>()
   /** The step that takes what the person types, and so has the screen. */
@@ -30,16 +32,19 @@ export class WorkflowView {
   ) {
     this.lines = new StepLines((stream, chunk) => void (this.pending = write(stream, chunk)))
     const draw = (): void => {
-      const isTaken = this.tree
-        .leaves()
-        .some(({ status, interactive }) => status === 'running' && interactive)
-      if (!isCovered() && !isTaken) this.draw(this.tree.lines(Math.max(process.stderr.rows - 2, 2)))
+      const running = this.tree.leaves().filter(({ status }) => status === 'running')
+      const isTaken = isCovered() || running.some(({ interactive }) => interactive)
+      if (!isTaken) this.draw(this.tree.lines(Math.max(process.stderr.rows - 2, 2)))
+      // Services that are up and silent cost no frames.
+      this.isMoving = false
+      if (isTaken || running.length > 0) this.askForFrame()
     }
-    if (this.isLive) this.timer = setInterval(draw, FRAME_MS).unref()
+    if (this.isLive) this.timer = setTimeout(draw, FRAME_MS).unref()
   }
 
   add(event: RunEvent): void | Promise<void> {
     const step = this.tree.update(event)
+    this.askForFrame()
     if (this.isLive) return step && this.addLive(step, event)
     this.pending = undefined
     this.lines.add(event)
@@ -52,16 +57,27 @@ export class WorkflowView {
 
   clear(): void {
     if (this.drawnLines > 0) this.draw([])
+    this.askForFrame()
+  }
+
+  close(): void {
+    this.clear()
+    clearTimeout(this.timer)
+    this.timer = undefined
   }
 
   async finish({ actionId, ok, durationMs }: Result): Promise<void> {
-    clearInterval(this.timer)
-    this.clear()
+    this.close()
     const title = `${paint(ok ? 'green' : 'red', ok ? '✔' : '✖', process.stderr)} ${paint('bold', actionId, process.stderr)}`
     const summary = `${this.tree.summary()} in ${duration(durationMs)}`
     if (!this.isLive) return complain(`${actionId}: ${summary}`)
     for (const step of this.tree.leaves()) if (step.status === 'failed') await this.printLog(step)
     process.stderr.write(`${[`${title}  ${summary}`, ...this.tree.lines()].join('\n')}\n`)
+  }
+
+  private askForFrame(): void {
+    if (!this.isMoving) this.timer?.refresh()
+    this.isMoving = true
   }
 
   private addLive({ title }: StepState, event: RunEvent): void | Promise<void> {

@@ -158,12 +158,12 @@ async function invokeAndShow(
   return { results, view }
 }
 
-function hasTerminal(): boolean {
+export function hasTerminal(): boolean {
   return isatty(0) && isatty(1)
 }
 
 /** `--inputs -` uses stdin up, and `--json` shows no output. */
-async function streamsFor({ inputs, json }: RunOptions): Promise<OwnStreams> {
+export async function streamsFor({ inputs, json }: RunOptions): Promise<OwnStreams> {
   return {
     ...(await ownStreams()),
     ...(inputs === '-' && { stdin: 'none' }),

@@ -29,12 +29,14 @@ export function oneOf(words: readonly (string | number | true | undefined)[]): V
 const files: Values = () => 'files'
 
 /** Keeps the typed spelling, since `db:mi` must complete to `db:migrate`, not `db-migrate`. */
-function ids(isWanted: (action: Action) => unknown, runnable = true): Ids {
+function ids(isWanted: (action: Action) => unknown, runnable = true, internal = false): Ids {
   return async ({ root, actions }, typed) => {
     // An action is offered once: by its id, or else by its first alias that fits.
     const nameOf = ({ id, aliases = [] }: Action): string | undefined =>
       [id, ...(runnable ? aliases : [])].find((name) => name.startsWith(idFromTyped(typed)))
-    const matches = actions.filter((each) => nameOf(each) && !each.internal && isWanted(each))
+    const matches = actions.filter(
+      (each) => nameOf(each) && (internal || !each.internal) && isWanted(each),
+    )
     return (runnable ? await allowedActions(root, matches, 'cli') : matches).map((action) => ({
       word: typed + nameOf(action)!.slice(typed.length),
       description: action.description,
@@ -45,13 +47,18 @@ function ids(isWanted: (action: Action) => unknown, runnable = true): Ids {
 export const runnableIds = ids(() => true)
 const anyId = ids(() => true, false)
 const serviceId = ids(({ service, steps }) => service ?? steps)
+/** An internal action runs as a part of another, and can be followed, stopped and restarted there. */
+const partId = ids(({ service, steps }) => service ?? steps, false, true)
+const loggedId = ids(() => true, false, true)
 
 /** By a word of a command's usage, or by a flag. With the command's name before it, only there. */
 export const VALUES: Record<string, Values> = {
   '<id>': anyId,
   'run <id>': runnableIds,
+  'watch <id>': runnableIds,
   'service start <id>': serviceId,
-  'service stop [id]': serviceId,
+  'service stop [id]': partId,
+  'service restart <id>': partId,
   '<tool>': async ({ root, actions }) =>
     (await allowedActions(root, actions, 'agent')).map(({ toolName, description }) => ({
       word: toolName,
@@ -61,6 +68,10 @@ export const VALUES: Record<string, Values> = {
     [...(await import('../../../adopt/mcp/clients.js')).CLIENTS.keys()].map((word) => ({ word })),
   '<hook>': oneOf(GIT_HOOKS),
   '<runId>': oneOf(['last']),
+  'logs <runId>': async (repository, typed) => [
+    { word: 'last' },
+    ...(await loggedId(repository, typed)),
+  ],
   '[shell]': oneOf([...SCRIPTS.keys()]),
   '[file]': files,
   '--inputs': files,

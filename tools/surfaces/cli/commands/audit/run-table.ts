@@ -19,6 +19,7 @@ export function runDetails(run: RecordedRun): string {
     'approved by': run.approvedBy,
     'stopped by': run.stoppedBy ?? null,
     'tried to stop': run.stopOf ?? null,
+    'restart of': run.restartOf ?? null,
     'on GitHub': run.remote ? (run.remote.url ?? 'no run is known') : null,
     confined: run.confined ? 'yes' : 'no',
     commit: run.commit,
@@ -38,7 +39,7 @@ function treeRows(run: RecordedRun, branch: string, indent: string): string[][] 
   const row = [
     localTime(run.startedAt),
     cell(run.runId),
-    `${branch}${step}${cell(run.actionId)}${run.remote ? ' (remote)' : ''}${run.stopOf ? ' (stop)' : ''}`,
+    `${branch}${step}${cell(run.actionId)}${run.remote ? ' (remote)' : ''}${run.stopOf ? ' (stop)' : ''}${run.restartOf ? ' (restart)' : ''}`,
     cell(run.caller),
     run.errorCode && run.errorCode !== 'FAILED'
       ? `${run.status} ${cell(run.errorCode)}`

@@ -1,0 +1,37 @@
+import { actorInShell } from '../../../api/actor.js'
+import { restartServices } from '../../../api/restart.js'
+import type { Approver } from '../../../define/approval.js'
+import { EXIT_CODES } from '../../../define/result.js'
+import { interruptSignal } from '../interrupts.js'
+import { openStore } from '../open-store.js'
+import { printJson } from '../output.js'
+import { terminalApprover } from '../prompt.js'
+import { RunView } from '../run-view.js'
+
+interface RestartOptions {
+  id: string
+  yes?: boolean
+  json: boolean
+}
+
+export async function restart({ id, yes, json }: RestartOptions): Promise<number> {
+  const store = openStore()
+  const view = json ? undefined : new RunView(store.root)
+  const approve: Approver = yes
+    ? () => ({ by: '--yes' })
+    : terminalApprover(process.stdin, process.stderr)
+  const results = await restartServices(
+    store,
+    {
+      name: id,
+      actor: actorInShell(process.env),
+      signal: interruptSignal(),
+      onEvent: view?.onEvent,
+    },
+    { approve: view?.whileAsking(approve) ?? approve },
+  )
+  const last = results.at(-1)!
+  if (view) await view.finish({ ...last, data: null }, { isWorkflow: false })
+  else printJson(results.length > 1 ? results : last)
+  return last.error ? EXIT_CODES[last.error.code] : 0
+}
