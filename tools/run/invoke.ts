@@ -22,7 +22,7 @@ export async function invokeInOrder(
 ): Promise<Result[]> {
   const all: Prepared[] = []
   for (const call of calls) {
-    const { prepared, refusal } = await prepare(store, call, host, all.length === 0)
+    const { prepared, refusal } = await prepare(store, call, host, all)
     if (refusal) return [refusal]
     all.push(prepared)
   }

@@ -24,12 +24,12 @@ export interface Prepared extends ToApprove {
 type Preparation =
   { prepared: Prepared; refusal?: undefined } | { prepared?: undefined; refusal: Result }
 
-/** `isFirst` is false if another call runs before it, and may still write its envFile. */
+/** The `earlier` calls run before it, and may still write its envFile or install its programs. */
 export async function prepare(
   store: ScriptStore,
   call: Call,
   offered: Host,
-  isFirst: boolean,
+  earlier: readonly Prepared[],
 ): Promise<Preparation> {
   const asTyped = identify(call)
   const host = trustedHost(offered, call, asTyped)
@@ -50,12 +50,16 @@ export async function prepare(
       const guard = await guardLoops(admitted, call, host, identity)
       return { prepared: { ...known, guard, ...prepareRestart(admitted, identity, call.restart) } }
     }
-    requireSecretsUpFront(config, graph, action, grants, isFirst)
+    requireSecretsUpFront(config, graph, action, grants, earlier.length === 0)
     const actions = graph.reach(action)
     if (actions.some(({ sandbox }) => sandbox)) requireSandbox()
     if (actions.some(({ requires }) => requires)) {
       const { requireProgramsUpFront } = await import('./wrappers/requires/require-programs.js')
-      await requireProgramsUpFront(admitted, { confine: host.confine, signal: call.signal })
+      const ranBefore = earlier.flatMap((each) => each.admitted.graph.actions)
+      await requireProgramsUpFront(
+        { ...admitted, ranBefore },
+        { confine: host.confine, signal: call.signal },
+      )
     }
     const runner = outlivesCall(admitted, call)
       ? (await import('./services/detach.js')).runDetached

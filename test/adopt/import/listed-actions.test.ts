@@ -53,3 +53,13 @@ test('an input that the command reads as code is limited, or else no agent gets 
   })
   expect(action('piped').agentTool).toBe(false)
 })
+
+test('aliases are left out and reported, since they could clash', async () => {
+  const actions = [
+    { id: 'one', command: 'true', aliases: ['two'] },
+    { id: 'two', command: 'true' },
+  ]
+  const project = await imported({ '.harness-actions.json': JSON.stringify({ actions }) })
+  expect([project.ids, project.action('one').aliases]).toEqual([['one', 'two'], undefined])
+  expect(project.report.changed[0].reason).toContain('"aliases" is left out')
+})

@@ -1,13 +1,17 @@
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { action, generatedProject, opsBin, workflow } from '../../support/project.js'
+import { typeErrors } from '../../support/type-check.js'
 
-const TO = "inputs: { to: { type: 'path', outside: true, description: 'Where to' } }"
+const TO =
+  "inputs: { to: { type: 'path', outside: true, positional: true, description: 'Where to' } }"
 
 test('only a person can give a path outside the repository', async () => {
   const project = await generatedProject({
     'sub/file': '',
-    '.ops/save.ts': action(`agentTool: true, cwd: 'sub', ${TO}, run: ({ inputs }) => inputs.to`),
+    '.ops/save.ts': action(
+      `agentTool: true, aliases: ['s'], cwd: 'sub', ${TO}, run: ({ inputs }) => inputs.to`,
+    ),
     '.ops/strict.ts': action(`${TO.replace('outside: true,', '')}, command: 'true'`),
     '.ops/step.ts': workflow(
       "agentTool: true, steps: { a: { uses: 'save', with: { to: '../x' } } }",
@@ -19,6 +23,7 @@ test('only a person can give a path outside the repository', async () => {
       `agentTool: true, command: ['node', '${opsBin}', 'run', 'save', '--to=../x']`,
     ),
   })
+  expect(typeErrors(project)).toEqual({})
   const outside = join(dirname(project.root), 'x')
   expect((await project.run('save', ['--to=../../x'], { cwd: 'sub' })).data).toBe(outside)
   expect((await project.run('save', ['--to=sub/file'])).data).toBe('file')

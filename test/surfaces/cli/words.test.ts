@@ -6,8 +6,10 @@ import {
   generatedProject,
   isAlive,
   start,
+  waitFor,
   workflow,
 } from '../../support/project.js'
+import { openTerminal, terminalTest } from '../../support/terminal.js'
 
 /** Each run adds a line to the file `log`. */
 const logs = (text: string, fields = '') => action(`${fields}\ncommand: 'echo ${text} >> log'`)
@@ -122,10 +124,50 @@ test('an id that has run as a need is not run again, and its data stays masked',
   expect((await project.ops(['use', 'key'], { env })).stderr).toContain('key has run already')
 })
 
-test('an earlier id may write the envFile of a later one', async () => {
+terminalTest('one question covers several ids, and a no runs none of them', async () => {
   const project = createProject({
-    '.ops/pull.ts': action("command: 'echo MY_TOKEN=abcdefgh12 > .env'"),
-    '.ops/push.ts': action("envFile: '.env', secrets: ['MY_TOKEN'], command: 'test $MY_TOKEN'"),
+    '.ops/plain.ts': logs('plain'),
+    '.ops/wipe.ts': logs('wipe', "confirm: 'Wipe it?',"),
+    '.ops/seed.ts': logs('seed', "needs: ['wipe'], confirm: 'Seed it?',"),
+    '.ops/demo.ts': logs('demo', "needs: ['wipe'],"),
+  })
+  const { code, stderr } = await project.ops(['plain', 'seed'])
+  expect([code, stderr]).toEqual([3, expect.stringContaining('run plain && .ops/ops run seed')])
+
+  const terminal = openTerminal(
+    project,
+    'ops plain seed; echo "no=$?"; ops plain seed demo; echo "yes=$?"',
+  )
+  await terminal.shows('Approve?')
+  terminal.type('n', 'Enter')
+  await waitFor(() => /no=3[^]*Approve\?/.test(terminal.screen()))
+  expect(project.exists('log')).toBe(false)
+  terminal.type('y', 'Enter')
+  await terminal.shows('yes=0')
+  expect(
+    terminal
+      .screen()
+      .split('no=3')[1]
+      ?.match(/Wipe it|Seed it|Approve/g),
+  ).toEqual(['Seed it', 'Wipe it', 'Approve'])
+  expect(project.read('log')).toBe('plain\nwipe\nseed\ndemo\n')
+  const starts = project.audit().filter(({ event }) => event === 'start')
+  expect(starts.map(({ approvedBy }) => approvedBy)).toEqual([
+    null,
+    'terminal',
+    'terminal',
+    'terminal',
+  ])
+})
+
+test('an earlier id may write the envFile of a later one, and install its program', async () => {
+  const project = createProject({
+    '.ops/pull.ts': action(
+      "command: 'echo MY_TOKEN=abcdefgh12 > .env; mkdir bin; cp /bin/sh bin/tool'",
+    ),
+    '.ops/push.ts': action(
+      "envFile: '.env', secrets: ['MY_TOKEN'], requires: ['bin/tool'], command: 'test $MY_TOKEN'",
+    ),
   })
   expect(await project.ops(['pull', 'push'])).toMatchObject({ code: 0 })
 })

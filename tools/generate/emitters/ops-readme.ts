@@ -73,6 +73,7 @@ function relations(action: Action, graph: Graph, users: string[]): string[] {
       return target ? linkTo(target) : code(id)
     })
   const lists = {
+    Aliases: (action.aliases ?? []).map(code),
     Requires: groupRequirements(graph.reach(action)).map(([each]) =>
       code(describeRequirement(each)),
     ),
@@ -113,6 +114,7 @@ function facts(action: Action): string[] {
 function inputRow(arg: Arg): string[] {
   const type = arg.options ? `one of ${codeList(arg.options)}` : arg.type
   const notes = [arg.description, describeLimits(arg).join(' ')]
+  if (arg.positional) notes.push('May be given without its flag.')
   if (arg.list) notes.push('Repeat the flag for each item.')
   if (arg.rest) notes.push('Also takes whatever follows "--".')
   return [

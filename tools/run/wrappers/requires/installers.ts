@@ -15,8 +15,7 @@ const INSTALLS_PACKAGES =
 /** The id of an action of the call that can run before `action`, and may install `command`. */
 export function findInstaller(
   machine: Machine,
-  graph: Graph,
-  called: Action,
+  call: { graph: Graph; action: Action; ranBefore?: readonly Action[] },
   action: Action,
   command: string,
 ): string | undefined {
@@ -32,7 +31,7 @@ export function findInstaller(
     const { dependencies, devDependencies } = readManifest(folder)
     return Object.hasOwn({ ...recordOf(dependencies), ...recordOf(devDependencies) }, command)
   })
-  const earlier = earlierThan(graph, called, action)
+  const earlier = [...earlierThan(call.graph, call.action, action), ...(call.ranBefore ?? [])]
   const installer = earlier.find((each) => {
     const text = textOf(root, each)
     const words = text.split(/[^\w.-]+/)

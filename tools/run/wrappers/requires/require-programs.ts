@@ -6,7 +6,10 @@ import type { AdmittedCall } from '../../model/call.js'
 import type { Wrapper } from '../../scope/scope.js'
 import { fixFor, lookUp, type Machine, type ProgramCheck } from './look-up.js'
 
-type Subject = Pick<AdmittedCall, 'root' | 'config' | 'graph' | 'action' | 'grants'>
+type Subject = Pick<AdmittedCall, 'root' | 'config' | 'graph' | 'action' | 'grants'> & {
+  /** All that is reached by the calls that run before this one. */
+  ranBefore?: readonly Action[]
+}
 type Limits = Pick<Machine, 'confine' | 'signal'>
 
 /** Each call loads a graph of its own, so a server never answers from an earlier call. */
@@ -22,7 +25,7 @@ export async function surveyPrograms(call: Subject, limits: Limits = {}): Promis
     const { findInstaller } = await import('./installers.js')
     return checks.map((check) =>
       check.fault
-        ? { ...check, installer: findInstaller(machine, graph, called, action, check.command) }
+        ? { ...check, installer: findInstaller(machine, call, action, check.command) }
         : check,
     )
   }
