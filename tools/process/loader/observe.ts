@@ -10,6 +10,7 @@ import { ALL_NAMES, hashOfVariable } from '../variables-read.js'
 
 export type Observed = Pick<Sources, 'variables' | 'volatile'>
 
+const STACK_FRAMES = 16
 const READERS = /^(read(File|dir|link)?|open(dir)?|l?stat|exists|access|glob)(Sync)?$/
 const STARTERS = /^(spawn|exec(File)?)(Sync)?$/
 const LOADER_FRAME = /node:internal|\/node_modules\/(tsx|esbuild)\//
@@ -72,7 +73,7 @@ function watchCalls(owner: object, names: RegExp, note: () => void): void {
 
 function readersOfVariable(): Observed[] {
   if (!current) return []
-  const caller = callerIn(new Error().stack)
+  const caller = callerIn(currentStack())
   if (userPosition(caller)) return [current]
   return isPackage(caller) && !ZX_FRAME.test(caller) ? [current, observedInPackages] : []
 }
@@ -80,14 +81,23 @@ function readersOfVariable(): Observed[] {
 /** Loaders read files too, as do our own hooks, and zx looks for bash. */
 function readersOfOutsideWorld(): Observed[] {
   if (!current) return []
-  const { stack = '' } = new Error()
+  const stack = currentStack()
   if (userPosition(stack)) return [current]
   const isPackagesOwn = isPackage(callerIn(stack)) && !stack.includes('at setShell')
   return isPackagesOwn ? [current, observedInPackages] : []
 }
 
+/** Deeper than the usual ten frames, which Node's `require` fills before it reads a file. */
+function currentStack(): string {
+  const { stackTraceLimit } = Error
+  Error.stackTraceLimit = STACK_FRAMES
+  const { stack = '' } = new Error()
+  Error.stackTraceLimit = stackTraceLimit
+  return stack
+}
+
 /** The innermost frame that is neither ours nor a built-in function such as `Object.entries`. */
-function callerIn(stack = ''): string {
+function callerIn(stack: string): string {
   const isOurs = (frame: string): boolean =>
     frame.includes(DIST_URL) || frame.includes(distFile('.'))
   return stack.split('\n').find((frame) => /:\d+:\d+/.test(frame) && !isOurs(frame)) ?? ''

@@ -39,10 +39,10 @@ export class Services {
   }
 
   async stop(id: string): Promise<void> {
-    const stopped = await stopServices(this.root, { name: id, actor: this.actor })
-    if (stopped.length === 0) {
+    if (!this.visible().some((service) => service.id === id)) {
       throw new Failure('STALE', `${quote(id)} is not among the running services of this panel.`)
     }
+    await stopServices(this.root, { name: id, actor: this.actor })
     this.look()
   }
 
