@@ -15,6 +15,26 @@ const body = (length: number) => 'aB3'.repeat(length).slice(0, length)
 
 test.each([
   ['ghp_', body(36)],
+  ...[
+    'gho_',
+    'ghu_',
+    'ghs_',
+    'ghr_',
+    'gldt-',
+    'glrt-',
+    'glptt-',
+    'glcbt-',
+    'dckr_oat_',
+    'GOCSPX-',
+    'xoxp-1',
+    'xapp-1',
+    'rk_test_',
+    'whsec_',
+    'shpss_',
+    'hvb.',
+    'hvr.',
+  ].map((prefix) => [prefix, body(36)]),
+  ['ASIA', 'A2'.repeat(8)],
   ['github_pat_', body(82)],
   ['glpat-', body(20)],
   ['npm_', body(36)],
@@ -35,6 +55,10 @@ test.each([
 ])('masks a token that starts with %s', (prefix, rest) => {
   const around = (token: string) => `${token}. \x1b[32m${token}\x1b[0m "\\n${token}"`
   expect(plain.text(around(prefix + rest))).toBe(around('***'))
+})
+
+test('masks a token that starts with ya29., dots included', () => {
+  expect(plain.text(`ya29.${body(30)}.${body(9)} next`)).toBe('*** next')
 })
 
 // The secret is between « and ».

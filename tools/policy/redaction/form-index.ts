@@ -1,3 +1,4 @@
+import { viewOf } from './byte-view.js'
 import type { Bytes, Span } from './spans.js'
 
 /**
@@ -7,7 +8,6 @@ import type { Bytes, Span } from './spans.js'
 const PIECE_LENGTH = 256
 const SAMPLE_LENGTH = 4
 const MAX_STEP = 8
-const REUSED_BYTES = 256 * 1024
 const MULTIPLIER = 0x9e3779b1
 
 /** Finds many strings in one pass, at a speed that hardly depends on how many there are. */
@@ -55,7 +55,6 @@ export class FormIndex {
     if (this.#longest === 0) return spans
     const table = this.#offsets
     const step = this.#step
-    // One read of four bytes is much faster than four reads of a string.
     const { length } = text
     const view = viewOf(text)
     for (let at = 0; at + SAMPLE_LENGTH <= length; at += step) {
@@ -106,17 +105,4 @@ function sampleAt(text: Bytes, at: number): number {
     (text.charCodeAt(at + 2) << 16) |
     (text.charCodeAt(at + 3) << 24)
   )
-}
-
-let reused: Buffer | undefined
-
-/**
- * The view is valid only until the next call. Its buffer is reused, because allocating one for each
- * piece of a stream takes longer than the search.
- */
-function viewOf(text: Bytes): DataView {
-  const bytes =
-    text.length > REUSED_BYTES ? Buffer.alloc(text.length) : (reused ??= Buffer.alloc(REUSED_BYTES))
-  bytes.write(text, 'latin1')
-  return new DataView(bytes.buffer, bytes.byteOffset, text.length)
 }

@@ -1,4 +1,5 @@
 /* eslint-disable no-control-regex */
+import { Openings } from './openings.js'
 import { isVersion, KEY_ENDING, kindOfKey, type KeyKind } from './secret-keys.js'
 import { isSourceCode } from './source-code.js'
 import { nextIndex, type Bytes, type Span } from './spans.js'
@@ -10,6 +11,8 @@ const PAIR = new RegExp(
   String.raw`(${KEY_ENDING})(?:(?:\\{0,3}["']\]?)?${GAP}(=>|:=|:(?!:)|=(?!=))${GAP}| (?<=--[\w-]{1,32} )(?!-))`,
   'gi',
 )
+/** What each alternative of the ending has before its optional part. */
+const OPENINGS = new Openings(KEY_ENDING.replace(/\(.*?\)\?/g, '').split('|'))
 const OPENING_QUOTE = /\\{0,3}["'`]/y
 const SCHEME = /(?:bearer|basic|token|digest|negotiate|bot|apikey) +/iy
 const BARE_END = /[\0- ]|[&;,](?=["'\\]|[\w.-]{1,40}[=:])|\\?["'`](?!\w)/g
@@ -31,7 +34,9 @@ const STATUS =
 /** The values in `password=...`, `"token": "..."`, `--api-key ...` and `Authorization: ...`. */
 export function addPairs(text: Bytes, weak: ReadonlySet<Bytes>, spans: Span[]): void {
   if (!/[:=]|--/.test(text)) return
-  PAIR.lastIndex = 0
+  const first = OPENINGS.firstIn(text)
+  if (first === -1) return
+  PAIR.lastIndex = first
   for (let match; (match = PAIR.exec(text));) {
     const [whole, ending = '', separator] = match
     const start = keyStart(text, match.index)

@@ -1,3 +1,4 @@
+import { Openings } from './openings.js'
 import { addMatches, type Bytes, type Span } from './spans.js'
 
 /**
@@ -10,32 +11,62 @@ function word(prefix: string): string {
 
 // For matching to stay linear, nothing may follow an unbounded repetition unless the prefix is a
 // word(). `x{n}x*` stands for `x{n,}`, with which V8 runs out of stack on a huge word.
-const SHAPES = [
-  /* GitHub */ String.raw`gh[pousr]_\w{30}[\w-]*(?:\.[\w-]{8}[\w-]*){0,2}|github_pat_\w{22}\w*`,
-  /* GitLab */ String.raw`gl(?:pat|dt|rt|ptt|cbt)-[\w-]{20}[\w-]*(?:\.\w\w\.\w{8}\w*)?`,
-  /* npm, PyPI */ String.raw`npm_[A-Za-z\d]{36}[A-Za-z\d]*|pypi-AgE[\w-]{50}[\w-]*`,
-  /* Docker Hub */ String.raw`dckr_[po]at_[\w-]{27}[\w-]*`,
-  /* AWS */ String.raw`${word('A[KS]IA')}[A-Z\d]{16}\b`,
-  /* Google */ String.raw`${word('AIza')}[\w-]{35}[\w-]*|ya29\.[\w.-]{30}[\w.-]*|GOCSPX-[\w-]{28}[\w-]*`,
-  /* Slack */ String.raw`x(?:ox[abeprs]|app)-\d[\w-]{10}[\w-]*`,
-  /* Slack webhook */ String.raw`hooks\.slack\.com/services/T[\w/]{20}[\w/]*`,
-  /* Stripe */ String.raw`[sr]k_(?:live|test)_[A-Za-z\d]{16}[A-Za-z\d]*|whsec_[A-Za-z\d+/]{24}[A-Za-z\d+/]*`,
-  /* Anthropic, OpenAI */ String.raw`${word('sk-')}(?:ant|proj|svcacct|admin|or)-[\w-]{20}[\w-]*`,
-  /* OpenAI, DeepSeek */ String.raw`${word('sk-')}[A-Za-z\d]{32}[A-Za-z\d]*`,
-  /* Hugging Face */ String.raw`${word('hf_')}[A-Za-z\d]{34}[A-Za-z\d]*`,
-  /* SendGrid */ String.raw`SG\.[\w-]{22}\.[\w-]{43}[\w-]*`,
-  /* Shopify */ String.raw`shp(?:at|ca|pa|ss)_[A-Za-z\d]{32}[A-Za-z\d]*`,
-  /* Vault */ String.raw`hv[sbr]\.[\w-]{24}[\w-]*`,
-  /* JSON Web Token */ String.raw`${word('eyJ')}[\w-]{8}[\w-]*\.eyJ[\w-]{4}[\w-]*\.[\w-]*`,
+const SHAPES: [openings: string, pattern: string][] = [
+  // GitHub
+  [
+    'ghp_ gho_ ghu_ ghs_ ghr_ github_pat_',
+    String.raw`gh[pousr]_\w{30}[\w-]*(?:\.[\w-]{8}[\w-]*){0,2}|github_pat_\w{22}\w*`,
+  ],
+  // GitLab
+  [
+    'glpat- gldt- glrt- glptt- glcbt-',
+    String.raw`gl(?:pat|dt|rt|ptt|cbt)-[\w-]{20}[\w-]*(?:\.\w\w\.\w{8}\w*)?`,
+  ],
+  // npm, PyPI
+  ['npm_ pypi-AgE', String.raw`npm_[A-Za-z\d]{36}[A-Za-z\d]*|pypi-AgE[\w-]{50}[\w-]*`],
+  // Docker Hub
+  ['dckr_', String.raw`dckr_[po]at_[\w-]{27}[\w-]*`],
+  // AWS
+  ['AKIA ASIA', String.raw`${word('A[KS]IA')}[A-Z\d]{16}\b`],
+  // Google
+  [
+    'AIza ya29. GOCSPX-',
+    String.raw`${word('AIza')}[\w-]{35}[\w-]*|ya29\.[\w.-]{30}[\w.-]*|GOCSPX-[\w-]{28}[\w-]*`,
+  ],
+  // Slack
+  ['xox xapp-', String.raw`x(?:ox[abeprs]|app)-\d[\w-]{10}[\w-]*`],
+  // Slack webhook
+  ['hooks.slack', String.raw`hooks\.slack\.com/services/T[\w/]{20}[\w/]*`],
+  // Stripe
+  [
+    'sk_ rk_ whsec_',
+    String.raw`[sr]k_(?:live|test)_[A-Za-z\d]{16}[A-Za-z\d]*|whsec_[A-Za-z\d+/]{24}[A-Za-z\d+/]*`,
+  ],
+  // Anthropic, OpenAI
+  ['sk-', String.raw`${word('sk-')}(?:ant|proj|svcacct|admin|or)-[\w-]{20}[\w-]*`],
+  // OpenAI, DeepSeek
+  ['sk-', String.raw`${word('sk-')}[A-Za-z\d]{32}[A-Za-z\d]*`],
+  // Hugging Face
+  ['hf_', String.raw`${word('hf_')}[A-Za-z\d]{34}[A-Za-z\d]*`],
+  // SendGrid
+  ['SG.', String.raw`SG\.[\w-]{22}\.[\w-]{43}[\w-]*`],
+  // Shopify
+  ['shp', String.raw`shp(?:at|ca|pa|ss)_[A-Za-z\d]{32}[A-Za-z\d]*`],
+  // Vault
+  ['hvs. hvb. hvr.', String.raw`hv[sbr]\.[\w-]{24}[\w-]*`],
+  // JSON Web Token
+  ['eyJ', String.raw`${word('eyJ')}[\w-]{8}[\w-]*\.eyJ[\w-]{4}[\w-]*\.[\w-]*`],
 ]
 
-const TOKEN = new RegExp(SHAPES.join('|'), 'g')
+const OPENINGS = new Openings(SHAPES.flatMap(([openings]) => openings.split(' ')))
+const PATTERNS = SHAPES.map(([, pattern]) => pattern)
+const TOKEN = new RegExp(PATTERNS.join('|'), 'g')
 
-const WORD_TOKEN = new RegExp(SHAPES.filter((shape) => shape.includes('(?<=')).join('|'), 'g')
+const WORD_TOKEN = new RegExp(PATTERNS.filter((shape) => shape.includes('(?<=')).join('|'), 'g')
 
 /** Once codes are taken out, a token that follows one may no longer start a word. */
 export function addTokensAfterCodes(text: Bytes, spans: Span[]): void {
-  addMatches(WORD_TOKEN, text, spans)
+  if (OPENINGS.firstIn(text) !== -1) addMatches(WORD_TOKEN, text, spans)
 }
 
 // Neither the user name nor the password can match a slash, so no text is scanned for two URLs. A
@@ -43,9 +74,7 @@ export function addTokensAfterCodes(text: Bytes, spans: Span[]): void {
 const URL_CREDENTIALS = /:\/\/(?:([^\0- /:"<>]*:)(?!\d+[?#,'])([^\0- /"<>]+)|([\w-]{20}[\w-]*))@/g
 
 export function addTokens(text: Bytes, spans: Span[]): void {
-  // Compiling TOKEN takes a good part of a short run, so it is skipped for a short text with no
-  // word long enough to be a token.
-  if (text.length > 1024 || /[\w./+-]{16}/.test(text)) addMatches(TOKEN, text, spans)
+  if (OPENINGS.firstIn(text) !== -1) addMatches(TOKEN, text, spans)
   if (!text.includes('@')) return
   URL_CREDENTIALS.lastIndex = 0
   for (let match; (match = URL_CREDENTIALS.exec(text));) {

@@ -1,0 +1,17 @@
+import type { Bytes } from './spans.js'
+
+const REUSED_BYTES = 256 * 1024
+
+let reused: Buffer | undefined
+
+/**
+ * One read of four bytes is much faster than four reads of a string. The view is valid only until
+ * the next call. Its buffer is reused, because allocating one for each piece of a stream takes
+ * longer than a search.
+ */
+export function viewOf(text: Bytes): DataView {
+  const bytes =
+    text.length > REUSED_BYTES ? Buffer.alloc(text.length) : (reused ??= Buffer.alloc(REUSED_BYTES))
+  bytes.write(text, 'latin1')
+  return new DataView(bytes.buffer, bytes.byteOffset, text.length)
+}
