@@ -39,16 +39,20 @@ export class LineEnds {
 
 /** In place, since all of a command's output comes through here. */
 function restore(bytes: Buffer): Buffer {
+  // A string is searched with less work for each call than a buffer.
+  const text = bytes.toString('latin1')
   let length = 0
-  let previous = 0
-  for (let at = 0; at < bytes.length; at++) {
-    const byte = bytes[at]!
-    if (byte === LF && previous !== CR) {
-      const rest = bytes.toString('latin1', at).replace(/(\r?)\n/g, (_, cr) => (cr ? '\n' : INDEX))
-      return Buffer.concat([bytes.subarray(0, length), Buffer.from(rest, 'latin1')])
+  let start = 0
+  for (let end = -1; (end = text.indexOf('\n', end + 1)) !== -1; start = end) {
+    if (text.charCodeAt(end - 1) !== CR) {
+      return Buffer.from(
+        text.replace(/(\r?)\n/g, (_, cr) => (cr ? '\n' : INDEX)),
+        'latin1',
+      )
     }
-    if (byte === LF) length--
-    bytes[length++] = previous = byte
+    bytes.copyWithin(length, start, end - 1)
+    length += end - 1 - start
   }
-  return bytes.subarray(0, length)
+  bytes.copyWithin(length, start)
+  return bytes.subarray(0, length + text.length - start)
 }

@@ -2,6 +2,7 @@ import type { ChildProcess } from 'node:child_process'
 import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs'
 import type { Socket, SocketConstructorOpts } from 'node:net'
 import { ReadStream } from 'node:tty'
+import { uptimeMs } from '../../base/clock.js'
 import { codeOf } from '../../base/errors.js'
 import { drain } from '../drain.js'
 import { msSinceResuming, suspend } from '../job-control.js'
@@ -13,6 +14,8 @@ import { LineEnds } from './line-ends.js'
 import { CONTROL_FD, JOB_FDS, underLeader, type Stdio } from './session-leader.js'
 
 const BATCH_BYTES = 64 * 1024
+/** Output that flows is read for this long at a stretch. Keys, signals and timers wait meanwhile. */
+const STRETCH_MS = 10
 const RETRY_MS = 10
 /** A stop that is reported this soon after a suspension is that suspension itself. */
 const OWN_STOP_MS = 100
@@ -57,7 +60,9 @@ export class PseudoTerminal {
     this.fd = openSync(pty, constants.O_RDWR | constants.O_NOCTTY)
     closeSync(slave)
     const callback = (length: number): boolean => {
-      this.readMore(length)
+      const until = uptimeMs() + STRETCH_MS
+      let state = this.readMore(length)
+      while (state === 'more' && uptimeMs() < until) state = this.readMore(0)
       return true
     }
     const options = { onread: { buffer: this.buffer, callback } } as SocketConstructorOpts

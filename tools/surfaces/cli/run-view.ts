@@ -7,6 +7,7 @@ import { READER_CLOSED } from '../../define/failure.js'
 import type { Result } from '../../define/result.js'
 import type { OwnStreams } from '../../process/own-streams.js'
 import type { StreamName } from '../../process/tree.js'
+import { FloodWriter } from './flood-writer.js'
 import { complain, oneLine, paint, print, printJson } from './output.js'
 import { RecentOutput } from './recent-output.js'
 import { WorkflowView } from './workflow-view.js'
@@ -33,6 +34,7 @@ export class RunView {
 
   private isAsking = 0
   private keyboardTakers = 0
+  private readonly flood = new FloodWriter()
   private readonly printed = new RecentOutput()
   private readonly onScreen = new RecentOutput()
   private readonly draining: Partial<Record<StreamName, Promise<void>>> = {}
@@ -46,6 +48,7 @@ export class RunView {
   }
 
   readonly onEvent = (event: RunEvent): void | Promise<void> => {
+    if (event.type !== 'output' || event.path) this.flood.settle()
     this.clearProgress()
     if (event.type === 'keyboard') this.keyboardTakers += event.isTaken ? 1 : -1
     if (event.type === 'screen') {
@@ -68,7 +71,15 @@ export class RunView {
     if (event.stream === 'stdout') this.printed.add(event.chunk)
     if (process[event.stream].isTTY) this.onScreen.add(event.chunk)
     this.hasPrinted ||= event.stream === 'stdout'
-    return this.write(event.stream, event.chunk)
+    // A workflow's view draws between the writes.
+    if (
+      this.workflow ||
+      this.readerHasGone ||
+      !this.flood.take(process[event.stream], event.chunk)
+    ) {
+      return this.write(event.stream, event.chunk)
+    }
+    this.isMidLine = event.chunk.at(-1) !== 0x0a
   }
 
   /** Says which of several actions comes next. */
