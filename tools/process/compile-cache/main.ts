@@ -2,7 +2,7 @@
 // Compiling is a third of a short run, and Node's own cache needs Node 22. This folder is built
 // into a file of its own, which is loaded before all others, so it imports nothing else of ops.
 import { readFileSync } from 'node:fs'
-import Module, { createRequire } from 'node:module'
+import { createRequire, Module } from 'node:module'
 import { dirname, join } from 'node:path'
 import { compile } from './compile.js'
 import { makeCacheFolder } from './folder.js'

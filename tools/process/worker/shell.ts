@@ -1,22 +1,21 @@
 // Makes zx safe and bounded. It changes zx itself, not a wrapper, so that the same holds for the
 // `$` that a script imports and the one inside `.pipe`. package.json pins the version it knows.
 import type { ChildProcess, SpawnOptions } from 'node:child_process'
-import { createRequire } from 'node:module'
 import type * as Zx from 'zx/core'
 import { Failure } from '../../define/failure.js'
 import { PipeWatch, type FailedPart } from '../bash/pipe-watch.js'
 import { STRICT_PREFIX } from '../bash/pipelines.js'
-import { requireCompiled } from '../compile-cache/main.js'
 import { discard, drain } from '../drain.js'
 import { BASH_IS_MISSING, findProgram } from '../find-program.js'
 import { distFile } from '../installation.js'
 import { bindValues, markValue } from './bind-values.js'
+import { loadZx } from './load-zx.js'
 import { OutputStore } from './output-store.js'
 import { spawnSyncWithPipes, spawnWithPipes, type CommandLine } from './real-streams.js'
 import { inBatches, runningEach } from './staged-batches.js'
 import { keepFailures, setExit, type Commands } from './zx-failures.js'
 
-export const zx = requireCompiled(createRequire(import.meta.url).resolve('zx/core')) as typeof Zx
+export const zx = loadZx()
 
 type Stores = Record<'stdout' | 'stderr' | 'stdall', OutputStore>
 
