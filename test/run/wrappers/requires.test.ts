@@ -81,11 +81,14 @@ test('waits for an action that installs the program, and then judges it', async 
         "command: 'mkdir -p node_modules/.bin && cp vendor/linter node_modules/.bin'",
       ),
       '.ops/lint.ts': action("needs: ['install'], requires: ['linter'], command: 'linter'"),
+      '.ops/alone.ts': action("requires: ['linter'], command: 'linter'"),
       '.ops/strict.ts': action(`needs: ['install'], command: 'touch ran',
         requires: [{ command: 'linter', version: '>=3' }]`),
     },
   )
   expect((await project.run('lint')).data).toBe('2.0.0\n')
+  project.remove('node_modules')
+  expect(await project.ops(['install', 'alone'])).toMatchObject({ code: 0, stdout: '2.0.0\n' })
   project.remove('node_modules')
   const { error } = await project.run('strict')
   expect(error?.code).toBe('UNAVAILABLE')

@@ -45,7 +45,7 @@ const WRAPPERS: readonly Entry[] = [
   },
   { appliesTo: ({ run }) => run.action.needs, load: () => withNeeds },
   {
-    appliesTo: ({ run }) => run.action.requires && (run.action.needs ?? !isTopRun(run)),
+    appliesTo: ({ run }) => run.action.requires,
     load: async () => (await import('./requires/require-programs.js')).withPrograms,
   },
   {
