@@ -1,6 +1,6 @@
 import { chmodSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { createProject } from '../support/project.js'
+import { createProject, waitFor } from '../support/project.js'
 import { openTerminal, terminalTest } from '../support/terminal.js'
 
 test('a failed install says what is left to run, and Prettier is kept out once', async () => {
@@ -17,12 +17,16 @@ test('a failed install says what is left to run, and Prettier is kept out once',
   expect(project.read('.prettierignore')).toBe('.ops/generated/\n')
 })
 
-terminalTest('asks a person, and installs nothing on a no', async () => {
-  const project = createProject()
-  const terminal = openTerminal(project, 'ops init')
+terminalTest('asks a person, and starts the package manager only on a yes', async () => {
+  const project = createProject({ 'bin/npm': '#!/bin/sh\necho "$PWD $1" >> ../calls\n' })
+  chmodSync(project.path('bin/npm'), 0o755)
+  const terminal = openTerminal(project, 'PATH=$PWD/bin:$PATH; ops init; ops init')
   await terminal.shows('Run "npm install --prefix .ops" now?')
   terminal.type('n')
-  expect(await terminal.exitCode()).toBe(0)
+  await waitFor(() => /already set up[^]*now\?/.test(terminal.screen()))
   expect(terminal.screen()).toMatch(/Next:\n +npm install --prefix \.ops/)
-  expect(['.ops/node_modules', '.prettierignore'].filter(project.exists)).toEqual([])
+  expect(['calls', '.prettierignore'].filter(project.exists)).toEqual([])
+  terminal.type('y')
+  expect(await terminal.exitCode()).toBe(0)
+  expect(project.read('calls')).toBe(`${project.path('.ops')} install\n`)
 })

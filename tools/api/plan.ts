@@ -11,7 +11,7 @@ import type { Caller } from '../define/caller.js'
 import { Failure } from '../define/failure.js'
 import { admit } from '../run/admission/admit.js'
 import { questionsUpFront } from '../run/admission/questions.js'
-import type { Call } from '../run/model/call.js'
+import type { AdmittedCall, Call } from '../run/model/call.js'
 import type { Host } from '../run/model/host.js'
 import { identify } from '../run/model/identity.js'
 import type { ProgramCheck } from '../run/wrappers/requires/look-up.js'
@@ -60,9 +60,7 @@ export async function plan(
   const possible = graph.reach(action).filter((each) => !certainAlone.has(each))
   const usesCache = graph.reach(action).some(({ cache }) => cache)
   const caches = usesCache ? await (await import('./plan-cache.js')).planCache(admitted) : undefined
-  const programs = graph.reach(action).some(({ requires }) => requires)
-    ? await (await import('../run/wrappers/requires/require-programs.js')).surveyPrograms(admitted)
-    : []
+  const programs = await programsFor(admitted, before)
   const programsOf = ({ id }: Action): ProgramCheck[] =>
     programs
       .filter(({ actionId }) => actionId === id)
@@ -120,4 +118,11 @@ function inOrder(
     if (step.if === undefined && !step.staged) inOrder(graph, step.uses, done, ran)
   }
   return done
+}
+
+async function programsFor(call: AdmittedCall, before: readonly Plan[]): Promise<ProgramCheck[]> {
+  if (!call.graph.reach(call.action).some(({ requires }) => requires)) return []
+  const { surveyPrograms } = await import('../run/wrappers/requires/require-programs.js')
+  const ranBefore = before.flatMap(({ runs }) => runs.map(({ action }) => action))
+  return surveyPrograms({ ...call, ranBefore })
 }

@@ -39,7 +39,7 @@ function readMarkdown(text: string): unknown {
 }
 
 function readToken(token: Token): unknown {
-  if (token.type !== 'inline')
+  if (token.type !== 'inline') {
     return [
       token.type,
       token.tag,
@@ -47,6 +47,7 @@ function readToken(token: Token): unknown {
       token.attrs,
       token.content.trim(),
     ]
+  }
   // Lines may be wrapped anew, and another character may escape or stress the same words.
   return markdown.renderer
     .renderInline(token.children ?? [], markdown.options, {})

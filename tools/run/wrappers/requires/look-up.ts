@@ -54,8 +54,9 @@ export function lookUp(machine: Machine, action: Action, grant: Grant): Promise<
     const path = isPath
       ? [resolve(cwd, command)].find(isExecutable)
       : findProgram(command, folders.join(delimiter))
-    if (!path)
+    if (!path) {
       return { ...known, fault: isPath ? 'It is no executable file.' : 'It is not on PATH.' }
+    }
     if (!range) return { ...known, path }
     const answer = await versionOf(machine, path, asking)
     if ('fault' in answer) {

@@ -100,7 +100,9 @@ export function Entry({ button }: { button: Button }): VNode {
           </div>
         )}
       </form>
-      {hasGuide && showsGuide && <Guide button={button} onExample={form.open} />}
+      {hasGuide && showsGuide && (
+        <Guide button={button} onExample={(values) => form.open(values)} />
+      )}
       {showsDefinition && (
         <Definition
           button={button}
