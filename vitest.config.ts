@@ -2,6 +2,7 @@ import { defineConfig } from 'vitest/config'
 
 const MOCK_MODULES = ['test/state/audit/append.test.ts']
 const NEED_A_REGISTRY = ['test/e2e/install.test.ts', 'test/e2e/node-versions.test.ts']
+const SLOW = ['test/e2e/like-bash/like-bash.test.ts']
 
 export default defineConfig({
   // For tests that import the source: what the build fills in, and where its child programs are.
@@ -24,12 +25,13 @@ export default defineConfig({
         test: {
           name: 'shared',
           include: ['test/**/*.test.ts'],
-          exclude: [...MOCK_MODULES, ...NEED_A_REGISTRY],
+          exclude: [...MOCK_MODULES, ...NEED_A_REGISTRY, ...SLOW],
           isolate: false,
         },
       },
       { extends: true, test: { name: 'isolated', include: MOCK_MODULES } },
       { extends: true, test: { name: 'install', include: NEED_A_REGISTRY } },
+      { extends: true, test: { name: 'slow', include: SLOW } },
     ],
     restoreMocks: true,
     unstubEnvs: true,
