@@ -1,6 +1,6 @@
 // All that ops knows about each type of input. Other code asks `traitsOf`, and never compares
 // the name of a type. The panel's page bundles this file, so it imports only types.
-import type { InputDefinition, InputType } from '../define/inputs.js'
+import type { InferInputs, InputDefinition, InputType } from '../define/inputs.js'
 import type { Schema } from './schema/parts.js'
 
 export type Control = 'text' | 'textarea' | 'number' | 'checkbox' | 'select'
@@ -31,6 +31,16 @@ type OwnFieldOf<Type, Input = InputDefinition> = Input extends { type: infer Typ
     ? Exclude<keyof Input, keyof InputDefinition>
     : never
   : never
+
+/** What `json` must be, by the type that `ScalarOf` in define/inputs.ts gives a script's value. */
+type JsonOfScalarOf<
+  Type,
+  Value = InferInputs<{ value: { type: Type; required: true } }>,
+> = Value extends { value: number }
+  ? 'integer' | 'number'
+  : Value extends { value: boolean }
+    ? 'boolean'
+    : 'string'
 
 const NO_NUL = { pattern: '^[^\\0]*$', hint: 'free of NUL characters' }
 const ONE_LINE = { pattern: '^[^\\r\\n]*$', hint: 'one line' }
@@ -117,7 +127,7 @@ export const INPUT_TYPES = {
     takesFreeText: true,
     takesMoreThan: (earlier) => earlier === 'choice',
   },
-} satisfies { [Type in InputType]: InputTraits<OwnFieldOf<Type>> }
+} satisfies { [Type in InputType]: InputTraits<OwnFieldOf<Type>> & { json: JsonOfScalarOf<Type> } }
 
 /** An actions.json may name a type that this version lacks. That type is treated as `string`. */
 export function traitsOf({ type }: { type: string }): InputTraits {
