@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { codeOf } from '../base/errors.js'
 import { birthOf, lifeByNumber, type Life } from './alive.js'
 import { giveToFolderOwner } from './ownership.js'
-import { makeFifo } from './pipes.js'
+import { makeFifo } from './pipes/named.js'
 import { vantageOn } from './vantage.js'
 
 /** machine-kernel-numbering-pid-birth-random. It has no dot, so it can be a part of a file name. */

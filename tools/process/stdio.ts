@@ -1,5 +1,6 @@
 import { closeSync } from 'node:fs'
-import { fileHolding, takePipe, type Pipe } from './pipes.js'
+import { fileHolding, takePipe } from './pipes/named.js'
+import type { Pipe } from './pipes/stock.js'
 import type { Wiring } from './wiring.js'
 
 export type Descriptor = number | 'pipe' | 'ignore'

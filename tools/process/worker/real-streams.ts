@@ -3,7 +3,7 @@
 import { spawn, spawnSync, type ChildProcess, type SpawnOptions } from 'node:child_process'
 import { closeSync } from 'node:fs'
 import { Socket } from 'node:net'
-import { takeAnonymousPipe } from './anonymous-pipes.js'
+import { takeAnonymousPipe } from '../pipes/anonymous.js'
 
 export type CommandLine = [program: string, args: string[], options: SpawnOptions]
 

@@ -1,32 +1,25 @@
-// Node cannot make a pipe, and a named one will not do for stdin: opening /dev/stdin waits for ever
-// once its writer has finished. So bash makes some, and this process opens them through /proc.
+// A named pipe will not do for stdin: opening /dev/stdin waits for ever once its writer has
+// finished. So bash makes pipes without a name, and this process opens them through /proc.
 import { spawn } from 'node:child_process'
 import { constants, existsSync, openSync } from 'node:fs'
 import { uptimeMs } from '../../base/clock.js'
-import type { Pipe } from '../pipes.js'
+import { PipeStock, type Pipe } from './stock.js'
 
 const FIRST_DESCRIPTOR = 100
 const READY_DESCRIPTOR = 99
-const LARGEST_BATCH = 48
 const PATIENCE_MS = 5000
-const spare: Pipe[] = []
-let batchSize = 6
+const stock = new PipeStock(6)
 let canMake = process.platform === 'linux'
 
 /** Undefined where none can be made, or is needed. */
 export function takeAnonymousPipe(bash: string): Pipe | undefined {
-  if (spare.length === 0 && canMake) {
-    try {
-      makePipes(bash, batchSize)
-      batchSize = Math.min(batchSize * 2, LARGEST_BATCH)
-    } catch {
-      canMake = false
-    }
-  }
-  return spare.pop()
+  const pipe = canMake ? stock.take((count) => makePipes(bash, count)) : undefined
+  // A failure can take all of PATIENCE_MS, so it is not tried again.
+  canMake = pipe !== undefined
+  return pipe
 }
 
-function makePipes(bash: string, count: number): void {
+function* makePipes(bash: string, count: number): Generator<Pipe> {
   const descriptors = Array.from({ length: count }, (_, index) => FIRST_DESCRIPTOR + index)
   const opens = descriptors.map((descriptor) => `exec ${descriptor}< <(:); `).join('')
   const script = `${opens}exec ${READY_DESCRIPTOR}</dev/null; read`
@@ -45,10 +38,7 @@ function makePipes(bash: string, count: number): void {
     }
     for (const descriptor of descriptors) {
       const path = `${folder}/${descriptor}`
-      spare.push({
-        read: openSync(path, constants.O_RDONLY),
-        write: openSync(path, constants.O_WRONLY),
-      })
+      yield { read: openSync(path, constants.O_RDONLY), write: openSync(path, constants.O_WRONLY) }
     }
   } finally {
     // The maker is a reader of each pipe, and a writer gets no SIGPIPE while it lives.

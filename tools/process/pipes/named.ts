@@ -11,42 +11,20 @@ import {
 } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { PipeStock, type Pipe } from './stock.js'
 
-export interface Pipe {
-  read: number
-  write: number
-}
+const stock = new PipeStock(2)
 
-const LARGEST_BATCH = 32
-const spare: Pipe[] = []
-let batchSize = 2
-
-/**
- * Node gives a child sockets, and Linux cannot open a socket by name, so `echo x >/dev/stderr`
- * would fail in a command. This gives real pipes, where they are needed and can be made.
- * Two streams can share only a real one, on any system.
- */
+/** A real pipe, where one is needed and can be made. Two streams can share only a real one. */
 export function takePipe({ isShared = false } = {}): Pipe | undefined {
-  if (process.platform !== 'linux' && !isShared) return undefined
-  if (spare.length === 0) {
-    try {
-      makePipes(batchSize)
-      batchSize = Math.min(batchSize * 2, LARGEST_BATCH)
-    } catch {
-      // On a full or read-only disk no pipe can be made, and the run uses Node's sockets.
-    }
-  }
-  return spare.pop()
+  return process.platform === 'linux' || isShared ? stock.take(makePipes) : undefined
 }
 
 /** Makes a FIFO. Starting `mkfifo` is what takes time, so the same call makes a run's first pipes. */
 export function makeFifo(path: string): void {
-  try {
-    if (process.platform === 'linux' && spare.length === 0) return makePipes(batchSize, [path])
-  } catch {
-    // The temporary folder may be what failed.
-  }
-  if (!existsSync(path)) mkfifo([path])
+  if (process.platform === 'linux' && stock.isEmpty)
+    stock.refill((count) => makePipes(count, [path]))
+  if (!existsSync(path)) execFileSync('mkfifo', [path], { stdio: 'ignore' })
 }
 
 /**
@@ -66,14 +44,14 @@ export function fileHolding(text: string): number | undefined {
   }
 }
 
-function makePipes(count: number, others: string[] = []): void {
+function* makePipes(count: number, others: string[] = []): Generator<Pipe> {
   const folder = mkdtempSync(join(tmpdir(), 'ops-'))
   try {
     const paths = Array.from({ length: count }, (_, index) => join(folder, String(index)))
     mkfifo([...paths, ...others])
     for (const path of paths) {
       const read = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
-      spare.push({ read, write: openSync(path, constants.O_WRONLY) })
+      yield { read, write: openSync(path, constants.O_WRONLY) }
     }
   } finally {
     removeFlatFolder(folder)

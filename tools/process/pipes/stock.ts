@@ -1,0 +1,37 @@
+// Node gives a child sockets, and Linux cannot open a socket by name, so `echo x >/dev/stderr`
+// would fail in a command. Node cannot make a real pipe either, so a program makes several at once.
+// `named.ts` is for output: it works on macOS too, and shares the `mkfifo` that a run starts anyway.
+// `anonymous.ts` is for `$`, whose stdin is a pipe as well, which a named one cannot be.
+
+export interface Pipe {
+  read: number
+  write: number
+}
+
+const LARGEST_BATCH = 48
+
+/** Pipes made ahead, in batches that grow, since starting the program is what takes time. */
+export class PipeStock {
+  private readonly spare: Pipe[] = []
+
+  constructor(private batchSize: number) {}
+
+  get isEmpty(): boolean {
+    return this.spare.length === 0
+  }
+
+  /** Undefined if `make` fails, as on a full or read-only disk. Node's sockets then stand in. */
+  take(make: (count: number) => Iterable<Pipe>): Pipe | undefined {
+    if (this.isEmpty) this.refill(make)
+    return this.spare.pop()
+  }
+
+  refill(make: (count: number) => Iterable<Pipe>): void {
+    try {
+      for (const pipe of make(this.batchSize)) this.spare.push(pipe)
+      this.batchSize = Math.min(this.batchSize * 2, LARGEST_BATCH)
+    } catch {
+      // The stock keeps what was made until then.
+    }
+  }
+}
