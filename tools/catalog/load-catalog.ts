@@ -134,8 +134,9 @@ export async function loadAction(
       throw await definitionFailure(root, shared.problems)
     } else break
   }
-  if (!ids.includes(id))
+  if (!ids.includes(id)) {
     throw unknownAction(typedId, [...offeredIds(store, all), ...aliases], orCommand)
+  }
 
   const graph = new Graph([...scripts.values()].flatMap(({ action }) => action ?? []))
   return {

@@ -48,9 +48,9 @@ export async function invokeInOrder(
 
 async function start(prepared: Prepared, by: string | undefined, series: Series): Promise<Result> {
   const { admitted, call, host, identity, questions, guard, runner } = prepared
-  const { redactor, ...judged } = admitted
   const approvals = new Map(by === undefined ? [] : questions.map(({ key }) => [key, by]))
-  const approved = { ...judged, approvals }
+  // A redactor cannot be handed to a supervisor. The runs make their own.
+  const approved = { ...admitted, redactor: undefined, approvals }
   await call.onApproved?.()
   pruneRunFiles(admitted.root)
   call.onStart?.()

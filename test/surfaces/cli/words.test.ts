@@ -209,6 +209,7 @@ test('Tab completes an id as the first word, then its positional inputs or furth
   project.install()
   await start(project.path('.ops/ops'), ['build', 't'], { cwd: project.path('src') }).done
   expect(project.read('log')).toBe('deps\nbuild\ntest\n')
+  expect((await project.ops(['audit', '--action', 't'])).stdout).toMatch(/ test +cli/)
 })
 
 test('--all-files gives every tracked match, and neither hides nor stages anything', async () => {

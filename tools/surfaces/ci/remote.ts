@@ -27,8 +27,9 @@ export async function runRemotely(
   })
   const readInputs = async (action: Action): Promise<GivenInputs> => {
     const given = (await call.readInputs?.(action)) ?? { values: call.inputs }
-    if (given.allFiles)
+    if (given.allFiles) {
       throw new UsageError('--remote does not go with --all-files. Leave one out.')
+    }
     return given
   }
   const result = await invokeRemotely(store, {

@@ -24,8 +24,9 @@ export async function settingsOf({ call, secrets, run }: Subject): Promise<Hashe
     for (const [name, value] of Object.entries(written)) {
       parts.push([`${name} of ${action.id}`, expand(value, root, env)])
     }
-    for (const name of namesInFiles)
+    for (const name of namesInFiles) {
       parts.push([`${name} in the envFile of ${action.id}`, env[name]])
+    }
   }
   return Object.fromEntries(parts.map(([name, value]) => [name, hashOf(JSON.stringify([value]))]))
 }

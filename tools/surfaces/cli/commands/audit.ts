@@ -10,6 +10,7 @@ import {
   type AuditRecord,
   type RunFilter,
 } from '../../../api/history.js'
+import { idOfName } from '../../../api/id-of-name.js'
 import { visible } from '../../../base/visible.js'
 import { openStore } from '../open-store.js'
 import { complain, print } from '../output.js'
@@ -30,7 +31,9 @@ interface Options extends FilterFlags {
 
 export async function audit(options: Options): Promise<number> {
   const filter = readFilter(options)
-  const log = openAuditLog(openStore().root, { onProgress: showIndexing })
+  const { root } = openStore()
+  filter.actionId &&= idOfName(root, filter.actionId)
+  const log = openAuditLog(root, { onProgress: showIndexing })
   try {
     await printAudit(log, filter, options)
   } finally {

@@ -125,9 +125,9 @@ async function invokeAndShow(
   let running: Part | undefined
   const finish = async (result: Result): Promise<void> => {
     const { steps, exec } = running?.action ?? {}
-    if (running ?? result.error)
+    if (running ?? result.error) {
       await view?.finish(result, { isWorkflow: !!steps, isScript: !exec })
-    else view?.announce(`${result.actionId} has run already`)
+    } else view?.announce(`${result.actionId} has run already`)
     running = undefined
   }
   const calls = parts.map((part, index): Call => {
