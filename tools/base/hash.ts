@@ -1,8 +1,16 @@
 import { hash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
+import { sha256 } from './sha256.js'
+
+/**
+ * Loading node:crypto takes up to 16 ms, and a short run hashes only a few small texts. Up to about
+ * this many bytes in all, JavaScript is done sooner.
+ */
+let bytesLeft = 4096
 
 export function hashOf(content: string | Buffer): string {
-  return hash('sha256', content)
+  bytesLeft -= content.length + 64
+  return bytesLeft > 0 ? sha256(Buffer.from(content)) : hash('sha256', content)
 }
 
 /** Null for a file that cannot be read, which no recorded hash equals. */

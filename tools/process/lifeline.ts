@@ -1,13 +1,13 @@
 // A lifeline is a FIFO that a process keeps open for reading. The kernel closes it when the process
 // dies, and from then on refuses to open it for writing. Unlike a pid, that holds across PID and
 // network namespaces and on a read-only mount. Node opens files so that no child inherits them.
-import { randomBytes } from 'node:crypto'
 import fs, { constants } from 'node:fs'
 import { join } from 'node:path'
 import { codeOf } from '../base/errors.js'
 import { birthOf, lifeByNumber, type Life } from './alive.js'
 import { giveToFolderOwner } from './ownership.js'
 import { makeFifo } from './pipes/named.js'
+import { randomHex } from './random.js'
 import { vantageOn } from './vantage.js'
 
 /** machine-kernel-numbering-pid-birth-random. It has no dot, so it can be a part of a file name. */
@@ -62,7 +62,7 @@ export function lifeOf(folder: string, { lifeline, pid, birth, writtenAt }: Hold
 
 function newName(folder: string): string {
   const { machine, kernel, numbering } = vantageOn(folder)
-  const random = randomBytes(3).toString('hex')
+  const random = randomHex(3)
   return [machine, kernel, numbering, process.pid, birthOf(process.pid), random].join('-')
 }
 

@@ -1,5 +1,4 @@
 import { spawn, type ChildProcess } from 'node:child_process'
-import { randomBytes } from 'node:crypto'
 import { closeSync } from 'node:fs'
 import { Socket } from 'node:net'
 import type { Readable } from 'node:stream'
@@ -7,6 +6,7 @@ import { drain } from './drain.js'
 import { canExecute } from './find-program.js'
 import { TREES_VARIABLE } from './list-processes.js'
 import { hidingPrivate } from './private-descriptors.js'
+import { randomHex } from './random.js'
 import { openStdio } from './stdio.js'
 import { signalJob, stopTree, type TreeId } from './stop-tree.js'
 import type { KeyRelay } from './terminal/key-relay.js'
@@ -44,7 +44,7 @@ export class Tree {
   readonly exited: Promise<Exit>
   /** Hears what is written to a pseudo-terminal that is neither stdout nor stderr. */
   onTerminalOutput: (chunk: Buffer) => void = () => {}
-  private readonly id: TreeId = { token: randomBytes(8).toString('hex'), group: 0 }
+  private readonly id: TreeId = { token: randomHex(8), group: 0 }
   private readonly streams = new Map<StreamName, Readable>()
   private readonly listeners: OutputListener[] = []
   private readonly terminal: PseudoTerminal | undefined

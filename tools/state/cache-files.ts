@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { crc32 } from 'node:zlib'
 import { hashOf } from '../base/hash.js'
 import { writeStateFile } from './files.js'
 import { STATE_FOLDER, stateFolder } from './folder.js'
@@ -39,6 +40,8 @@ export class CacheFiles {
   }
 
   private checksum(body: string | Buffer, key: string): string {
-    return hashOf([BUILD_ID, process.version, this.root, key, hashOf(body)].join('\0'))
+    // The body can be large, and is checked only for damage.
+    const sum = [crc32(body), Buffer.byteLength(body)]
+    return hashOf([BUILD_ID, process.version, this.root, key, ...sum].join('\0'))
   }
 }

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -7,6 +6,7 @@ import { statOf } from '../base/files.js'
 import { cancelled, Failure } from '../define/failure.js'
 import { birthOf, type Life } from '../process/alive.js'
 import { holdLifeline, lifeOf } from '../process/lifeline.js'
+import { randomHex } from '../process/random.js'
 import { makeStateFolder, writeStateFile } from './files.js'
 import { STATE_FOLDER, stateFolder } from './folder.js'
 import { LIFELINES } from './holders.js'
@@ -59,7 +59,7 @@ function claim(
     const make = (part: string): string =>
       folder === undefined ? stateFolder(root, part) : makeFolderIn(folder, part)
     const [locks, lifelines] = [make(FOLDER), make(LIFELINES)]
-    const random = randomBytes(4).toString('hex')
+    const random = randomHex(4)
     // The first release reads the first three parts.
     const own = [name, process.pid, birthOf(process.pid), random, holdLifeline(lifelines)].join('.')
     writeStateFile(join(locks, own), '')
