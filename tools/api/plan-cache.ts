@@ -1,10 +1,10 @@
 // What the cache would do for each run of a plan whose inputs are known beforehand.
 import type { Action } from '../catalog/action.js'
-import { COMPUTED, inRunOrder } from '../catalog/step.js'
+import { COMPUTED, hasStagedStep, inRunOrder } from '../catalog/step.js'
 import type { InputValues } from '../define/inputs.js'
 import { checkInputs } from '../run/admission/inputs.js'
 import type { AdmittedCall } from '../run/model/call.js'
-import { readsDataOf, type Inherited } from '../run/model/run.js'
+import { readsDataOf, waitedForBy, type Inherited } from '../run/model/run.js'
 import { CallSecrets } from '../run/scope/call-secrets.js'
 import { prerequisitesOf } from '../run/wrappers/cache/prerequisites.js'
 import { findRestorable } from '../run/wrappers/cache/restore.js'
@@ -27,7 +27,7 @@ export async function planCache(admitted: AdmittedCall): Promise<Map<string, Pla
   const planned = new Map<string, PlannedCache>()
   const visited = new Set<Action>()
 
-  const visit = async (run: Subject['run'], step: string | null): Promise<void> => {
+  const visit = async (run: Subject['run']): Promise<void> => {
     const { action, inherited } = run
     if (visited.has(action)) return
     visited.add(action)
@@ -37,12 +37,17 @@ export async function planCache(admitted: AdmittedCall): Promise<Map<string, Pla
         () => undefined,
       )
       const env = name === undefined ? undefined : { ...inherited.env, ...action.env }
-      const around: Inherited = { parent: action, env, ignoresData: !readsDataOf(run, id, name) }
-      if (inputs) await visit({ action: child, inputs, inherited: around }, name ?? null)
+      const around: Inherited = {
+        parent: action,
+        env,
+        waitedFor: waitedForBy(run, id, name),
+        ignoresData: !readsDataOf(run, id, name),
+      }
+      if (inputs) await visit({ action: child, inputs, inherited: around })
     }
     for (const id of action.needs ?? []) await visitChild(id, {})
     if (action.cache) {
-      planned.set(action.id, await judge({ call, secrets, run, step, since: Infinity }, planned))
+      planned.set(action.id, await judge({ call, secrets, run, since: Infinity }, planned))
     }
     for (const [name, { uses, with: values = {}, matrix, staged }] of inRunOrder(
       action.steps ?? {},
@@ -51,7 +56,7 @@ export async function planCache(admitted: AdmittedCall): Promise<Map<string, Pla
     }
   }
   const top = { action: graph.get(call.action.id), inputs: call.inputs }
-  await visit({ ...top, inherited: { ignoresData: true } }, null)
+  await visit({ ...top, inherited: { ignoresData: true } })
   return planned
 }
 
@@ -62,6 +67,8 @@ async function judge(subject: Subject, earlier: Map<string, PlannedCache>): Prom
     unlessChangedBy: [],
   })
   if (subject.call.force) return miss('--force is given')
+  const reached = subject.call.graph.reach(subject.run.action)
+  if (reached.some(hasStagedStep)) return miss('it works on staged files')
   const seen = await look(subject)
   if (seen.lacksFiles) return miss('"cache.files" matches no file')
   const status = isHit(subject, seen)

@@ -37,6 +37,11 @@ export function matcherOf(globs: readonly string[]): (path: string) => boolean {
   return (path) => matches(path)
 }
 
+/** The start of a glob that all its matches share. */
+export function fixedFolderOf(glob: string): string {
+  return picomatch.scan(glob).base
+}
+
 function escaped(group: string): string {
   return group.replace(/[()[\]]/g, '\\$&')
 }

@@ -39,3 +39,7 @@ export function inRunOrder(steps: Steps): [string, Step][] {
   Object.keys(steps).forEach(visit)
   return [...ordered]
 }
+
+export function hasStagedStep({ steps = {} }: { steps?: Steps }): boolean {
+  return Object.values(steps).some(({ staged, fix }) => staged ?? fix)
+}

@@ -11,7 +11,7 @@ import { checkInputs } from './admission/inputs.js'
 import { runBody } from './body/run-body.js'
 import { identifyChild, type Identity } from './model/identity.js'
 import { failedOutcome, resultOf, succeeded } from './model/outcome.js'
-import { handsDataOn, isTopRun, readsDataOf, type Run } from './model/run.js'
+import { handsDataOn, isTopRun, readsDataOf, waitedForBy, type Run } from './model/run.js'
 import { inputsToRecord, stagedListsIn } from './model/staged-lists.js'
 import { notify } from './output/notify.js'
 import { record, refuse } from './output/records.js'
@@ -104,6 +104,7 @@ async function approveAndRunChild(scope: Scope, child: Child, identity: Identity
     inherited: {
       parent: parent.action,
       env: step && { ...parent.inherited.env, ...parent.action.env },
+      waitedFor: waitedForBy(parent, action.id, step?.name),
       locks: parent.inherited.locks,
       ignoresData: !readsDataOf(parent, action.id, step?.name),
       staged,

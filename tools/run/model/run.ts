@@ -14,6 +14,8 @@ export interface Inherited {
   readonly parent?: Action
   /** The `env` of the workflows around it, not expanded. */
   readonly env?: Record<string, string>
+  /** The ids of the actions that it, or a run around it, has waited for. */
+  readonly waitedFor?: readonly string[]
   /** The `exclusive` locks that are held. */
   readonly locks?: readonly string[]
   /** Nothing around it reads its `data`. */
@@ -59,6 +61,18 @@ export function readsDataOf(parent: PlacedAction, id: string, step: string | und
   const isReader = (name: string): boolean =>
     Object.values(steps[name] ?? {}).includes(COMPUTED) && ancestorsOf(steps, name).has(step)
   return isDataRead(parent) || Object.keys(steps).some(isReader)
+}
+
+/** What has ended before a child starts. One of `needs` does not depend on the others. */
+export function waitedForBy(parent: PlacedAction, id: string, step: string | undefined): string[] {
+  const { needs = [], steps = {} } = parent.action
+  const isNeed = step === undefined && needs.includes(id)
+  const earlier = step === undefined ? [] : [...ancestorsOf(steps, step)]
+  return [
+    ...(parent.inherited.waitedFor ?? []),
+    ...(isNeed ? [] : needs),
+    ...earlier.map((name) => steps[name]!.uses),
+  ]
 }
 
 /** Whether its `data` may become another run's input, and so must not be masked. */

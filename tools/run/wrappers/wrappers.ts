@@ -1,5 +1,5 @@
-import type { Action } from '../../catalog/action.js'
 import { staysUp } from '../../catalog/stays-up.js'
+import { hasStagedStep } from '../../catalog/step.js'
 import { connectionOf } from '../body/connect.js'
 import { isTopRun } from '../model/run.js'
 import type { Body, Scope, Wrapper } from '../scope/scope.js'
@@ -82,8 +82,6 @@ function reachesAService({ call }: Scope): boolean {
 }
 
 function usesTheIndex({ call }: Scope): boolean {
-  const hasStagedStep = ({ steps = {} }: Action): boolean =>
-    Object.values(steps).some(({ staged, fix }) => staged ?? fix)
   return (
     HOOKS_THAT_JUDGE_THE_INDEX.includes(call.hook?.name ?? '') ||
     call.graph.reach(call.action).some(hasStagedStep)

@@ -73,3 +73,74 @@ test('says when outputs match nothing, and then keeps no result', async () => {
   expect((await run('some')).logs).toContain('nothing matches "dist/**"')
   expect([await isHit('none'), await isHit('some')]).toEqual([false, true])
 })
+
+test.each([
+  ['a nested workflow', "steps: { lib: { uses: 'lib' }, then: { uses: 'inner', needs: ['lib'] } }"],
+  ['a need of a step', "steps: { lib: { uses: 'lib' }, then: { uses: 'pack', needs: ['lib'] } }"],
+  ['a workflow with needs', "needs: ['lib'], steps: { app: { uses: 'app' } }"],
+])('a cached action in %s depends on what the runs around it waited for', async (_, flow) => {
+  const { project, run } = open({
+    '.ops/lib.ts': CACHED_LIB,
+    '.ops/app.ts': app().replace('cat app', 'echo built; cat app'),
+    '.ops/inner.ts': workflow("steps: { app: { uses: 'app' } }"),
+    '.ops/pack.ts': action("needs: ['app']"),
+    '.ops/flow.ts': workflow(flow),
+  })
+  await run('flow')
+  project.write({ 'lib.txt': 'new' })
+  await run('flow')
+  expect(project.read('app.out')).toBe('app new')
+  expect((await run('flow')).logs).not.toContain('built')
+})
+
+test('the lockfiles above its files count, and so do its secrets', async () => {
+  const { project } = open({
+    '.ops/it.ts': action(
+      "secrets: ['DATABASE'], cache: { files: ['web/src/**'] }, command: 'true'",
+    ),
+    'web/src/index.html': '',
+  })
+  const isHit = async (DATABASE) =>
+    (await project.run('it', [], { env: { DATABASE } })).exitCode === null
+  expect([await isHit('one-db'), await isHit('one-db'), await isHit('two-db')]).toEqual([
+    false,
+    true,
+    false,
+  ])
+  project.write({ 'web/requirements.txt': 'a==1' })
+  expect(await isHit('two-db')).toBe(false)
+})
+
+test('a cached hook judges the message and the files that are being committed', async () => {
+  const cache = "cache: { files: ['app.txt'] }"
+  const { project } = open({
+    '.ops/message.ts': action(
+      `${cache}, on: { gitHook: 'commit-msg' }, command: 'grep -q ^feat "$1"'`,
+    ),
+    '.ops/listed.ts': workflow(
+      `${cache}, steps: { it: { command: 'false', staged: { files: 'app.txt' } } }`,
+    ),
+    '.ops/whole.ts': workflow(
+      `${cache}, on: { gitHook: 'pre-commit' }, steps: { it: { command: 'grep -q app app.txt' } }`,
+    ),
+  })
+  project.git('init', '-q')
+  const hook = async (...args) => (await project.ops(['hooks', 'run', ...args])).code
+  for (const [text, code] of [
+    ['feat: a', 0],
+    ['oops', 1],
+  ]) {
+    project.write({ message: text })
+    expect(await hook('commit-msg', 'message')).toBe(code)
+  }
+
+  expect((await project.run('listed')).ok).toBe(true)
+  project.git('add', 'app.txt')
+  expect((await project.run('listed')).ok).toBe(false)
+
+  expect(await hook('pre-commit')).toBe(0)
+  project.write({ 'app.txt': 'broken' })
+  project.git('add', 'app.txt')
+  project.write({ 'app.txt': 'app ' })
+  expect(await hook('pre-commit')).toBe(1)
+})

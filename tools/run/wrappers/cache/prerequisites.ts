@@ -2,18 +2,14 @@
 import { join } from 'node:path'
 import { statOf } from '../../../base/files.js'
 import type { Action } from '../../../catalog/action.js'
-import { ancestorsOf } from '../../../catalog/step.js'
 import { findFiles } from '../../../policy/find-files.js'
 import { CacheFiles } from '../../../state/cache-files.js'
 import { fingerprint, type Hashes } from './fingerprint.js'
 import type { Subject } from './subject.js'
 
-/** All that its `needs` reach, and for a step, all that the steps which it waits for reach. */
-export function prerequisitesOf({ call: { graph }, run, step }: Subject): Action[] {
-  const steps = run.inherited.parent?.steps ?? {}
-  const earlier =
-    step === null ? [] : [...ancestorsOf(steps, step)].map((name) => steps[name]!.uses)
-  const ids = [...(run.action.needs ?? []), ...earlier]
+/** All that is reached by its `needs`, and by what it or a run around it has waited for. */
+export function prerequisitesOf({ call: { graph }, run }: Subject): Action[] {
+  const ids = [...(run.action.needs ?? []), ...(run.inherited.waitedFor ?? [])]
   return [...new Set(ids.flatMap((id) => graph.reach(graph.get(id))))]
 }
 

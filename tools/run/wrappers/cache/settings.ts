@@ -1,5 +1,6 @@
-import { hashOf } from '../../../base/hash.js'
+import { hashFile, hashOf } from '../../../base/hash.js'
 import { expand } from '../../../policy/expand.js'
+import { messageFileOf } from '../../body/hook-context.js'
 import type { Hashes } from './fingerprint.js'
 import type { Subject } from './subject.js'
 
@@ -10,9 +11,12 @@ export async function settingsOf({ call, secrets, run }: Subject): Promise<Hashe
     ['the inputs', run.inputs],
     ['the config', config],
   ]
-  if (call.allFiles && run.action.steps) parts.push(['--all-files', true])
+  const message = call.hook && messageFileOf(call.hook)
+  // One of `needs`, such as an install, is there for any message.
+  const isNeed = run.inherited.parent?.needs?.includes(run.action.id)
+  if (message && !isNeed) parts.push(['the message', hashFile(message)])
   for (const action of graph.reach(run.action)) {
-    const { env, namesInFiles } = await secrets.grantNow(action)
+    const { env, namesInFiles, secrets: granted } = await secrets.grantNow(action)
     const inline = Object.values(action.steps ?? {}).map((step) => [step.cwd, step.env])
     const written = {
       ...run.inherited.env,
@@ -23,6 +27,9 @@ export async function settingsOf({ call, secrets, run }: Subject): Promise<Hashe
     parts.push([action.source, [action, code.hashOf(action.id)]])
     for (const [name, value] of Object.entries(written)) {
       parts.push([`${name} of ${action.id}`, expand(value, root, env)])
+    }
+    for (const [name, value] of Object.entries(granted)) {
+      parts.push([`the secret ${name} of ${action.id}`, value])
     }
     for (const name of namesInFiles) {
       parts.push([`${name} in the envFile of ${action.id}`, env[name]])

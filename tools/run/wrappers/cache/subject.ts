@@ -7,8 +7,6 @@ export interface Subject {
   call: ApprovedCall
   secrets: CallSecrets
   run: Pick<Run, 'action' | 'inputs' | 'inherited' | 'signal'>
-  /** Its name as a step of `run.inherited.parent`. */
-  step: string | null
   /** When the call began, by the wall clock. */
   since: number
 }

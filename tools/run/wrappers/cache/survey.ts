@@ -1,8 +1,10 @@
 // The files that a cached run depends on, and those that it makes.
 import { dirname, join, relative, resolve } from 'node:path'
 import { isFile } from '../../../base/files.js'
+import { fixedFolderOf } from '../../../base/globs.js'
 import { isInside } from '../../../base/resolve-path.js'
 import type { Action } from '../../../catalog/action.js'
+import { scriptIdOf } from '../../../catalog/inline-steps.js'
 import { OPS_FOLDER } from '../../../catalog/paths.js'
 import { expand } from '../../../policy/expand.js'
 import { findFiles } from '../../../policy/find-files.js'
@@ -15,7 +17,7 @@ const LOCKFILES = [
   ...['bun.lockb', 'deno.lock', 'uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock', 'pixi.lock'],
   ...['pylock.toml', 'Cargo.lock', 'go.sum', 'Gemfile.lock', 'composer.lock', 'mix.lock'],
   ...['pubspec.lock', 'Package.resolved', 'gradle.lockfile', 'packages.lock.json', 'flake.lock'],
-  ...['.terraform.lock.hcl', 'mise.lock'],
+  ...['.terraform.lock.hcl', 'mise.lock', 'requirements.txt', 'go.work.sum'],
 ]
 
 export interface Survey {
@@ -67,12 +69,16 @@ async function find(root: string, globs: readonly string[] = []): Promise<string
   return globs.length > 0 ? findFiles(root, globs) : []
 }
 
-/** In the folder of each action and those above it, where its tools would look for one. */
+/** In the folder of each action and of its `files`, and above, where its tools would look for one. */
 function lockfilesOf({ call }: Subject, actions: readonly Action[]): string[] {
   const { root, grants } = call
+  const starts = actions.flatMap(({ id, cwd, cache }) => [
+    expand(cwd, root, grants.get(scriptIdOf(id))!.env),
+    ...(cache?.files ?? []).filter((glob) => !glob.startsWith('!')).map(fixedFolderOf),
+  ])
   const folders = new Set([root, join(root, OPS_FOLDER)])
-  for (const { id, cwd } of actions) {
-    let folder = resolve(root, expand(cwd, root, grants.get(id)!.env))
+  for (const start of starts) {
+    let folder = resolve(root, start)
     for (; !folders.has(folder) && isInside(root, folder); folder = dirname(folder)) {
       folders.add(folder)
     }

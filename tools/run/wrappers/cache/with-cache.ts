@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { quoteAll } from '../../../base/text.js'
 import { staysUp } from '../../../catalog/stays-up.js'
+import { hasStagedStep } from '../../../catalog/step.js'
 import { succeeded, type Outcome } from '../../model/outcome.js'
 import type { Scope, Wrapper } from '../../scope/scope.js'
 import { digestOf } from './fingerprint.js'
@@ -15,8 +16,11 @@ export const withCache: Wrapper = async (scope, next) => {
     return next(scope)
   }
   if (staysUp(call.graph, run.action.id)) return uncached('it ends in services')
+  if (call.graph.reach(run.action).some(hasStagedStep)) return uncached('it works on staged files')
+  // A result is that of the files which its steps would see.
+  await shared.staging?.hideUnstaged()
   const { secrets, startedAt: since } = shared
-  const subject = { call, secrets, run, step: run.identity.step, since }
+  const subject = { call, secrets, run, since }
   const seen = await look(subject)
   // A glob that matches nothing is probably misspelt, and would keep the action from ever running.
   if (seen.lacksFiles) return uncached('"cache.files" matches no file')
