@@ -72,3 +72,55 @@ test("an error that ends with a command's last lines shows none of a private key
     expect(error.message).not.toContain(key.split('\n').at(-4))
   }
 })
+
+test('a secret that a top level fetches is neither generated, shown nor cached', async () => {
+  const load = "process.loadEnvFile('.env')"
+  const project = createProject({
+    '.ops/a.ts': action("env: { COPY: process.env.API_TOKEN }, command: 'echo $COPY > got'", load),
+    '.ops/b.ts': action("command: `echo ${process.env.DB_LOGIN}`, secrets: ['DB_LOGIN?']"),
+    '.ops/c.ts': action("command: 'true'", `${load}; throw new Error(process.env.API_TOKEN)`),
+    '.env': `API_TOKEN=${ONE}\nDB_LOGIN=${TWO}\n`,
+  })
+  const gen = await project.ops(['gen'])
+  expect(gen.code).toBe(2)
+  expect(gen.stderr).toMatch(/a\.ts:4:\d+ "env.COPY" holds the value of a secret[^]*b\.ts[^]*c\.ts/)
+  const cached = readdirSync(project.path('.ops/.state/cache')).map((name) =>
+    project.read(`.ops/.state/cache/${name}`),
+  )
+  const calls = [
+    ['list', '--json'],
+    ['show', 'a', '--json'],
+    ['run', 'a', '--plan', '--json'],
+    ['run', 'a'],
+    ['run', 'c'],
+  ]
+  const answers = await Promise.all(calls.map((args) => project.ops(args)))
+  expect(answers.map(({ code }) => code)).toEqual([0, 2, 2, 0, 2])
+  expect(JSON.stringify([gen, answers, cached])).not.toMatch(new RegExp(`${ONE}|${TWO}`))
+  expect(project.read('got')).toBe(`${ONE}\n`)
+})
+
+test('the command that a person is told to run has no mask for an input', async () => {
+  const text = "{ type: 'text', description: 'Any text' }"
+  const project = createProject({
+    '.ops/post.ts': action(
+      `confirm: true, inputs: { to: ${text}, sentAs: ${text} }, command: 'true'`,
+    ),
+  })
+  const { error } = await project.run('post', ['--to=all', `--sent-as=${ONE}`], {
+    env: { API_TOKEN: ONE },
+  })
+  expect(error.message).toMatch(/ run post --to=all --sent-as=<sent-as>$/)
+})
+
+test('the error of JSON.parse quotes ordinary text, but no part of a secret', async () => {
+  const project = createProject({
+    '.ops/parse.ts': action(
+      'secrets: [\'LOGIN\'], run: () => JSON.parse(`{ "a key that is long enough": ${process.env.TEXT} }`)',
+    ),
+  })
+  const messageFor = async (TEXT) =>
+    (await project.run('parse', [], { env: { LOGIN: ONE, TEXT } })).error.message
+  expect(await messageFor(ONE)).toContain('Unexpected token *** is not valid JSON')
+  expect(await messageFor(TWO)).toContain(TWO.slice(0, 8))
+})

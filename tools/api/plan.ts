@@ -4,6 +4,7 @@ import type { Action } from '../catalog/action.js'
 import type { Graph } from '../catalog/graph.js'
 import { scriptIdOf } from '../catalog/inline-steps.js'
 import { howToGet } from '../catalog/known-programs.js'
+import { loadActionToShow } from '../catalog/load-catalog.js'
 import type { ScriptStore } from '../catalog/script-store.js'
 import { inRunOrder } from '../catalog/step.js'
 import type { Effect } from '../define/action.js'
@@ -54,6 +55,7 @@ export async function plan(
     throw error instanceof Failure ? new Failure(error.code, redactor.text(error.message)) : error
   }
   const { graph, action, grants, inputs, redactor, keptSteps } = admitted
+  await loadActionToShow(store, action.id)
   const ran = new Set(before.flatMap(ranWithDefaults))
   const certain = inOrder(graph, action.id, new Set(), ran)
   const certainAlone = inOrder(graph, action.id, new Set(), new Set())

@@ -1,5 +1,6 @@
 import { findRoot } from '../catalog/find-root.js'
 import { ScriptStore, type SourcePin } from '../catalog/script-store.js'
+import { telltaleValues } from '../policy/secret-values.js'
 import { withoutSecrets } from '../policy/secrets.js'
 import { CacheFiles } from '../state/cache-files.js'
 import { tendState } from '../state/folder.js'
@@ -10,7 +11,10 @@ export function openStoreAt(folder: string, pin?: SourcePin): ScriptStore {
   tendState(root)
   return new ScriptStore(
     root,
-    (secrets) => withoutSecrets(process.env, secrets),
+    {
+      environmentWithout: (names) => withoutSecrets(process.env, names),
+      values: (declared, more) => telltaleValues(root, declared, more),
+    },
     pin ? { pin } : { cache: new CacheFiles(root) },
   )
 }

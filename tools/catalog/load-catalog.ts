@@ -65,7 +65,7 @@ export async function loadCatalog(store: ScriptStore): Promise<LoadedCatalog> {
   const problems = [
     ...idProblems(files),
     ...shared.problems,
-    ...scripts.flatMap((script) => script.problems),
+    ...scripts.flatMap(({ problems, exposures = [] }) => [...problems, ...exposures]),
     ...graphProblems(graph, ids),
     ...stagedProblems(graph),
     ...(await checkStepInputs(actions)),
@@ -150,6 +150,14 @@ export async function loadAction(
       ...(await checkStepInputs(graph.actions)),
     ].filter(isError),
   }
+}
+
+/** As `loadAction`, for a command that prints definitions. */
+export async function loadActionToShow(store: ScriptStore, typedId: string): Promise<LoadedAction> {
+  const loaded = await loadAction(store, typedId)
+  const exposures = [...loaded.scripts.values()].flatMap((script) => script.exposures ?? [])
+  if (exposures.length > 0) throw await definitionFailure(store.root, exposures)
+  return loaded
 }
 
 /** It needs ajv, which a call without any such input should not wait for. */

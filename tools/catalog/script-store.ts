@@ -4,11 +4,12 @@ import { hashFile, hashOf } from '../base/hash.js'
 import { lazily } from '../base/lazily.js'
 import { Failure } from '../define/failure.js'
 import { LIMITS } from '../define/limits.js'
-import type { Described, Snapshot, Sources } from '../process/protocol.js'
+import type { Described, Loaded, Snapshot, Sources } from '../process/protocol.js'
 import type { Environment } from '../process/tree.js'
 import { hashOfVariable } from '../process/variables-read.js'
 import type { Catalog } from './action.js'
 import { declaredIn, declaredSecrets, type Declared } from './declared-secrets.js'
+import { withExposures } from './exposed-secrets.js'
 import type { ScriptFile } from './find-scripts.js'
 import type { Problem } from './problem.js'
 import type { Script } from './script.js'
@@ -27,6 +28,14 @@ export interface ScriptCache {
   write(name: string, value: unknown, key?: string): void
 }
 
+/** What a store is told of secrets. */
+export interface Secrecy {
+  /** What scripts may see as they are imported, given the names that are declared secret. */
+  environmentWithout(names: readonly string[]): Environment
+  /** The secret values in this process's environment, in `more`, and in the declared envFiles. */
+  values(declared: Declared, more: Environment): Promise<string[]>
+}
+
 /** Loads scripts, and remembers each for as long as its sources stay the same. */
 export class ScriptStore {
   private readonly cache: ScriptCache | undefined
@@ -38,8 +47,7 @@ export class ScriptStore {
 
   constructor(
     readonly root: string,
-    /** What scripts may see as they are imported, given the names that are declared secret. */
-    private readonly environmentWithout: (secrets: readonly string[]) => Environment,
+    private readonly secrecy: Secrecy,
     keeping: { cache: ScriptCache } | { pin: SourcePin },
   ) {
     // Never both: whoever can edit a script can edit the cache too, and so get past the pin.
@@ -71,7 +79,7 @@ export class ScriptStore {
   }
 
   private environment(): Environment {
-    return this.environmentWithout(this.declaredSecrets().names)
+    return this.secrecy.environmentWithout(this.declaredSecrets().names)
   }
 
   private async loadOnce(files: readonly ScriptFile[]): Promise<Script[]> {
@@ -125,11 +133,11 @@ export class ScriptStore {
       throw unpinned()
     }
 
-    const scripts = answers.map((loaded, index) => {
-      const script = checkScript(this.root, loadable[index]!, loaded)
-      this.remember(script, 'snapshot' in loaded ? loaded.snapshot : null)
-      return script
-    })
+    const checked = answers.map((loaded, index) => checkScript(this.root, loadable[index]!, loaded))
+    const scripts = await this.withExposures(checked, answers)
+    for (const [index, loaded] of answers.entries()) {
+      this.remember(scripts[index]!, 'snapshot' in loaded ? loaded.snapshot : null)
+    }
     const present = [...this.known.values()].filter(({ source }) => exists(this.root, source))
     this.cache?.write(INDEX, present)
     const refused = files.flatMap((file, index) => {
@@ -137,6 +145,21 @@ export class ScriptStore {
       return fault ? { ...file, problems: [fault] } : []
     })
     return [...scripts, ...refused]
+  }
+
+  /** Only a script that has failed, or has looked beyond what it was given, can hold a secret. */
+  private async withExposures(scripts: Script[], answers: Loaded[]): Promise<Script[]> {
+    const isSuspect = ({ sources }: Script): boolean => sources?.volatile ?? true
+    if (!scripts.some(isSuspect)) return scripts
+    const all = [this.declaredSecrets(), declaredIn(catalogOf(scripts))]
+    const values = await this.secrecy.values(
+      {
+        names: all.flatMap(({ names }) => names),
+        envFiles: all.flatMap(({ envFiles }) => envFiles),
+      },
+      Object.fromEntries(answers.flatMap(({ variablesSet = {} }) => Object.entries(variablesSet))),
+    )
+    return scripts.map((script) => (isSuspect(script) ? withExposures(script, values) : script))
   }
 
   private remember(script: Script, snapshot: Snapshot | null): void {

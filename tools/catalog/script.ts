@@ -10,6 +10,8 @@ export interface Script extends ScriptFile {
   action?: Action
   config?: Config
   problems: Problem[]
+  /** The fields that hold a secret's value. It can run, but must not be shown or generated. */
+  exposures?: Problem[]
   sources?: Sources
 }
 

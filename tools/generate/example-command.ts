@@ -6,8 +6,12 @@ import { shellWord } from './shell.js'
 
 /** The shortest command that runs an action, with a placeholder for each required input. */
 export function exampleCommand(action: Action): string {
-  const flags = action.args.filter((arg) => arg.required).map((arg) => flagName(arg.name))
-  return [LAUNCHER, 'run', action.id, ...flags.map((flag) => `--${flag}=<${flag}>`)].join(' ')
+  const flags = action.args.filter((arg) => arg.required).map((arg) => placeholderFor(arg.name))
+  return [LAUNCHER, 'run', action.id, ...flags].join(' ')
+}
+
+export function placeholderFor(input: string): string {
+  return `--${flagName(input)}=<${flagName(input)}>`
 }
 
 /** The command that repeats a call, from the root. */

@@ -3,6 +3,7 @@ import { isFile, textIfThere } from '../base/files.js'
 import type { Declared } from '../catalog/declared-secrets.js'
 import type { Environment } from '../process/tree.js'
 import { expand } from './expand.js'
+import { isWeakValue } from './redaction/value-forms.js'
 import { grant } from './secrets.js'
 
 /**
@@ -21,4 +22,14 @@ export async function secretValues(
   const { readDotenv } = await import('./dotenv-entries.js')
   const entries = paths.flatMap((path) => readDotenv(textIfThere(path) ?? '').entries)
   return [env, ...entries.map(({ name, value }) => ({ [name]: value }))].flatMap(secretsIn)
+}
+
+/** The secrets, also among `more`, that no text would hold by chance. */
+export async function telltaleValues(
+  root: string,
+  declared: Declared,
+  more: Environment,
+): Promise<string[]> {
+  const values = await secretValues(root, declared, process.env)
+  return [...values, ...grant(more, declared.names, {}).masked].filter((each) => !isWeakValue(each))
 }

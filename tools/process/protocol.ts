@@ -54,7 +54,10 @@ export interface ImportFault {
   position?: Position
 }
 
-export type Loaded = Described | { faults: ImportFault[] }
+export type Loaded = (Described | { faults: ImportFault[] }) & {
+  /** The variables that this script, or one before it, has set on import. */
+  variablesSet?: Environment
+}
 
 export interface LoaderRequest {
   files: string[]

@@ -9,6 +9,9 @@ export interface Found {
 }
 
 const AFTER_FULL_LINE = /(?<=[\w+/-]{64})/y
+/** Where JSON.parse fails, it quotes the ten characters to either side. */
+const JSON_SCRAP =
+  /(?<=Unexpected token )'[^]{1,4}', \.{0,3}"[^]{1,120}?"\.{0,3}(?= is not valid JSON)/g
 
 /** The values that a run must not show, in all their spellings. */
 export class KnownValues {
@@ -67,6 +70,19 @@ export class KnownValues {
         return isStart && isTelling ? [[start, start + length]] : []
       }),
     )
+  }
+
+  /** What Node has cut out of a text for an error's message, if it is part of a known value. */
+  findScraps(text: Bytes): Span[] {
+    if (!text.includes(' is not valid JSON')) return []
+    const isPart = (piece: Bytes): boolean =>
+      this.#strong.some((value) => toBytes(value).includes(piece))
+    return [...text.matchAll(JSON_SCRAP)].flatMap(({ 0: scrap, index }): Span[] => {
+      for (let at = 0; at + MIN_VALUE_LENGTH <= scrap.length; at++) {
+        if (isPart(scrap.slice(at, at + MIN_VALUE_LENGTH))) return [[index, index + scrap.length]]
+      }
+      return []
+    })
   }
 
   /** Whether `text` is the start of a known value in its plain, unencoded form. */

@@ -91,7 +91,7 @@ export class Rules {
 
   /** The built-in patterns that work within a line. */
   #findShapes(text: Bytes): Span[] {
-    const spans: Span[] = []
+    const spans = this.known.findScraps(text)
     addTokens(text, spans)
     addPairs(text, this.known.weak, spans)
     if (this.#config.privateAddresses) addPrivateAddresses(text, spans)

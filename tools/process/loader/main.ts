@@ -6,7 +6,7 @@ import { takeChannel } from '../channel.js'
 import type { Described, Loaded, LoaderMessage, LoaderRequest } from '../protocol.js'
 import { ExitOnImport, importFaults } from './import-faults.js'
 import { ModuleGraph } from './module-graph.js'
-import { installObservers, observeInto, type Observed } from './observe.js'
+import { installObservers, observeInto, variablesSet, type Observed } from './observe.js'
 import { registerTsx } from './register-tsx.js'
 import { toPlain } from './to-plain.js'
 
@@ -31,7 +31,10 @@ async function main(): Promise<void> {
   // The channel stays referenced, so an import that waits for nothing is a hang like any other.
   process.on('disconnect', () => exit(1))
   await channel.send({ type: 'ready' })
-  for (const file of files) await channel.send({ type: 'loaded', loaded: await describe(file) })
+  for (const file of files) {
+    const loaded = { ...(await describe(file)), variablesSet: variablesSet() }
+    await channel.send({ type: 'loaded', loaded })
+  }
   exit(0)
 }
 

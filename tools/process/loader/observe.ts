@@ -6,6 +6,7 @@ import os from 'node:os'
 import { DIST_URL, distFile } from '../installation.js'
 import type { Sources } from '../protocol.js'
 import { userPosition } from '../stack.js'
+import type { Environment } from '../tree.js'
 import { ALL_NAMES, hashOfVariable } from '../variables-read.js'
 
 export type Observed = Pick<Sources, 'variables' | 'volatile'>
@@ -21,6 +22,15 @@ const ZX_FRAME = /\/node_modules\/zx\//
 export const observedInPackages: Observed = { variables: {}, volatile: false }
 
 let current: Observed | undefined
+/** As ops gave it. What a script sets must not pass for what the next one was given. */
+let given: Environment = {}
+
+/** What imports have changed in the environment so far. */
+export function variablesSet(): Environment {
+  return Object.fromEntries(
+    Object.entries(process.env).filter(([name, value]) => value !== given[name]),
+  )
+}
 
 /** Collects into `observed` from now on, or stops collecting. */
 export function observeInto(observed: Observed | undefined): void {
@@ -29,11 +39,14 @@ export function observeInto(observed: Observed | undefined): void {
 
 export function installObservers(): void {
   const { env } = process
-  // As ops gave it. What a script sets must not pass for what the next one was given.
-  const given = { ...env }
+  given = { ...env }
   const noteVariable = (name: string | symbol): void => {
     if (typeof name !== 'string') return
-    for (const { variables } of readersOfVariable()) variables[name] = hashOfVariable(given, name)
+    for (const observed of readersOfVariable()) {
+      observed.variables[name] = hashOfVariable(given, name)
+      // Another script may have set it, from a file that this one never opened.
+      observed.volatile ||= env[name] !== given[name]
+    }
   }
   const noteOutsideWorld = (): void => {
     if (current?.volatile && observedInPackages.volatile) return

@@ -1,9 +1,10 @@
 // Asks a person the questions of a call, and throws unless the answer is yes.
+import { isDeepStrictEqual } from 'node:util'
 import type { Action } from '../../catalog/action.js'
 import { EFFECTS } from '../../catalog/graph.js'
 import { cancelled, Failure } from '../../define/failure.js'
 import type { InputValues } from '../../define/inputs.js'
-import { commandFor } from '../../generate/example-command.js'
+import { commandFor, placeholderFor } from '../../generate/example-command.js'
 import { approvalText } from '../../policy/approval.js'
 import { agentShellMarker } from '../../policy/lineage.js'
 import type { AdmittedCall, ApprovedCall, Call } from '../model/call.js'
@@ -123,7 +124,13 @@ function noOneToAsk(calls: readonly AdmittedCall[], { id }: Action): Failure {
   )
 }
 
+/** Pasted into a shell, a mask would become the input. A placeholder is an error there. */
 function commandOf({ action, inputs, redactor }: AdmittedCall): string {
-  const command = commandFor(action, redactor.json(inputs) as InputValues)
+  const shown = redactor.json(inputs) as InputValues
+  const masked = Object.keys(inputs).filter((name) => !isDeepStrictEqual(shown[name], inputs[name]))
+  const plain = Object.fromEntries(
+    Object.entries(inputs).filter(([name]) => !masked.includes(name)),
+  )
+  const command = [commandFor(action, plain), ...masked.map(placeholderFor)].join(' ')
   return command.length <= LONGEST_COMMAND ? command : `${commandFor(action, {})} --inputs=<file>`
 }

@@ -5,7 +5,7 @@ import { planInOrder } from '../../../api/plan.js'
 import { didYouMean } from '../../../base/suggest.js'
 import { quote } from '../../../base/text.js'
 import type { Action } from '../../../catalog/action.js'
-import { loadAction } from '../../../catalog/load-catalog.js'
+import { loadAction, loadActionToShow } from '../../../catalog/load-catalog.js'
 import { COMMAND_WORDS } from '../../../catalog/names.js'
 import type { ScriptStore } from '../../../catalog/script-store.js'
 import type { Approver } from '../../../define/approval.js'
@@ -182,7 +182,7 @@ async function showPlans(store: ScriptStore, calls: Call[], { json }: RunOptions
 }
 
 async function runHelp(store: ScriptStore, { id }: RunOptions): Promise<number> {
-  const { action, graph } = await loadAction(store, id)
+  const { action, graph } = await loadActionToShow(store, id)
   const { printGuide } = await import('../guide-view.js')
   const ownFlags = Object.entries(OWN_RUN_FLAGS).filter(([name]) => !isTakenBy(action, name))
   const ownRows = ownFlags.map(([name, flag]): [string, string] => [

@@ -1,7 +1,7 @@
 import { describeCallers } from '../../../api/list.js'
 import { gitHooksOf, isTool, type Action } from '../../../catalog/action.js'
 import { describeGitHubTriggers } from '../../../catalog/github-triggers.js'
-import { loadAction } from '../../../catalog/load-catalog.js'
+import { loadActionToShow } from '../../../catalog/load-catalog.js'
 import {
   allowedCallers,
   describeApproval,
@@ -15,7 +15,7 @@ import { oneLine, paint, print, printJson } from '../output.js'
 import { columns } from '../table.js'
 
 export async function show({ id, json }: { id: string; json: boolean }): Promise<number> {
-  const { action, graph } = await loadAction(openStore(), id)
+  const { action, graph } = await loadActionToShow(openStore(), id)
   if (json) {
     printJson({ ...action, origin: action.source })
     return 0
