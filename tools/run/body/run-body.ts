@@ -21,6 +21,7 @@ import { stagedListsIn } from '../model/staged-lists.js'
 import { refuse } from '../output/records.js'
 import { Screen } from '../output/screen.js'
 import type { Child, Scope } from '../scope/scope.js'
+import { StepSlots } from '../scope/step-slots.js'
 import { runInBatches } from './batches.js'
 import { connectionOf, UNCONNECTED, variablesFor } from './connect.js'
 import { matrixVariables, settingFor } from './environment.js'
@@ -67,6 +68,7 @@ export async function runBody(
     output.note(`${action.id} does not get what is sent into ops. Set "stdin: true" to pass it on.`)
   }
   if (connection.isKept) output.warnOfMasks()
+  const slots = new StepSlots(undefined, (text) => output.note(text))
   const raw = await supervise({
     root,
     action,
@@ -77,7 +79,7 @@ export async function runBody(
     connection,
     screen: new Screen(scope.shared.secrets.redactor, run.emit),
     mask: (text) => scope.shared.secrets.redactor.text(text),
-    runAction: (child) => startDeclared(scope, child),
+    runAction: (child) => slots.withinSystemLimits(() => startDeclared(scope, child)),
     step: question ?? (inherited.inline && { ...inherited.inline, task: 'run' }),
     snapshot: action.exec ? null : await call.code.snapshotOf(scriptIdOf(action.id)),
     inputs: inputsFrom(question ? root : cwd, root, action, inputs),

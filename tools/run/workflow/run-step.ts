@@ -4,10 +4,10 @@ import type { Combination } from '../../catalog/matrix.js'
 import type { StepDecision } from '../../process/protocol.js'
 import { stagedPathsOf } from '../model/staged-lists.js'
 import type { Scope } from '../scope/scope.js'
+import type { StepSlots } from '../scope/step-slots.js'
 import { combinationsFor, decide, type StepAtHand } from './decide.js'
 import { endOf, skipped, STEP_CANCELLED, type StepEnd } from './step-end.js'
 import type { StepRecord } from './step-record.js'
-import type { StepSlots } from './step-slots.js'
 
 /** What the steps of one run of a workflow share. */
 export interface Stepping {

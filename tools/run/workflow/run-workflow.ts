@@ -11,6 +11,7 @@ import { readOutcome } from '../body/read-outcome.js'
 import type { Outcome } from '../model/outcome.js'
 import { timedOut } from '../model/outcome.js'
 import { withRun, type Scope } from '../scope/scope.js'
+import { StepSlots } from '../scope/step-slots.js'
 import { runStep } from './run-step.js'
 import {
   endOfThrow,
@@ -21,7 +22,6 @@ import {
   type StepEnd,
 } from './step-end.js'
 import { StepRecord } from './step-record.js'
-import { StepSlots } from './step-slots.js'
 
 /** Starts each step as soon as those that it needs have ended. */
 export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> {

@@ -15,3 +15,14 @@ test('wide and nested workflows stay within the limit on open files, and say tha
   expect([code, project.read('runs').length]).toEqual([0, 160])
   expect(stderr).toContain('some steps wait')
 })
+
+test('so do the calls that a script makes all at once', async () => {
+  const project = createProject({
+    '.ops/one.ts': action("command: 'printf x >> runs'"),
+    '.ops/all.ts': action(`calls: ['one'],
+      run: ({ runAction }) => Promise.all(Array.from({ length: 120 }, () => runAction('one')))`),
+  })
+  const args = ['-c', 'ulimit -n 256 && exec "$@"', '-', process.execPath, opsBin, 'run', 'all']
+  const { code } = await start('bash', args, { cwd: project.root }).done
+  expect([code, project.read('runs').length]).toEqual([0, 120])
+})

@@ -9,7 +9,7 @@ let running = 0
 let limit: number | undefined
 const waiters = new Set<() => boolean>()
 
-/** For one run of a workflow. */
+/** For one run of a workflow, or of a script that calls `runAction`. */
 export class StepSlots {
   private own = 0
   private steps = 0
