@@ -22,8 +22,9 @@ export function takePipe({ isShared = false } = {}): Pipe | undefined {
 
 /** Makes a FIFO. Starting `mkfifo` is what takes time, so the same call makes a run's first pipes. */
 export function makeFifo(path: string): void {
-  if (process.platform === 'linux' && stock.isEmpty)
+  if (process.platform === 'linux' && stock.isEmpty) {
     stock.refill((count) => makePipes(count, [path]))
+  }
   if (!existsSync(path)) execFileSync('mkfifo', [path], { stdio: 'ignore' })
 }
 

@@ -46,7 +46,11 @@ export function keepModes(terminal: number, change?: () => void): () => void {
 }
 
 function stty(terminal: number, argument: string): string {
+  // Ctrl-Z would stop an stty in the group of ops, and ops would wait for it for ever. One that sets
+  // the modes stays in the group, so that the system keeps it from doing so in the background.
+  const session = { detached: argument.startsWith('-') }
   const { stdout } = spawnSync('stty', [argument], {
+    ...session,
     env: STTY_ENV,
     stdio: [terminal, 'pipe', 'ignore'],
     encoding: 'latin1',

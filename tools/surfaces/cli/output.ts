@@ -11,7 +11,7 @@ export type Style = Parameters<typeof styleText>[0]
 export function handleWriteErrors(): void {
   let hasFailed = false
   for (const name of ['stdout', 'stderr'] as const) {
-    process[name].on('error', (error) => {
+    process[name].on('error', (error: Error) => {
       const hasGone = codeOf(error) === 'EPIPE' || (codeOf(error) === 'EIO' && process[name].isTTY)
       if (hasGone || hasFailed) return
       hasFailed = true
