@@ -146,8 +146,9 @@ export function watchService(root: string, runId: string, look: () => void): () 
 
 export function removeService(root: string, runId: string): void {
   try {
-    for (const kind of ['json', 'stop', 'restart'])
+    for (const kind of ['json', 'stop', 'restart']) {
       rmSync(fileOf(root, runId, kind), { force: true })
+    }
   } catch {
     // The record is void anyway once its process has ended.
   }

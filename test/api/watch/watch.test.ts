@@ -1,11 +1,15 @@
+import { spawnSync } from 'node:child_process'
 import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { freePorts } from '../../run/services/fixtures.js'
+import { testWith } from '../../support/programs.js'
 import {
   action,
   createProject,
   isAlive,
+  opsBin,
+  start,
   waitFor,
   workflow,
   type Files,
@@ -212,6 +216,29 @@ test('ends at once where no change of a file could help', async () => {
   )
   expect(ends.map(({ code }) => code)).toEqual([2, 2, 3, 3, 2])
   expect(ends[0]?.stderr).toContain('Did you mean "ask"?')
+})
+
+// A user namespace has a limit of its own, so no other process is short of watches.
+const WITH_ONE_WATCH = [
+  '-Ur',
+  'sh',
+  '-c',
+  'echo 1 > /proc/sys/user/max_inotify_watches && "$@"',
+  '-',
+]
+const limitedTest = testWith(
+  spawnSync('unshare', [...WITH_ONE_WATCH, 'true']).status === 0 ? 'unshare' : undefined,
+  'It needs Linux with user namespaces.',
+)
+
+limitedTest('says what to do when the system has no watches left', async () => {
+  const { root } = createProject({ '.ops/say.ts': command('echo ran') })
+  const argv = [...WITH_ONE_WATCH, process.execPath, opsBin, 'watch', 'say']
+  expect(await start('unshare', argv, { cwd: root }).done).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining('fs.inotify.max_user_watches') as string,
+  })
 })
 
 test('ops gen refuses globs that can match nothing, with their line', async () => {

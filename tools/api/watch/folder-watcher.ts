@@ -126,9 +126,12 @@ export class FolderWatcher {
         const folder = this.enter(path)
         for (const entry of folder ? entriesOf(join(this.root, path)) : []) {
           const child = below(path, entry.name)
-          if (entry.isDirectory() || (entry.isSymbolicLink() && this.statsOf(child)?.isDirectory()))
+          if (
+            entry.isDirectory() ||
+            (entry.isSymbolicLink() && this.statsOf(child)?.isDirectory())
+          ) {
             level.push(child)
-          else if (!folder?.files.has(child)) {
+          } else if (!folder?.files.has(child)) {
             folder?.files.add(child)
             found.push(child)
           }

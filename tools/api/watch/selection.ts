@@ -45,7 +45,9 @@ export class Selection {
         this.mayHoldMatch(path),
     )
     // Below an ignored folder that a glob names, git ignores everything. That is no reason to stop.
-    const parents = [...new Set(useful.map(posix.dirname))].filter((path) => path !== '.')
+    const parents = [...new Set(useful.map((path) => posix.dirname(path)))].filter(
+      (path) => path !== '.',
+    )
     const kept = new Set(await this.notIgnored([...useful, ...parents]))
     const isBelowIgnored = (path: string): boolean =>
       this.matches !== undefined && path.includes('/') && !kept.has(posix.dirname(path))

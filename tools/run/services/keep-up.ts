@@ -71,10 +71,10 @@ export const withKeepingUp: Wrapper = async (scope, next) => {
       : await holdWorkflow(stoppable, await next(stoppable), announce)
     if (asked.signal.aborted || isRestarting || shared.services.followsFromRequest(outcome.error)) {
       shared.services.noteEndOnRequest(runId)
-      if (record.partOf)
-        output.note(
-          `${id} ${asked.signal.aborted ? 'was stopped.' : `has ended. ${outcome.error?.message ?? ''}`}`,
-        )
+      const how = asked.signal.aborted
+        ? 'was stopped.'
+        : `has ended. ${outcome.error?.message ?? ''}`
+      if (record.partOf) output.note(`${id} ${how}`)
     }
     // A service that is stopped after it was ready has succeeded. Ctrl-C on its call is a cancel.
     const isStopped = outcome.error?.code === 'CANCELLED' && (asked.signal.aborted || record.partOf)

@@ -27,8 +27,9 @@ export async function watchAction(options: RunOptions): Promise<number> {
   let remembered: { args: string; given: GivenInputs } | undefined
   const readOnce = async (action: Action): Promise<GivenInputs> => {
     const args = options.inputs === '-' ? '' : JSON.stringify(action.args)
-    if (remembered?.args !== args)
+    if (remembered?.args !== args) {
       remembered = { args, given: await inputsOfOne(store, action, { ...options, signal }) }
+    }
     return remembered.given
   }
 
