@@ -92,8 +92,9 @@ export async function runBody(
   })
 
   const outcome = await readOutcome(question ? { ...action, outputSchema: undefined } : action, raw)
-  if (action.sandbox && outcome.error)
+  if (action.sandbox && outcome.error) {
     outcome.error.message += sandboxHint(action.sandbox, outcome.error.message)
+  }
   if (outcome.error?.code === 'FAILED' && withheld.length > 0) {
     const hint = `Withheld from ${action.id}, which does not list them in "secrets": ${withheld.sort().join(', ')}.`
     if (raw.deliberate) output.note(hint)
