@@ -1,5 +1,7 @@
 // What the cache would do for each run of a plan whose inputs are known beforehand.
 import type { Action } from '../catalog/action.js'
+import { inputFaultOf } from '../catalog/cache-globs.js'
+import { combinationsOf, matrixText } from '../catalog/matrix.js'
 import { COMPUTED, hasStagedStep, inRunOrder } from '../catalog/step.js'
 import type { InputValues } from '../define/inputs.js'
 import { checkInputs } from '../run/admission/inputs.js'
@@ -19,7 +21,7 @@ export interface PlannedCache {
   unlessChangedBy: string[]
 }
 
-/** By action id. Of several runs of one action, the first. */
+/** By action id. The runs of a matrix count together; of other runs of one action, the first. */
 export async function planCache(admitted: AdmittedCall): Promise<Map<string, PlannedCache>> {
   const call = { ...admitted, approvals: new Map() }
   const { root, graph } = call
@@ -27,11 +29,16 @@ export async function planCache(admitted: AdmittedCall): Promise<Map<string, Pla
   const planned = new Map<string, PlannedCache>()
   const visited = new Set<Action>()
 
-  const visit = async (run: Subject['run']): Promise<void> => {
+  const visit = async (run: Subject['run'], label?: string): Promise<void> => {
     const { action, inherited } = run
-    if (visited.has(action)) return
+    if (visited.has(action) && label === undefined) return
     visited.add(action)
-    const visitChild = async (id: string, values: InputValues, name?: string): Promise<void> => {
+    const visitChild = async (
+      id: string,
+      values: InputValues,
+      name?: string,
+      label?: string,
+    ): Promise<void> => {
       const child = graph.get(id)
       const inputs = await checkInputs(root, child, { values, byPerson: call.byPerson }).catch(
         () => undefined,
@@ -43,21 +50,47 @@ export async function planCache(admitted: AdmittedCall): Promise<Map<string, Pla
         waitedFor: waitedForBy(run, id, name),
         ignoresData: !readsDataOf(run, id, name),
       }
-      if (inputs) await visit({ action: child, inputs, inherited: around })
+      if (inputs) await visit({ action: child, inputs, inherited: around }, label)
     }
     for (const id of action.needs ?? []) await visitChild(id, {})
     if (action.cache) {
-      planned.set(action.id, await judge({ call, secrets, run, since: Infinity }, planned))
+      const verdict = await judge({ call, secrets, run, since: Infinity }, planned)
+      planned.set(
+        action.id,
+        label === undefined ? verdict : joined(planned.get(action.id), verdict, label),
+      )
     }
     for (const [name, { uses, with: values = {}, matrix, staged }] of inRunOrder(
       action.steps ?? {},
     )) {
-      if (values !== COMPUTED && !matrix && !staged) await visitChild(uses, values, name)
+      if (values === COMPUTED || matrix === COMPUTED || staged) continue
+      if (!matrix) await visitChild(uses, values, name)
+      for (const combination of matrix ? combinationsOf(matrix) : []) {
+        const named = Object.entries(combination).filter(([key]) =>
+          graph.get(uses).args.some((arg) => arg.name === key),
+        )
+        const given = { ...Object.fromEntries(named), ...values } as InputValues
+        await visitChild(uses, given, name, Object.values(combination).map(matrixText).join(', '))
+      }
     }
   }
   const top = { action: graph.get(call.action.id), inputs: call.inputs }
   await visit({ ...top, inherited: { ignoresData: true } })
   return planned
+}
+
+/** A matrix misses if one of its runs does, and each change names its run. */
+function joined(
+  earlier: PlannedCache | undefined,
+  next: PlannedCache,
+  label: string,
+): PlannedCache {
+  const statuses = [earlier?.status, next.status]
+  return {
+    status: (['miss', 'restore'] as const).find((status) => statuses.includes(status)) ?? 'hit',
+    changes: [...(earlier?.changes ?? []), ...next.changes.map((change) => `[${label}] ${change}`)],
+    unlessChangedBy: next.unlessChangedBy,
+  }
 }
 
 async function judge(subject: Subject, earlier: Map<string, PlannedCache>): Promise<PlannedCache> {
@@ -69,6 +102,8 @@ async function judge(subject: Subject, earlier: Map<string, PlannedCache>): Prom
   if (subject.call.force) return miss('--force is given')
   const reached = subject.call.graph.reach(subject.run.action)
   if (reached.some(hasStagedStep)) return miss('it works on staged files')
+  const fault = inputFaultOf(subject.run.action, subject.run.inputs)
+  if (fault) return miss(fault)
   const seen = await look(subject)
   if (seen.lacksFiles) return miss('"cache.files" matches no file')
   const status = isHit(subject, seen)

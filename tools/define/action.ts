@@ -22,7 +22,7 @@ export interface Sandbox {
 }
 
 export interface Cache {
-  /** Globs of what it reads, from the repository root. */
+  /** Globs of what it reads, from the repository root. `${name}` is an input, here and in `outputs`. */
   files: readonly string[]
   /** Globs of what it writes. It runs again when one of these is changed or removed. */
   outputs?: readonly string[]

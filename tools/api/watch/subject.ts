@@ -1,5 +1,6 @@
 // What the scripts say of an action that is watched, as they are now.
 import { relative, resolve } from 'node:path'
+import { fixedOutputsOf, globsForAnyInputs } from '../../catalog/cache-globs.js'
 import { loadAction, loadAllScripts } from '../../catalog/load-catalog.js'
 import { CONFIG_FILE } from '../../catalog/paths.js'
 import type { ScriptStore } from '../../catalog/script-store.js'
@@ -27,8 +28,10 @@ export async function subjectOf(store: ScriptStore, id: string): Promise<Subject
       .flatMap(({ envFile = [] }) => envFile)
       .map((path) => relative(root, resolve(root, expand(path, root, process.env))))
     return {
-      globs: action.watch ?? (action.cache?.files.length ? action.cache.files : undefined),
-      outputs: action.watch ? [] : reached.flatMap(({ cache }) => cache?.outputs ?? []),
+      globs:
+        action.watch ??
+        (action.cache?.files.length ? globsForAnyInputs(action, 'files') : undefined),
+      outputs: action.watch ? [] : reached.flatMap(fixedOutputsOf),
       sources: [...sourcesOf(root, [...scripts.values()]), ...envFiles],
       staysUp: staysUp(graph, action.id),
     }

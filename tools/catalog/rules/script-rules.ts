@@ -11,7 +11,7 @@ import {
   positionalsHaveAnOrder,
   restIsOneList,
 } from './inputs.js'
-import { outputSchemaCompiles, restoreHasOutputs } from './output.js'
+import { cacheNamesInputs, outputSchemaCompiles, restoreHasOutputs } from './output.js'
 import {
   callersCanReachIt,
   confirmNamesInputs,
@@ -38,6 +38,7 @@ export const SCRIPT_RULES: readonly ScriptRule[] = [
   versionsAreRanges,
   outputSchemaCompiles,
   restoreHasOutputs,
+  cacheNamesInputs,
   toolNameIsFree,
   descriptionSuitsAModel,
   confirmNamesInputs,

@@ -1,6 +1,6 @@
 import { readdirSync, readlinkSync, statSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { action, createProject } from '../../../support/project.js'
+import { action, createProject, workflow } from '../../../support/project.js'
 
 const BUILD = action(`cache: { files: ['src/**'], outputs: ['dist/**'], restore: true },
   command: 'printf x >> runs; rm -rf dist; cp -r src dist; chmod +x dist/main; ln -s main dist/link; ls src'`)
@@ -62,4 +62,33 @@ test('--plan names what causes a miss, and --force ignores the cache unless an i
     'src/b is gone',
     'src/c is new',
   ])
+})
+
+test('an input in the globs gives each run of a matrix its own result', async () => {
+  const project = createProject({
+    '.ops/build.ts': action(`inputs: { dir: { type: 'string', description: 'd' } },
+      cache: { files: ['\${dir}/src/**'], outputs: ['\${dir}/out/**'], restore: true },
+      command: 'printf x >> runs; cd "$INPUT_DIR"; rm -rf out; cp -r src out'`),
+    '.ops/all.ts': workflow(
+      `steps: { each: { uses: 'build', matrix: { dir: ['a', '[a] (b)'] } } }`,
+    ),
+    'a/src/main': 'a',
+    '[a] (b)/src/main': 'one',
+  })
+  const runsSoFar = async () => (await project.run('all')).ok && project.read('runs').length
+  const planned = async (id, flags = []) =>
+    (await project.run(id, ['--plan', ...flags])).runs.at(-1).cache
+  expect([await runsSoFar(), await runsSoFar()]).toEqual([2, 2])
+
+  project.write({ '[a] (b)/src/main': 'two' })
+  expect(await planned('all')).toMatchObject({
+    status: 'miss',
+    changes: ['[[a] (b)] [a] (b)/src/main has changed'],
+  })
+  expect(await runsSoFar()).toBe(3)
+  project.write({ '[a] (b)/src/main': 'one' })
+  expect([await runsSoFar(), project.read('[a] (b)/out/main')]).toEqual([3, 'one'])
+
+  expect((await planned('build')).changes[0]).toContain('has no value')
+  expect((await planned('build', ['--dir=../a'])).changes[0]).toContain('out of the repository')
 })

@@ -4,6 +4,7 @@ import { isFile } from '../../../base/files.js'
 import { fixedFolderOf } from '../../../base/globs.js'
 import { isInside } from '../../../base/resolve-path.js'
 import type { Action } from '../../../catalog/action.js'
+import { fixedOutputsOf, globsFor, globsForAnyInputs } from '../../../catalog/cache-globs.js'
 import { scriptIdOf } from '../../../catalog/inline-steps.js'
 import { OPS_FOLDER } from '../../../catalog/paths.js'
 import { expand } from '../../../policy/expand.js'
@@ -31,28 +32,36 @@ export interface Survey {
 export async function survey(subject: Subject): Promise<Survey> {
   const { call, run } = subject
   const { root } = call
-  const own = run.action.cache!
+  const own = {
+    files: globsFor(run.action, 'files', run.inputs),
+    outputs: globsFor(run.action, 'outputs', run.inputs),
+  }
   const before = prerequisitesOf(subject)
   const reached = call.graph.reach(run.action)
   // Its steps, and what it calls.
   const within = reached.slice(1).filter((action) => !before.includes(action))
   const matching = async (actions: Action[], globs: 'files' | 'outputs'): Promise<string[]> =>
-    (await Promise.all(actions.map(({ cache }) => find(root, cache?.[globs])))).flat()
+    (
+      await Promise.all(actions.map((action) => find(root, globsForAnyInputs(action, globs))))
+    ).flat()
 
   const [ownFiles, ownOutputs] = await Promise.all([find(root, own.files), find(root, own.outputs)])
-  const outputs = new Set([...ownOutputs, ...(await matching(within, 'outputs'))])
+  const inner = await Promise.all(within.map((action) => find(root, fixedOutputsOf(action))))
+  const outputs = new Set([...ownOutputs, ...inner.flat()])
+  // What an input selects is not known here, so it counts as read, and is never restored.
+  const unsure = within.filter((action) => fixedOutputsOf(action).length === 0)
   const read = new Set([
     ...ownFiles,
-    ...(await matching(before, 'outputs')),
+    ...(await matching([...before, ...unsure], 'outputs')),
     ...(await matching([...before.filter(({ cache }) => !cache?.outputs), ...within], 'files')),
-    ...lockfilesOf(subject, reached),
+    ...lockfilesOf(subject, reached, own.files),
   ])
   const files = [...read].filter((file) => !outputs.has(file))
   return {
     files: await fingerprint(root, files, run.signal),
     outputs: await fingerprint(root, [...outputs], run.signal),
     lacksFiles: own.files.length > 0 && ownFiles.length === 0,
-    lacksOutputs: Boolean(own.outputs?.length) && ownOutputs.length === 0,
+    lacksOutputs: own.outputs.length > 0 && ownOutputs.length === 0,
   }
 }
 
@@ -70,11 +79,17 @@ async function find(root: string, globs: readonly string[] = []): Promise<string
 }
 
 /** In the folder of each action and of its `files`, and above, where its tools would look for one. */
-function lockfilesOf({ call }: Subject, actions: readonly Action[]): string[] {
+function lockfilesOf(
+  { call, run }: Subject,
+  actions: readonly Action[],
+  ownFiles: string[],
+): string[] {
   const { root, grants } = call
   const starts = actions.flatMap(({ id, cwd, cache }) => [
     expand(cwd, root, grants.get(scriptIdOf(id))!.env),
-    ...(cache?.files ?? []).filter((glob) => !glob.startsWith('!')).map(fixedFolderOf),
+    ...(id === run.action.id ? ownFiles : (cache?.files ?? []))
+      .filter((glob) => !glob.startsWith('!'))
+      .map(fixedFolderOf),
   ])
   const folders = new Set([root, join(root, OPS_FOLDER)])
   for (const start of starts) {

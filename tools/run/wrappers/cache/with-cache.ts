@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { quoteAll } from '../../../base/text.js'
+import { globsFor, inputFaultOf } from '../../../catalog/cache-globs.js'
 import { staysUp } from '../../../catalog/stays-up.js'
 import { hasStagedStep } from '../../../catalog/step.js'
 import { succeeded, type Outcome } from '../../model/outcome.js'
@@ -19,6 +20,8 @@ export const withCache: Wrapper = async (scope, next) => {
   if (call.graph.reach(run.action).some(hasStagedStep)) return uncached('it works on staged files')
   // A result is that of the files which its steps would see.
   await shared.staging?.hideUnstaged()
+  const fault = inputFaultOf(run.action, run.inputs)
+  if (fault) return uncached(fault)
   const { secrets, startedAt: since } = shared
   const subject = { call, secrets, run, since }
   const seen = await look(subject)
@@ -68,10 +71,11 @@ async function keepResult(
   const { data, cut, error } = output.redactOutcome(outcome)
   if (error) return
   const { files, outputs, lacksOutputs } = await survey(subject)
+  const globs = globsFor(run.action, 'outputs', run.inputs)
   if (lacksOutputs) {
-    return output.note(`not cached: "cache.outputs" matches no file: ${quoteAll(cache.outputs!)}.`)
+    return output.note(`not cached: "cache.outputs" matches no file: ${quoteAll(globs)}.`)
   }
-  const unmatched = await globsWithoutMatch(root, cache.outputs)
+  const unmatched = await globsWithoutMatch(root, globs)
   if (unmatched.length > 0) {
     output.note(`warning: nothing matches ${quoteAll(unmatched)} in "cache.outputs".`)
   }
