@@ -54,8 +54,9 @@ export async function planDispatch(
     )
   }
   const ref = await currentBranch(root)
-  if (questionsUpFront({ root, graph, action, inputs: values }).length > 0)
+  if (questionsUpFront({ root, graph, action, inputs: values }).length > 0) {
     requireEnvironment(action)
+  }
   return { wanted: { workflow: workflowFileName(action.id), ref, inputs, marker }, inputs: values }
 }
 

@@ -60,8 +60,9 @@ export function sandboxPrefix(confinement: Confinement): string[] {
 export function sandboxHint({ write }: { write: readonly string[] }, message: string): string {
   if (!/Read-only file system|resource busy|EROFS|EBUSY/i.test(message)) return ''
   const [folder] = write
-  if (folder === undefined)
+  if (folder === undefined) {
     return '\nThe sandbox lets it write nowhere. List paths in "sandbox.write".'
+  }
   return (
     `\nThe sandbox lets it write only inside: ${write.join(', ')}. It cannot remove or replace such a folder itself. ` +
     `Empty it instead (find ${folder} -mindepth 1 -delete), or list the folder above it in "sandbox.write".`

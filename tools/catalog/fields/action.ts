@@ -197,7 +197,7 @@ export const ACTION_FIELDS = {
       withoutUndefined({ files, outputs, ttlMs, ...others }),
   },
   watch: {
-    about: 'Globs of the files whose change makes "ops watch" run it again.',
+    about: 'Globs of the files whose change makes a watch run it again.',
     schema: listOf(TEXT, 'a list of globs', 1),
   },
   exclusive: optIn('One run at a time, across processes.'),

@@ -5,8 +5,9 @@ import type { Finding } from '../problem.js'
 import type { ScriptRule } from './rule.js'
 
 export const hasOneBody: ScriptRule = ({ action, written }) => {
-  if (written.has('steps') || action.onlyNeeds || written.has('run') !== written.has('command'))
+  if (written.has('steps') || action.onlyNeeds || written.has('run') !== written.has('command')) {
     return []
+  }
   return written.has('run')
     ? [{ path: ['command'], message: 'has both "run" and "command". Keep one of them.' }]
     : [{ path: [], message: 'has neither "run" nor "command". Add one of them, or "needs".' }]

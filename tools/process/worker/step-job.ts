@@ -17,10 +17,11 @@ export async function doStepJob(
   for (const each of combinations) {
     const forOne = { ...given, matrix: each }
     if (typeof step?.if === 'function' && !(await step.if(forOne))) decisions.push({ if: false })
-    else
+    else {
       decisions.push({
         with: typeof step?.with === 'function' ? await step.with(forOne) : step?.with,
       })
+    }
   }
   return decisions
 }

@@ -130,7 +130,9 @@ function fromRoot(
     const { target, entry } = resolvePath(root, path)
     const leaves = !isInside(root, target)
     if (leaves && !(arg.outside && byPerson)) {
-      const who = arg.outside ? ' Only a person may do that, at a terminal or in "ops panel".' : ''
+      const who = arg.outside
+        ? ' Only a person may do that, at a terminal or in ".ops/ops panel".'
+        : ''
       faults.push(`must be a path inside the repository, but ${quote(path)} leads out of it.${who}`)
     } else if (arg.exists && !existsSync(entry)) {
       faults.push(`must exist, but there is no ${quote(leaves ? entry : relative(root, entry))}.`)

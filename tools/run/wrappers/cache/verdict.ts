@@ -54,8 +54,9 @@ export async function look(subject: Subject): Promise<Look> {
 /** Why an entry that has the right key cannot stand for this run, if it cannot. */
 export function faultOf({ run }: Subject, entry: Entry): string | undefined {
   if (!isFresh(entry, run.action.cache!)) return 'its result is older than "ttlMs"'
-  if (entry.masked && handsDataOn(run))
+  if (entry.masked && handsDataOn(run)) {
     return 'its data holds a secret, which the cache does not keep'
+  }
   return undefined
 }
 
