@@ -304,3 +304,19 @@ terminalTest('asks for a missing input once, and for approval before each run', 
   terminal.type('C-c')
   expect(await terminal.exitCode()).toBe(130)
 })
+
+test('a workflow for staged files sees what is saved, and does not start itself again', async () => {
+  const project = committed({
+    '.ops/check.ts': workflow(
+      `steps: { show: { staged: { files: '*.txt' }, command: 'cat "$@"' } }`,
+    ),
+    'a.txt': 'one\n',
+  })
+  const watch = startWatch(project, ['check'])
+  await watch.started()
+  const { stdout, stderr } = await watch.after(() => project.write({ 'a.txt': 'saved\n' }))
+  expect(stdout + stderr).toContain('[show] saved')
+  expect(watch.count('Running again')).toBe(1)
+  watch.child.kill('SIGINT')
+  await watch.done
+})

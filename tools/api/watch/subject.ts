@@ -6,6 +6,7 @@ import { CONFIG_FILE } from '../../catalog/paths.js'
 import type { ScriptStore } from '../../catalog/script-store.js'
 import type { Script } from '../../catalog/script.js'
 import { staysUp } from '../../catalog/stays-up.js'
+import { hasStagedStep } from '../../catalog/step.js'
 import { Failure } from '../../define/failure.js'
 import { expand } from '../../policy/expand.js'
 
@@ -17,6 +18,7 @@ export interface Subject {
   /** The config, the scripts with their imports, and the envFiles. They count whatever the globs. */
   sources: string[]
   staysUp: boolean
+  hasStagedStep: boolean
 }
 
 export async function subjectOf(store: ScriptStore, id: string): Promise<Subject> {
@@ -34,12 +36,13 @@ export async function subjectOf(store: ScriptStore, id: string): Promise<Subject
       outputs: action.watch ? [] : reached.flatMap(fixedOutputsOf),
       sources: [...sourcesOf(root, [...scripts.values()]), ...envFiles],
       staysUp: staysUp(graph, action.id),
+      hasStagedStep: reached.some(hasStagedStep),
     }
   } catch (error) {
     if (!(error instanceof Failure)) throw error
     // The run will say what is wrong. What mends it may be any file.
     const { scripts } = await loadAllScripts(store).catch(() => ({ scripts: [] }))
-    return { outputs: [], sources: sourcesOf(root, scripts), staysUp: false }
+    return { outputs: [], sources: sourcesOf(root, scripts), staysUp: false, hasStagedStep: false }
   }
 }
 

@@ -66,7 +66,13 @@ export async function watch(store: ScriptStore, request: Watch): Promise<Result 
       wake = () => (over.signal.aborted || subject.staysUp) && stop.abort(over.signal.reason)
       if (triggers.hasDue()) wake()
       const round = request.nextRound()
-      const { result, wasDeclined } = await runOnce(store, round, triggers, stop.signal)
+      const call = subject.hasStagedStep ? onAllFiles(round.call) : round.call
+      const { result, wasDeclined } = await runOnce(
+        store,
+        { ...round, call },
+        triggers,
+        stop.signal,
+      )
       const wasStopped = stop.signal.aborted
       await round.finish(result, { wasStopped })
       if (isFirst && !wasDeclined && !wasStopped && isHopeless(result)) return result
@@ -105,6 +111,17 @@ async function runOnce(
   )
   await triggers.endRun()
   return { result, wasDeclined }
+}
+
+/** To hide unstaged work would check an old version, and be a change that starts the next run. */
+function onAllFiles(call: Call): Call {
+  return {
+    ...call,
+    readInputs: async (action) => ({
+      ...((await call.readInputs?.(action)) ?? { values: call.inputs }),
+      allFiles: true,
+    }),
+  }
 }
 
 function isHopeless({ error, logFile }: Result): boolean {
