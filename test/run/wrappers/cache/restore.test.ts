@@ -68,16 +68,18 @@ test('an input in the globs gives each run of a matrix its own result', async ()
   const project = createProject({
     '.ops/build.ts': action(`inputs: { dir: { type: 'string', description: 'd' } },
       cache: { files: ['\${dir}/src/**'], outputs: ['\${dir}/out/**'], restore: true },
-      command: 'printf x >> runs; cd "$INPUT_DIR"; rm -rf out; cp -r src out'`),
+      command: 'printf x >> .ops/.state/count; cd "$INPUT_DIR"; rm -rf out; cp -r src out'`),
     '.ops/all.ts': workflow(
-      `steps: { each: { uses: 'build', matrix: { dir: ['a', '[a] (b)'] } } }`,
+      `steps: { first: { command: 'true' },
+        each: { uses: 'build', needs: ['first'], matrix: { dir: ['a', '[a] (b)'] } } }`,
     ),
     'a/src/main': 'a',
     '[a] (b)/src/main': 'one',
   })
-  const runsSoFar = async () => (await project.run('all')).ok && project.read('runs').length
+  const runsSoFar = async () =>
+    (await project.run('all')).ok && project.read('.ops/.state/count').length
   const planned = async (id, flags = []) =>
-    (await project.run(id, ['--plan', ...flags])).runs.at(-1).cache
+    (await project.run(id, ['--plan', ...flags])).runs.find((run) => run.cache).cache
   expect([await runsSoFar(), await runsSoFar()]).toEqual([2, 2])
 
   project.write({ '[a] (b)/src/main': 'two' })

@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import { statOf } from '../../../base/files.js'
 import type { Action } from '../../../catalog/action.js'
+import { globsForAnyInputs } from '../../../catalog/cache-globs.js'
 import { findFiles } from '../../../policy/find-files.js'
 import { CacheFiles } from '../../../state/cache-files.js'
 import { fingerprint, type Hashes } from './fingerprint.js'
@@ -27,7 +28,11 @@ export async function madeByPrerequisites(subject: Subject, declared: Hashes): P
   const earlier = new Set(memory.read(name) as string[] | undefined)
   const isMade = (file: string): boolean =>
     earlier.has(file) || (statOf(join(root, file))?.ctimeMs ?? 0) >= since
-  const made = (await findFiles(root, ['**'])).filter(
+  // Other runs of this action, as in a matrix, write their outputs meanwhile.
+  const ofOtherRuns = globsForAnyInputs(run.action, 'outputs')
+    .filter((glob) => glob !== '**' && !run.action.cache?.outputs?.includes(glob))
+    .map((glob) => `!${glob}`)
+  const made = (await findFiles(root, ['**', ...ofOtherRuns])).filter(
     (file) => !Object.hasOwn(declared, file) && isMade(file),
   )
   if (made.some((file) => !earlier.has(file))) memory.write(name, made)
