@@ -140,3 +140,8 @@ test('names what is required or must exist, and outlasts a pattern that never en
     /"who" is required: Whom to greet\n.*no "gone.txt".*\n.*takes too long/,
   )
 })
+
+test('JSON in place of the file of --inputs is told where to go', async () => {
+  const { error } = await echoProject().run('it', ['--inputs', '{"ref":"a"}'])
+  expect(error.message).toContain('Pipe the JSON into "--inputs -"')
+})

@@ -24,6 +24,9 @@ export async function readJsonInputs(file: string): Promise<unknown> {
     )
   } catch (error) {
     if (error instanceof Failure) throw error
+    if (file.trimStart().startsWith('{')) {
+      throw new UsageError('--inputs takes a file, not JSON. Pipe the JSON into "--inputs -".')
+    }
     const isEncoding = codeOf(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA'
     throw new UsageError(
       `Cannot read the inputs from ${name}: ${isEncoding ? 'save it as UTF-8' : messageOf(error)}.`,
