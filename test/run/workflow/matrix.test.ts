@@ -101,6 +101,15 @@ test('an inline step gets the staged files without declaring an input', async ()
   expect([data.a.data, data.b.data]).toEqual(['one.md\n', 'two.txt\n'])
 })
 
+test('a missing folder of a matrix is named by its value', async () => {
+  const project = createProject({
+    '.ops/it.ts': workflow(
+      "steps: { a: { matrix: { d: ['gone'] }, cwd: 'p/${matrix.d}', command: 'true' } }",
+    ),
+  })
+  expect((await project.run('it')).error.message).toContain('"p/gone", is not a folder')
+})
+
 test('mistakes fail ops gen with their line, and a computed matrix fails its step', async () => {
   const mistakes = {
     both: ["{ uses: 'list', command: 'x' }", 'has both "uses" and "command"'],
@@ -110,10 +119,13 @@ test('mistakes fail ops gen with their line, and a computed matrix fails its ste
     large: ["{ command: 'x', matrix: { a: [...'x'.repeat(40)], b: [...'x'.repeat(26)] } }", '1040'],
     spliced: ["{ command: 'cd ${matrix.dir}', matrix: { dir: ['a'] } }", '"$MATRIX_DIR"'],
     misspelt: ["{ command: 'x', cwd: '${matrix.dri}', matrix: { dir: ['a'] } }", 'mean "dir"'],
+    value: ["{ uses: 'test-one', matrix: { dir: ['a', 1] } }", '"dir" must be'],
+    unseen: ["{ uses: 'list', matrix: { dir: ['a'] } }", 'never sees its values'],
     inner: ["{ uses: 'text.a' }", 'is not an action'],
   }
   const project = createProject({
     '.ops/list.ts': MONOREPO['.ops/list.ts'],
+    '.ops/test-one.ts': MONOREPO['.ops/test-one.ts'],
     '.ops/text.ts': workflow("steps: { a: { command: 'true', matrix: () => ({ dir: 'a\\nb' }) } }"),
   })
   for (const [id, [step]] of Object.entries(mistakes)) {

@@ -2,6 +2,7 @@ import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
 import type { Action } from '../action.js'
 import { valueFaults } from '../check-value.js'
+import { isInline } from '../inline-steps.js'
 import type { Finding, Problem } from '../problem.js'
 import { COMPUTED, type Step } from '../step.js'
 
@@ -43,5 +44,30 @@ function findings(stepName: string, step: Step, { id, args }: Action): Finding[]
       path: ['steps', stepName, 'with'],
       message: `step "${stepName}" lacks "${name}", which ${id} requires. Add it to "with".`,
     }))
-  return [...wrong, ...missing]
+  return [...wrong, ...matrixFindings(stepName, step, args), ...missing]
+}
+
+/** A list of the matrix gives the input of its name, unless `with` does. `if` may skip a value. */
+function matrixFindings(stepName: string, step: Step, args: Action['args']): Finding[] {
+  if (step.matrix === COMPUTED || step.with === COMPUTED || step.if !== undefined) return []
+  const given = step.with ?? {}
+  const unfilled = args.filter(({ name }) => !Object.hasOwn(given, name))
+  return Object.entries(step.matrix ?? {}).flatMap(([name, list]): Finding[] => {
+    const path = ['steps', stepName, 'matrix', name]
+    const arg = unfilled.find((candidate) => candidate.name === name)
+    if (arg) {
+      const values = Array.isArray(list) ? list.filter((value) => value !== null) : []
+      return values
+        .flatMap((value) => valueFaults(arg, value))
+        .slice(0, 1)
+        .map((fault) => ({ path, message: `in step "${stepName}", ${quote(name)} ${fault}` }))
+    }
+    if (isInline(step) || args.some((candidate) => candidate.name === name)) return []
+    const fix = didYouMean(
+      name,
+      unfilled.map((each) => each.name),
+    )
+    const message = `in step "${stepName}", ${quote(name)} is not an input of ${step.uses}, which never sees its values.${fix}`
+    return [{ path, warning: true, message }]
+  })
 }

@@ -1,8 +1,9 @@
 import { realpathSync } from 'node:fs'
-import { delimiter, join, resolve } from 'node:path'
+import { delimiter, join, relative, resolve } from 'node:path'
 import { isFolder, upwardFrom } from '../../base/files.js'
 import { quote } from '../../base/text.js'
 import type { Action } from '../../catalog/action.js'
+import { scriptIdOf } from '../../catalog/inline-steps.js'
 import { matrixText, type Combination } from '../../catalog/matrix.js'
 import { matrixVariable } from '../../catalog/names.js'
 import { OPS_FOLDER } from '../../catalog/paths.js'
@@ -23,7 +24,7 @@ export function settingFor(
   action: Action,
   base: Environment,
 ): Setting {
-  const cwd = existingFolder(resolve(root, expand(action.cwd, root, base)), action)
+  const cwd = existingFolder(root, resolve(root, expand(action.cwd, root, base)), action)
   const env: Environment = { ...base, PWD: cwd }
   for (const [name, value] of Object.entries(action.env)) env[name] = expand(value, root, base)
   const folders = [
@@ -41,11 +42,13 @@ function foldersWithTools(cwd: string, root: string): string[] {
   return [cwd, ...belowRoot, root, join(root, OPS_FOLDER), ...fromRoot]
 }
 
-function existingFolder(path: string, action: Action): string {
+function existingFolder(root: string, path: string, action: Action): string {
   if (isFolder(path)) return realpathSync(path)
+  // An inline step's cwd has been rewritten for its matrix, so its text would mean nothing.
+  const cwd = scriptIdOf(action.id) === action.id ? action.cwd : relative(root, path)
   throw new Failure(
     'UNAVAILABLE',
-    `The cwd of ${action.id}, ${quote(action.cwd)}, is not a folder. Create it, or correct ${action.source}.`,
+    `The cwd of ${action.id}, ${quote(cwd)}, is not a folder. Create it, or correct ${action.source}.`,
   )
 }
 
