@@ -94,3 +94,14 @@ test('an input in the globs gives each run of a matrix its own result', async ()
   expect((await planned('build')).changes[0]).toContain('has no value')
   expect((await planned('build', ['--dir=../a'])).changes[0]).toContain('out of the repository')
 })
+
+test('inputs whose hashes start alike keep their own results', async () => {
+  const project = createProject({
+    '.ops/it.ts': action(`inputs: { n: { type: 'integer', description: 'd' } },
+      cache: { files: [] }, command: 'printf x >> runs'`),
+    '.ops/all.ts': workflow("steps: { each: { uses: 'it', matrix: { n: [31, 48] } } }"),
+  })
+  await project.run('all')
+  await project.run('all')
+  expect(project.read('runs')).toBe('xx')
+})

@@ -11,6 +11,8 @@ import { settingsOf } from './settings.js'
 import type { Subject } from './subject.js'
 import { survey } from './survey.js'
 
+const SLOTS_TRIED = 6
+
 /** All that a result depends on, and what it made. */
 export interface State {
   settings: Hashes
@@ -47,7 +49,7 @@ export async function look(subject: Subject): Promise<Look> {
   const settings = await settingsOf(subject)
   const made = await madeByPrerequisites(subject, { ...files, ...outputs })
   const key = hashOf([settings, files, made].map(digestOf).join())
-  const last = read(subject, 'result') as Entry | undefined
+  const last = slotOf(subject).last
   return { state: { settings, files, made, outputs }, key, lacksFiles, last }
 }
 
@@ -67,12 +69,14 @@ export function isHit(subject: Subject, { key, state, last }: Look): boolean {
 /** The state is a file of its own, since it is large and only a miss reads it. */
 export function remember(subject: Subject, entry: Entry, state: State): void {
   const files = new CacheFiles(subject.call.root)
-  files.write(nameOf(subject, 'state'), state, JSON.stringify(subject.run.inputs))
-  files.write(nameOf(subject, 'result'), entry, JSON.stringify(subject.run.inputs))
+  const { name, owner } = slotOf(subject)
+  files.write(`state-${name}`, state, owner)
+  files.write(`result-${name}`, { owner, entry })
 }
 
 export function lastState(subject: Subject): State | undefined {
-  return read(subject, 'state') as State | undefined
+  const { name, owner } = slotOf(subject)
+  return new CacheFiles(subject.call.root).read(`state-${name}`, owner) as State | undefined
 }
 
 /** Each difference from the last result, as a few words. */
@@ -92,14 +96,25 @@ export function changesIn(subject: Subject, { state, last }: Look): string[] {
   return changes.length > 0 ? changes : [faultOf(subject, last) ?? 'its result is damaged']
 }
 
-function read(subject: Subject, kind: 'result' | 'state'): unknown {
-  const key = JSON.stringify(subject.run.inputs)
-  return new CacheFiles(subject.call.root).read(nameOf(subject, kind), key)
-}
-
-/** At most 4,096 entries for an action, however many different inputs it gets. */
-function nameOf({ run: { action, inputs } }: Subject, kind: string): string {
-  return `${kind}-${action.id}-${hashOf(JSON.stringify(inputs)).slice(0, 3)}`
+/**
+ * The name under which the last result for these inputs is, or may be, kept. An action has at most
+ * 4,096, however many different inputs it gets. Two runs of a matrix often want the same one, so
+ * each tries several.
+ */
+function slotOf({ call, run }: Subject): { name: string; owner: string; last?: Entry } {
+  const files = new CacheFiles(call.root)
+  const owner = hashOf(JSON.stringify(run.inputs))
+  const names = owner
+    .match(/.../g)!
+    .slice(0, SLOTS_TRIED)
+    .map((part) => `${run.action.id}-${part}`)
+  let free: string | undefined
+  for (const name of names) {
+    const kept = files.read(`result-${name}`) as { owner: string; entry: Entry } | undefined
+    if (kept?.owner === owner) return { name, owner, last: kept.entry }
+    if (!kept) free ??= name
+  }
+  return { name: free ?? names[0]!, owner }
 }
 
 function isFresh({ time }: Entry, { ttlMs }: Cache): boolean {
