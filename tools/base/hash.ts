@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
-import { sha256 } from './sha256.js'
+import { sha256 } from '@noble/hashes/sha2.js'
 
 /**
  * Loading node:crypto takes up to 16 ms, and a short run hashes only a few small texts. Up to about
@@ -10,7 +10,8 @@ let bytesLeft = 4096
 
 export function hashOf(content: string | Buffer): string {
   bytesLeft -= content.length + 64
-  return bytesLeft > 0 ? sha256(Buffer.from(content)) : hash('sha256', content)
+  if (bytesLeft <= 0) return hash('sha256', content)
+  return Buffer.from(sha256(Buffer.from(content))).toString('hex')
 }
 
 /** Null for a file that cannot be read, which no recorded hash equals. */
