@@ -26,9 +26,15 @@ test('runAction gives the type of the outputSchema, and examples have that of th
       for (const id of ['count', 'plain'] as const) await runAction(id)
       const standIn: Context<object>['runAction'] = async () => 'anything'
       const loose: (id: 'plain') => Promise<unknown> = runAction`),
-    'example.ts': script('', `${FILES} examples: [{ description: 'd', inputs: { files: ['a'] } }],`),
+    'example.ts': script(
+      '',
+      `${FILES} examples: [{ description: 'd', inputs: { files: ['a'] } }],`,
+    ),
     'wrong-field.ts': script("(await runAction('count')).absent"),
-    'wrong-example.ts': script('', `${FILES} examples: [{ description: 'd', inputs: { files: 1 } }],`),
+    'wrong-example.ts': script(
+      '',
+      `${FILES} examples: [{ description: 'd', inputs: { files: 1 } }],`,
+    ),
   })
   const properties = {
     n: { type: 'integer' },
