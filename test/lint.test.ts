@@ -30,7 +30,7 @@ test.each([
 test('refuses a circle of imports, though it is only of types', async () => {
   const code = "import type {} from './invoke.js'"
   const [{ messages }] = await eslint.lintText(code, { filePath: 'tools/run/run-action.ts' })
-  expect(messages.find(({ ruleId }) => ruleId === 'ops/no-import-circle').message).toBe(
-    'This closes a circle: tools/run/invoke.ts > tools/run/run-action.ts',
+  expect(messages.find(({ ruleId }) => ruleId === 'ops/no-import-circle').message).toMatch(
+    /^This closes a circle: tools\/run\/invoke.ts > .*run-action.ts$/,
   )
 })

@@ -35,7 +35,7 @@ const BROKEN = {
   required: [`on: { push: true }, inputs: { ${input('n', 'required: true')} }`, /"n" is required/],
   callers: [`${DISPATCH}, callers: ['cli']`, /Add "ci"/],
   terminal: [`${DISPATCH}, interactive: true`, /has no terminal/],
-  service: [`${DISPATCH}, service: { ready: { port: 1 } }`, /never ends/],
+  server: [`${DISPATCH}, service: { ready: { port: 1 } }`, /never ends/],
   many: [`${DISPATCH}, inputs: { ${many} }`, /at most 25 inputs/],
   twins: [`${DISPATCH}, inputs: { ${input('aB')}, ${input('ab')} }`, /ignores case/],
   pasted: [`${DISPATCH}, github: { setup: [{ run: 'echo \${{ github.head_ref }}' }] }`, /as code/],

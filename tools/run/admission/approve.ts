@@ -116,18 +116,25 @@ function noOneToAsk(calls: readonly AdmittedCall[], { id }: Action): Failure {
   const whyNoOne = marker
     ? `${marker} shows that this is an agent's shell, where nothing approves`
     : 'no one can be asked here'
+  const hasMasks = calls.some((call) => maskedInputs(call).length > 0)
+  const filling = hasMasks ? ', with the true value for each input that is masked (***) here' : ''
   return new Failure(
     'CONFIRMATION_REQUIRED',
     `${id} needs a person's approval, and ${whyNoOne}. ` +
-      `A person can run it in a terminal, from the repository root:\n  ` +
+      `A person can run it in a terminal, from the repository root${filling}:\n  ` +
       calls.map(commandOf).join(' && '),
   )
 }
 
-/** Pasted into a shell, a mask would become the input. A placeholder is an error there. */
-function commandOf({ action, inputs, redactor }: AdmittedCall): string {
+function maskedInputs({ inputs, redactor }: AdmittedCall): string[] {
   const shown = redactor.json(inputs) as InputValues
-  const masked = Object.keys(inputs).filter((name) => !isDeepStrictEqual(shown[name], inputs[name]))
+  return Object.keys(inputs).filter((name) => !isDeepStrictEqual(shown[name], inputs[name]))
+}
+
+/** Pasted into a shell, a mask would become the input. A placeholder is an error there. */
+function commandOf(call: AdmittedCall): string {
+  const { action, inputs } = call
+  const masked = maskedInputs(call)
   const plain = Object.fromEntries(
     Object.entries(inputs).filter(([name]) => !masked.includes(name)),
   )
