@@ -124,6 +124,8 @@ export interface ActionFields<Inputs = InputDefinitions, Schema = JsonSchema, Se
   cache?: Cache
   /** Globs of what `ops watch` follows, from the repository root. Defaults to `cache.files`. */
   watch?: readonly string[]
+  /** Globs of the files that its commands run, from the repository root. They count as its code. */
+  sources?: readonly string[]
   /** One run at a time, across processes. */
   exclusive?: boolean
   /** It runs until it is stopped. `timeout` then bounds only the wait until it is ready. */

@@ -9,6 +9,11 @@ export interface ApprovalRequest {
   inputs: Json
   /** The action, its inputs and every question, as lines of text that are safe to show. */
   question: string
+  /**
+   * What will happen, such as a plan: masked text of many lines, with control characters spelled
+   * out. Show all of it before the question.
+   */
+  details?: string
   /** Aborts when the answer is no longer wanted. */
   signal?: AbortSignal
 }

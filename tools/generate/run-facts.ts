@@ -1,9 +1,11 @@
 import type { Action } from '../catalog/action.js'
 import type { Cache, Readiness } from '../define/action.js'
 
-/** `service`, `retry`, `cache`, `watch` and `exclusive` in words, each with its heading. */
-export function runFacts({ service, retry, cache, watch, exclusive }: Action): [string, string][] {
+/** The fields that say how a run goes, in words, each with its heading. */
+export function runFacts(action: Action): [string, string][] {
+  const { sources, service, retry, cache, watch, exclusive } = action
   const facts = {
+    Sources: sources?.join(', '),
     Service: service && `runs until stopped; ready when ${describeReadiness(service.ready)}`,
     Retry: retry && `at most ${retry.maxAttempts} attempts`,
     Cache: cache && describeCache(cache),

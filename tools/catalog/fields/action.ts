@@ -250,6 +250,11 @@ export const ACTION_FIELDS = {
   },
   examples: { about: 'Calls for people to copy.', schema: listOf(EXAMPLE, 'a list of examples') },
   notes: { about: 'Markdown for people.', schema: TEXT },
+  sources: {
+    about: 'Globs of the files that its commands run, which count as its code.',
+    schema: GLOBS,
+    store: (globs) => (globs.length > 0 ? globs : undefined),
+  },
 } satisfies FieldTable<Omit<Definition, BodyField>, Action, Context>
 
 /** An action may have `command`, and a workflow has `steps`. A `run` function is not stored. */

@@ -3,6 +3,7 @@ import { hasOneBody, placeholdersAreInputs, variablesHaveNames } from './body.js
 import { examplesFitTheInputs } from './examples.js'
 import { aHookCanRunIt } from './git-hooks.js'
 import { filtersCanMatch, githubCanRunIt, jobIsSound, schedulesAreCron } from './github.js'
+import { sourcesCanMatch, watchGlobsCanMatch } from './globs.js'
 import { inlineStepsAreSound, matricesAreSound, stepsHaveOneBody } from './inline-steps.js'
 import {
   editorFillsText,
@@ -23,7 +24,6 @@ import type { ScriptRule } from './rule.js'
 import { readinessCanBeSeen, serviceFieldsApply } from './service.js'
 import { stepsFormAGraph, workflowFieldsApply } from './steps.js'
 import { rawOutputIsNotData } from './streams.js'
-import { watchGlobsCanMatch } from './watch.js'
 
 export const SCRIPT_RULES: readonly ScriptRule[] = [
   hasOneBody,
@@ -49,6 +49,7 @@ export const SCRIPT_RULES: readonly ScriptRule[] = [
   readinessCanBeSeen,
   serviceFieldsApply,
   watchGlobsCanMatch,
+  sourcesCanMatch,
   aHookCanRunIt,
   schedulesAreCron,
   filtersCanMatch,

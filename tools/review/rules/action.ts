@@ -62,6 +62,14 @@ const morePermission: Test = (before, after) =>
     ([scope, level]) => LEVELS.indexOf(level) > LEVELS.indexOf(recordOf(before)[scope]),
   )
 
+const excluding = (globs: unknown): unknown[] =>
+  listOf(globs).filter((glob) => String(glob).startsWith('!'))
+const including = (globs: unknown): unknown[] =>
+  listOf(globs).filter((glob) => !String(glob).startsWith('!'))
+const coversLess: Test = (before, after) =>
+  before !== undefined &&
+  (lost(including(before), including(after)) || gained(excluding(before), excluding(after)))
+
 const takesMore: Test = (before, after) => traitsOf({ type: String(after) }).takesMoreThan(before)
 const addsRequired: Test = (before, after) => !before && recordOf(after).required === true
 const addsOutside: Test = (before, after) => !before && recordOf(after).outside === true
@@ -129,6 +137,7 @@ const RULES = byField<Reviewed>({
   source: CODE,
   package: CODE,
   command: CODE,
+  sources: [widened(coversLess, 'fewer files count as its code')],
   toolName: [breaking(changed, 'the old tool name is gone', 'only agent tools')],
   aliases: [breaking(lost, 'a removed alias')],
   internal: [
