@@ -5,19 +5,23 @@ import { Failure } from '../../define/failure.js'
 export type Fields = Record<string, unknown>
 
 /** A file to import, parsed. */
-export interface Source {
+export interface Source<Document = unknown> {
   /** From the root. Of a file outside the repository, only its name. */
   path: string
   /** The folder of the file, from the root. The root itself for a file outside. */
   folder: string
   isOutside: boolean
-  document: unknown
+  document: Document
 }
 
 /** What an entry becomes, before it has an id. */
 export interface Draft {
-  /** Without a `command`, it only runs what it depends on. */
+  /** Without a `command` or `steps`, it only runs what it depends on. */
   definition: Definition
+  /** Makes it a workflow with these steps, written as they are. A function is given as `Code`. */
+  steps?: Record<string, Fields>
+  /** What the script has copied, on one line. A later import reports when that has changed. */
+  signature?: string
   /** The `name` of other entries of the file. */
   dependsOn?: string[]
   /** `needs` is ops's own: in sequence, and with no inputs passed on. */

@@ -1,6 +1,8 @@
 // No quoting protects a value that the command itself reads as code, as `sh -c` and `ssh` do.
 import type { SyntaxNode } from 'unbash'
+import { traitsOf } from '../../catalog/input-types.js'
 import { flagName } from '../../catalog/names.js'
+import type { InputDefinition } from '../../define/inputs.js'
 import { MARK, placesIn } from '../../process/bash/places.js'
 import { childrenOf, nodesIn, parseBash, wordsOf } from '../../process/bash/syntax.js'
 import type { Scope } from './scope.js'
@@ -20,8 +22,9 @@ export function limitEvaluatedInputs(scope: Scope, line: Template): boolean {
   let allAreLimited = true
   for (const { input: name = '' } of evaluatedValues(line)) {
     const input = scope.inputs.get(name)
-    const isText = input?.type === 'string' || input?.type === 'text'
-    if (isText ? input.pattern : input?.type !== 'path') continue
+    if (!input || !traitsOf(input).takesFreeText) continue
+    const isText = takesPattern(input)
+    if (isText && input.pattern) continue
     const start = `The command reads --${flagName(name)} as code`
     if (isText && !input.editor && [input.default ?? []].flat().every(isPlain)) {
       scope.inputs.set(name, { ...input, pattern: PLAIN_TEXT })
@@ -32,6 +35,12 @@ export function limitEvaluatedInputs(scope: Scope, line: Template): boolean {
     }
   }
   return allAreLimited
+}
+
+function takesPattern(
+  input: InputDefinition,
+): input is InputDefinition & { type: 'string' | 'text' } {
+  return 'pattern' in traitsOf(input).ownFields
 }
 
 function isPlain(value: string): boolean {

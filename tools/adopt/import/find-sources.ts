@@ -7,31 +7,33 @@ import { unreadable } from './entry.js'
 import { FORMATS } from './formats.js'
 import { readEntries, type SourceEntries } from './read-source.js'
 
-const USUAL_FILES = FORMATS.flatMap(({ usualFiles }) => usualFiles)
+/** What would be imported from a folder, as paths from it. */
+export function usualFilesIn(folder: string): string[] {
+  return [...new Set(FORMATS.flatMap(({ find }) => find(folder)))]
+}
 
 /** Where `.ops/` is or belongs: the top of the git repository, or else of the nearest project. */
 export function findImportRoot(start: string): string {
   const folders = foldersUpFrom(realpathSync(start))
-  const nearestWith = (names: string[]): string | undefined =>
-    folders.find((folder) => names.some((name) => existsSync(join(folder, name))))
-  return nearestWith([OPS_FOLDER, '.git']) ?? nearestWith(USUAL_FILES) ?? realpathSync(start)
+  return (
+    folders.find((folder) => [OPS_FOLDER, '.git'].some((name) => existsSync(join(folder, name)))) ??
+    folders.find((folder) => usualFilesIn(folder).length > 0) ??
+    realpathSync(start)
+  )
 }
 
 /** Reads `file`, which is absolute. Without one, reads each of the usual files that the root has. */
 export function findSources(root: string, file?: string): SourceEntries[] {
+  const titles = anyOf(FORMATS.map(({ title }) => title))
   if (file !== undefined) {
     const source = readEntries(root, file)
     if (source) return [source]
-    const keys = FORMATS.flatMap(({ knownBy }) => ('key' in knownBy ? `"${knownBy.key}"` : []))
-    const titles = FORMATS.map(({ title }) => title)
-    throw unreadable(file, `has no ${anyOf(keys)}. Name ${anyOf(titles)}.`)
+    const keys = FORMATS.flatMap(({ knownBy }) => (knownBy.key ? `"${knownBy.key}"` : []))
+    throw unreadable(file, `has no ${anyOf(keys)}. Name ${titles}.`)
   }
-  const files = USUAL_FILES.map((name) => join(root, name)).filter(existsSync)
+  const files = usualFilesIn(root).map((name) => join(root, name))
   if (files.length > 0) return files.flatMap((each) => readEntries(root, each) ?? [])
-  throw new Failure(
-    'INVALID_INPUT',
-    `${root} has none of ${USUAL_FILES.join(', ')}. Name the file to import.`,
-  )
+  throw new Failure('INVALID_INPUT', `${root} does not have ${titles}. Name the file to import.`)
 }
 
 function anyOf(words: string[]): string {

@@ -5,27 +5,31 @@ import { TASKS_FILE } from '../vscode/task.js'
 import { unreadable, type Entry, type Source } from './entry.js'
 import { actionEntries } from './listed-actions.js'
 import { packageEntries } from './package-scripts.js'
+import { eachOf, type Finder } from './spellings.js'
 import { taskEntries } from './tasks/entries.js'
 
 export interface ImportFormat {
   /** For a message: `a package.json`. */
   title: string
-  /** From the root. They are imported when the person names no file. */
-  usualFiles: readonly string[]
-  /** A file has this format by its name, or under any name by a key at its top. */
-  knownBy: { fileName: RegExp } | { key: string }
+  /** What is imported when the person names no file. */
+  find: Finder
+  /**
+   * A file has each format whose `path` matches the end of its own, as in `/\/Makefile$/`.
+   * Failing that, it is JSON, and has the first format whose `key` is at its top.
+   */
+  knownBy: { path?: RegExp; key?: string }
   /** Gives the `document` of a Source. It must run nothing that the file holds. */
   parse: (text: string) => unknown
   /** Gives undefined for a document that turns out not to have this format. */
   entries: (source: Source, root: string) => Entry[] | undefined
 }
 
-/** Files are imported in this order, and a file has the first format that gives entries. */
+/** Files are imported in this order. */
 export const FORMATS: readonly ImportFormat[] = [
   {
     title: 'a package.json',
-    usualFiles: ['package.json'],
-    knownBy: { key: 'scripts' },
+    find: eachOf('package.json'),
+    knownBy: { path: /\/package\.json$/, key: 'scripts' },
     parse: readJsonc,
     entries(source, root) {
       const { scripts } = recordOf(source.document)
@@ -34,7 +38,7 @@ export const FORMATS: readonly ImportFormat[] = [
   },
   {
     title: 'a tasks.json',
-    usualFiles: [TASKS_FILE],
+    find: eachOf(TASKS_FILE),
     knownBy: { key: 'tasks' },
     parse: readJsonc,
     entries(source, root) {
@@ -46,7 +50,7 @@ export const FORMATS: readonly ImportFormat[] = [
   },
   {
     title: 'an actions.json',
-    usualFiles: ['actions.json', '.harness-actions.json'],
+    find: eachOf('actions.json', '.harness-actions.json'),
     knownBy: { key: 'actions' },
     parse: readJsonc,
     entries({ document }) {
@@ -57,11 +61,3 @@ export const FORMATS: readonly ImportFormat[] = [
     },
   },
 ]
-
-/** The formats that claim a file's name, or else all those that are known by their content. */
-export function formatsFor(name: string): ImportFormat[] {
-  const named = FORMATS.filter(
-    ({ knownBy }) => 'fileName' in knownBy && knownBy.fileName.test(name),
-  )
-  return named.length > 0 ? named : FORMATS.filter(({ knownBy }) => 'key' in knownBy)
-}

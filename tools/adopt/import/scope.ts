@@ -1,4 +1,5 @@
 import { posix } from 'node:path'
+import { traitsOf } from '../../catalog/input-types.js'
 import { flagName, variableName } from '../../catalog/names.js'
 import type { InputDefinition } from '../../define/inputs.js'
 import { looksSecret } from '../../policy/secrets.js'
@@ -33,7 +34,7 @@ export class Scope {
       expansion: definition.list ? '@' : variableName(name),
       input: name,
       optional: !definition.required && definition.default === undefined && !definition.list,
-      isInteger: definition.type === 'integer',
+      isInteger: traitsOf(definition).json === 'integer',
     }
   }
 

@@ -9,6 +9,16 @@ export class PassedInputs {
   constructor(readonly names: string[]) {}
 }
 
+/** TypeScript that is written as it is. Text of the source goes into it only by `inline`. */
+export class Code {
+  constructor(readonly text: string) {}
+
+  /** As the loader reports a function. */
+  toJSON(): unknown {
+    return { $unlike: 'function' }
+  }
+}
+
 export function scriptText(origin: string, definition: object): string {
   const define = 'steps' in definition ? 'defineWorkflow' : 'defineAction'
   return [
@@ -48,6 +58,7 @@ function literal(value: unknown, indent: string, used: number): string {
     return `${block(value.split('\n'), indent)}.join('\\n')`
   }
   const line = inline(value)
+  if (value instanceof Code) return line.replaceAll('\n', `\n${indent}`)
   if (value instanceof PassedInputs) {
     const fields = passedFields(value).map((field) => `${indent}  ${field},\n`)
     return used + line.length < WIDTH ? line : `({ inputs }) => ({\n${fields.join('')}${indent}})`
@@ -59,7 +70,8 @@ function literal(value: unknown, indent: string, used: number): string {
     : line
 }
 
-function inline(value: unknown): string {
+export function inline(value: unknown): string {
+  if (value instanceof Code) return value.text
   if (value instanceof PassedInputs) {
     return `({ inputs }) => ({ ${passedFields(value).join(', ')} })`
   }

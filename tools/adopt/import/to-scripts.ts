@@ -1,5 +1,4 @@
 import { withoutUndefined } from '../../base/json.js'
-import type { Definition } from '../../catalog/action.js'
 import { checkScript } from '../../catalog/check-script.js'
 import { isError } from '../../catalog/problem.js'
 import { LIMITS } from '../../define/limits.js'
@@ -29,6 +28,19 @@ export function toScripts(draft: Draft, wantedId: string, all: Linked[], claim: 
   if (definition.agentTool && !all.every(({ agentTool }) => agentTool)) {
     definition.agentTool = false
     notes.push('It is no agent tool, since it needs an action that is none.')
+  }
+  if (draft.steps) {
+    const workflow = { ...definition, steps: draft.steps }
+    check(workflow)
+    const { id, origin } = claim(wantedId)
+    const linked = {
+      id,
+      inputs: definition.inputs ?? {},
+      agentTool: false,
+      dependencies: [],
+      depth,
+    }
+    return { linked, scripts: new Map([[id, scriptText(origin, workflow)]]), notes }
   }
   check({ command: 'true', ...definition })
   if (draft.order === 'needs') refuseRequiredInputs(all)
@@ -88,12 +100,13 @@ function refuseRequiredInputs(needed: Linked[]): void {
 }
 
 /** Applies the checks of `ops gen`, so that an import never writes a script that fails them. */
-function check(definition: Definition): void {
+function check(definition: object): void {
   const plain = JSON.stringify(definition)
   if (Buffer.byteLength(plain) > LIMITS.argumentBytes) {
     throw new Skip('It is over 128 KiB, the limit for a command.')
   }
-  const loaded = { kind: 'action', definition: JSON.parse(plain) as unknown } as Described
+  const kind = 'steps' in definition ? 'workflow' : 'action'
+  const loaded = { kind, definition: JSON.parse(plain) as unknown } as Described
   const problem = checkScript('', { id: 'imported', source: '' }, loaded).problems.find(isError)
   if (problem) throw new Skip(`As a script it would be wrong: ${problem.message}`)
 }
