@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config'
+import { AGENT_MARKERS } from './tools/policy/agent-shell.js'
 
 const MOCK_MODULES = ['test/state/audit/append.test.ts']
 const NEED_A_REGISTRY = ['test/e2e/install.test.ts', 'test/e2e/node-versions.test.ts']
@@ -37,8 +38,11 @@ export default defineConfig({
     unstubEnvs: true,
     // Most tests start real processes, and a busy machine must not fail them.
     maxWorkers: 3,
-    // The tests may themselves run as an action, and are not part of that run.
-    env: { OPS_PARENT_RUN: '' },
+    // The tests may themselves run as an action or in an agent's shell, and are part of neither.
+    env: {
+      OPS_PARENT_RUN: '',
+      ...Object.fromEntries(AGENT_MARKERS.map(({ variable }) => [variable, ''])),
+    },
     testTimeout: 60_000,
     hookTimeout: 120_000,
   },

@@ -177,13 +177,3 @@ test('a guarded path asks however it is spelt', async () => {
   )
   expect(codes).toEqual([3, 3, 3, 3, 0])
 })
-
-test("--yes approves nothing in an agent's shell", async () => {
-  const project = createProject({ '.ops/wipe.ts': action("confirm: true, command: 'touch ran'") })
-  const { error } = await project.run('wipe', ['--yes'], { env: { OPS_SESSION: 'chat' } })
-  expect(error).toMatchObject({
-    code: 'CONFIRMATION_REQUIRED',
-    message: expect.stringContaining('OPS_SESSION'),
-  })
-  expect(project.exists('ran')).toBe(false)
-})

@@ -97,6 +97,8 @@ test.each([
   [{ redact: { patterns: ['a'] } }, {}, ''],
   [{ redact: { privateAddresses: true } }, { redact: { privateAddresses: false } }, ''],
   [{ agent: { maxCalls: 5 } }, {}, ''],
+  [{ agent: { gateShells: true } }, {}, ''],
+  [{ agent: { gateShells: true } }, { agent: { gateShells: false } }, ''],
   [{ agent: { maxParallel: 1 } }, { agent: { maxParallel: 2 } }, ''],
   [{}, { notify: [{ urlSecret: 'HOOK' }] }, ''],
   [{}, toolset({}), 'breaking'],

@@ -12,6 +12,7 @@ import { dispatch, follow, type Dispatch, type RemoteRun } from '../github/dispa
 import { findRepository } from '../github/repository.js'
 import { grantAll, redactorFor } from '../policy/grants.js'
 import type { Redactor } from '../policy/redaction/redactor.js'
+import { gateShell } from '../run/admission/gate-shell.js'
 import type { Call } from '../run/model/call.js'
 import { identify, type Identity } from '../run/model/identity.js'
 import { resultOf, succeeded } from '../run/model/outcome.js'
@@ -47,7 +48,7 @@ interface Followed {
 
 /** The Result has the id of the run on GitHub. A call that is refused here throws. */
 export async function invokeRemotely(store: ScriptStore, call: RemoteCall): Promise<Result> {
-  const identity = identify(call)
+  const identity = identify(await gateShell(store, { id: call.id, caller: call.caller }))
   const admitted = await admitDispatch(store, call, identity)
   const { facts, redactor } = admitted
   record(store.root, 'start', identity, facts)

@@ -11,6 +11,7 @@ import type { Effect } from '../define/action.js'
 import type { Caller } from '../define/caller.js'
 import { Failure } from '../define/failure.js'
 import { admit } from '../run/admission/admit.js'
+import { gateShell } from '../run/admission/gate-shell.js'
 import { questionsUpFront } from '../run/admission/questions.js'
 import type { AdmittedCall, Call } from '../run/model/call.js'
 import type { Host } from '../run/model/host.js'
@@ -44,10 +45,11 @@ export interface Plan {
 /** What a call would run and ask. Runs nothing and records nothing; throws what would refuse it. */
 export async function plan(
   store: ScriptStore,
-  call: Call,
+  asked: Call,
   host: Host = {},
   before: readonly Plan[] = [],
 ): Promise<Plan> {
+  const call = await gateShell(store, asked, host)
   const identity = identify(call)
   const { admitted, refusal } = await admit(store, call, host, identity)
   if (refusal) {

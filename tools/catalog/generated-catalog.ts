@@ -28,6 +28,14 @@ export function generatedActionsIfAny(root: string): Action[] {
   }
 }
 
+export function generatedConfigIfAny(root: string): Catalog['config'] {
+  try {
+    return readGeneratedCatalog(root).config
+  } catch {
+    return {}
+  }
+}
+
 export function readGeneratedJson(root: string, file: string): unknown {
   return JSON.parse(new TextDecoder().decode(readFileSync(join(root, file))))
 }

@@ -173,9 +173,14 @@ async function checkStepInputs(actions: readonly Action[]): Promise<Problem[]> {
 /** Every script of the repository, and those that it shares. Only the config is loaded. */
 export async function listScripts(store: ScriptStore): Promise<ScriptFiles> {
   const own = findScripts(store.root)
-  const [script] = await store.load(configFile(store.root))
-  const shared = findShared(store.root, script?.config ?? {}, own)
+  const shared = findShared(store.root, await loadConfig(store), own)
   return { files: [...own, ...shared.files], sharedFolders: shared.folders }
+}
+
+/** Empty where there is none, or where it has a fault. */
+export async function loadConfig(store: ScriptStore): Promise<Catalog['config']> {
+  const [script] = await store.load(configFile(store.root))
+  return script?.config ?? {}
 }
 
 /** The ids to suggest: not those that were internal when they were last loaded. */

@@ -49,8 +49,14 @@ export interface Config {
   redact?: RedactConfig
   notify?: readonly Notification[]
   toolsets?: Readonly<Record<string, Toolset>>
-  /** Limits on one conversation: how many calls in all, and how many at once. */
-  agent?: { maxCalls?: number; maxParallel?: number }
+  agent?: {
+    /** How many calls one conversation may make. */
+    maxCalls?: number
+    /** How many of them may run at once. */
+    maxParallel?: number
+    /** In a coding agent's shell, `ops run` is the caller `agent`, and runs only agent tools. */
+    gateShells?: boolean
+  }
 }
 
 /** Make it the default export of `.ops/ops.config.ts`. */

@@ -2,6 +2,9 @@ import { isRecord } from '../base/json.js'
 import { CALLERS, type Caller } from '../define/caller.js'
 import { Failure } from '../define/failure.js'
 import type { Environment } from '../process/tree.js'
+import { agentShellMarker } from './agent-shell.js'
+
+export { agentShellMarker }
 
 /** Tells an ops that a script starts which run it is part of. */
 export const PARENT_VARIABLE = 'OPS_PARENT_RUN'
@@ -57,7 +60,7 @@ export function actorInShell(env: Environment): Actor {
   return { caller: inheritCaller('cli', parent), sessionId: null }
 }
 
-/** The variable that shows this process to be in a coding agent's shell, if one does. */
-export function agentShellMarker(env: Environment): string | undefined {
-  return env.OPS_SESSION ? 'OPS_SESSION' : undefined
+/** Does what this command prints go to a model: in an agent's shell, or within an agent's run? */
+export function isAgentReading(env: Environment): boolean {
+  return agentShellMarker(env) !== undefined || actorInShell(env).caller === 'agent'
 }

@@ -5,6 +5,7 @@ import { requireSecretsUpFront } from '../policy/grants.js'
 import { requireSandbox } from '../policy/sandbox.js'
 import { admit, trustedHost } from './admission/admit.js'
 import type { ToApprove } from './admission/approve.js'
+import { gateShell } from './admission/gate-shell.js'
 import { questionsUpFront, unprovenClick } from './admission/questions.js'
 import { fitForAgent, plainForAgent } from './agent/agent-result.js'
 import { guardLoops, type LoopGuard } from './agent/loop-guards.js'
@@ -27,12 +28,13 @@ type Preparation =
 /** The `earlier` calls run before it, and may still write its envFile or install its programs. */
 export async function prepare(
   store: ScriptStore,
-  call: Call,
+  asked: Call,
   offered: Host,
   earlier: readonly Prepared[],
 ): Promise<Preparation> {
+  const call = await gateShell(store, asked, offered)
   const asTyped = identify(call)
-  const host = trustedHost(offered, call, asTyped)
+  const host = trustedHost(offered, asked, asTyped)
   // The whole graph is judged before any of it starts.
   const { admitted, refusal } = await admit(store, call, host, asTyped)
   if (refusal) {

@@ -68,8 +68,12 @@ export const CONFIG_FIELDS = {
     schema: mapOf(TOOLSET, 'an object that maps names to toolsets'),
   },
   agent: {
-    about: 'Limits on one conversation.',
-    schema: fields<Config['agent']>({ maxCalls: POSITIVE, maxParallel: POSITIVE }),
+    about: 'Limits on agents.',
+    schema: fields<Config['agent']>({
+      maxCalls: POSITIVE,
+      maxParallel: POSITIVE,
+      gateShells: FLAG,
+    }),
   },
   redact: {
     about: 'What to mask besides secrets.',

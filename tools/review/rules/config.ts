@@ -32,6 +32,7 @@ export const CONFIG_RULES: readonly Rule[] = byField<Config>({
   agent: byField<Config['agent']>({
     maxCalls: [widened(raised, 'a looser limit on agents')],
     maxParallel: [widened(raised, 'a looser limit on agents')],
+    gateShells: [widened(unset, "an agent's shell may run what is not an agent tool")],
   }),
   startHere: { unmarked: 'It describes, and grants nothing.' },
   readme: { unmarked: 'It moves a table, which the pull request shows.' },

@@ -94,8 +94,9 @@ export async function admit(
 
 /** In an agent's shell, or in another caller's run, a `--yes` or a typed answer is not a person's. */
 export function trustedHost(host: Host, call: Call, { caller }: Identity): Host {
-  const isTyped = caller === 'cli' || caller === 'hook'
-  const isPersons = caller === call.caller && !(isTyped && agentShellMarker(process.env))
+  // A host of agents has its own way to a person, wherever it was started.
+  const hasOwnWay = call.caller === 'agent' || host.server !== undefined
+  const isPersons = caller === call.caller && (hasOwnWay || !agentShellMarker(process.env))
   return isPersons ? host : { ...host, approve: undefined }
 }
 

@@ -1,5 +1,5 @@
 import type { Action } from '../../catalog/action.js'
-import { actorInShell } from '../../policy/lineage.js'
+import { isAgentReading } from '../../policy/lineage.js'
 import { distFile } from '../../process/installation.js'
 import type { Environment } from '../../process/tree.js'
 import { PIPES } from '../../process/wiring.js'
@@ -49,7 +49,7 @@ export function variablesFor(
 
 function readerOf(isNested: boolean): Situation['reader'] {
   const { env } = process
-  if (actorInShell(env).caller === 'agent') return 'agent'
+  if (isAgentReading(env)) return 'agent'
   const isCi = env.GITHUB_ACTIONS === 'true' || !['', '0', 'false'].includes(env.CI ?? '')
   return isCi || isNested ? 'log' : 'person'
 }

@@ -1,6 +1,7 @@
 import { uptimeMs } from '../../base/clock.js'
 import { idFromTyped } from '../../catalog/names.js'
 import type { Caller } from '../../define/caller.js'
+import { agentClientOf } from '../../policy/agent-shell.js'
 import { inheritCaller, parentRunOf } from '../../policy/lineage.js'
 import { newRunId } from '../../state/run-id.js'
 import type { Call } from './call.js'
@@ -12,6 +13,8 @@ export interface Identity {
   readonly caller: Caller
   readonly traceId: string
   readonly sessionId: string | null
+  /** The coding agent whose variables ops was started with. */
+  readonly agentClient?: string
   readonly parentRunId: string | null
   readonly step: string | null
   /** How many runs it is nested in. */
@@ -34,6 +37,7 @@ export function identify({
     caller: inheritCaller(caller, parent),
     traceId: parent?.traceId ?? runId,
     sessionId: sessionId ?? parent?.sessionId ?? null,
+    agentClient: agentClientOf(process.env),
     parentRunId: parent?.runId ?? null,
     step: null,
     depth: parent ? parent.depth + 1 : 0,

@@ -50,6 +50,7 @@ export function record(
     sessionId,
     actionId,
     caller,
+    agentClient: identity.agentClient,
     ...facts,
     ok: result?.ok ?? null,
     errorCode: result?.error?.code ?? null,

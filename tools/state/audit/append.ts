@@ -58,6 +58,7 @@ function toRecord(root: string, fields: AuditFields): AuditRecord {
     errorCode: fields.errorCode,
     durationMs: fields.durationMs,
     pid: process.pid,
+    agentClient: fields.agentClient,
     stoppedBy: fields.stoppedBy,
     stopOf: fields.stopOf,
     restartOf: fields.restartOf,

@@ -36,6 +36,8 @@ export interface AuditRecord {
   durationMs: number | null
   /** Of the writer, as its own container numbers it. */
   pid: number
+  /** Where the environment showed a coding agent: which one. */
+  agentClient?: string
   /** On the end of a service that was asked to stop. */
   stoppedBy?: Caller
   /** On a refused request to stop a service: the run of that service. */

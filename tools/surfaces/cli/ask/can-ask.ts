@@ -1,11 +1,7 @@
 import { isatty } from 'node:tty'
-import { actorInShell } from '../../../api/actor.js'
+import { isAgentReading } from '../../../api/actor.js'
 
 /** Is there a person, at a terminal that can draw a prompt? An agent's shell may have one too. */
 export function canAsk(): boolean {
-  return (
-    [0, 1, 2].every(isatty) &&
-    process.env.TERM !== 'dumb' &&
-    actorInShell(process.env).caller !== 'agent'
-  )
+  return [0, 1, 2].every(isatty) && process.env.TERM !== 'dumb' && !isAgentReading(process.env)
 }

@@ -1,4 +1,5 @@
 import { once } from 'node:events'
+import { agentShellMarker } from '../../../api/actor.js'
 import { findServices } from '../../../api/services.js'
 import { quote } from '../../../base/text.js'
 import { servePanel } from '../../panel/http/serve.js'
@@ -16,6 +17,9 @@ export async function panel(options: { port?: string; open: boolean }): Promise<
   const server = await servePanel(store, port)
   print(server.url)
   complain('The panel is up. Whoever has that URL can run its actions as you. Ctrl-C stops it.')
+  const marker = agentShellMarker(process.env)
+  if (marker)
+    complain(`${marker} shows that this is an agent's shell, so this panel approves nothing.`)
   if (options.open) void openBrowser(server.url)
 
   if (!interrupted.aborted) await once(interrupted, 'abort')

@@ -1,4 +1,4 @@
-import { actorInShell } from '../../../api/actor.js'
+import { gatedActor } from '../../../api/actor.js'
 import { restartServices } from '../../../api/restart.js'
 import type { Approver } from '../../../define/approval.js'
 import { EXIT_CODES } from '../../../define/result.js'
@@ -24,7 +24,7 @@ export async function restart({ id, yes, json }: RestartOptions): Promise<number
     store,
     {
       name: id,
-      actor: actorInShell(process.env),
+      actor: await gatedActor(store),
       signal: interruptSignal(),
       onEvent: view?.onEvent,
     },

@@ -1,4 +1,4 @@
-import { actorInShell } from '../../../api/actor.js'
+import { actorInShell, gatedActor } from '../../../api/actor.js'
 import { findServices, stopServices } from '../../../api/services.js'
 import { openStore } from '../open-store.js'
 import { oneLine, print, printJson } from '../output.js'
@@ -23,9 +23,10 @@ export async function stop({
   if (Boolean(id) === Boolean(all)) {
     throw new UsageError('Give the id of a service, or --all. ".ops/ops service list" shows them.')
   }
-  const stopped = await stopServices(openStore().root, {
+  const store = openStore()
+  const stopped = await stopServices(store.root, {
     name: id || undefined,
-    actor: actorInShell(process.env),
+    actor: await gatedActor(store),
   })
   if (json) printJson(stopped)
   else if (stopped.length === 0) {

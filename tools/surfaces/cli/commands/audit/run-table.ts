@@ -16,6 +16,7 @@ export function runTable(runs: RecordedRun[]): string {
 export function runDetails(run: RecordedRun): string {
   const details = {
     user: run.user,
+    agent: run.agentClient ?? null,
     'approved by': run.approvedBy,
     'stopped by': run.stoppedBy ?? null,
     'tried to stop': run.stopOf ?? null,
