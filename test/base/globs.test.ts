@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { matcherOf } from '../../tools/base/globs.js'
-import { findFiles } from '../../tools/policy/find-files.js'
+import { findFiles } from '../../tools/catalog/find-files.js'
 import { createProject } from '../support/project.js'
 
 const NAMES = [

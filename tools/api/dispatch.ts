@@ -4,6 +4,7 @@ import { messageOf } from '../base/errors.js'
 import { definitionFailure } from '../catalog/diagnostics.js'
 import { loadAction } from '../catalog/load-catalog.js'
 import { sourceHash, type ScriptStore } from '../catalog/script-store.js'
+import { withSourceFiles } from '../catalog/source-hash.js'
 import { Failure } from '../define/failure.js'
 import type { GitHub } from '../define/github.js'
 import type { ErrorCode, Result } from '../define/result.js'
@@ -89,7 +90,7 @@ async function admitDispatch(
     const { host, owner, repo } = findRepository(root, process.env)
     const facts = {
       inputs: redactor.json(inputs),
-      sourceHash: sourceHash(scripts.get(action.id)!),
+      sourceHash: await withSourceFiles(root, action, sourceHash(scripts.get(action.id)!)),
       approvedBy: null,
       confined: false,
       remote: NOT_STARTED,

@@ -42,10 +42,13 @@ export function readGeneratedJson(root: string, file: string): unknown {
 
 /** Throws for anything but a version 1 document. */
 export function parseGeneratedCatalog(document: unknown): Catalog {
+  const isTexts = (value: unknown): boolean =>
+    Array.isArray(value) && value.every((each) => typeof each === 'string' && each !== '')
   const isAction = (value: unknown): boolean =>
     isRecord(value) &&
     ['id', 'toolName', 'description'].every((field) => typeof value[field] === 'string') &&
     Array.isArray(value.secrets) &&
+    (value.sources === undefined || isTexts(value.sources)) &&
     Array.isArray(value.args) &&
     value.args.every(isRecord)
   const { version, config, actions } = isRecord(document)

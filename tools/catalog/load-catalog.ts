@@ -69,6 +69,7 @@ export async function loadCatalog(store: ScriptStore): Promise<LoadedCatalog> {
     ...graphProblems(graph, ids),
     ...stagedProblems(graph),
     ...(await checkStepInputs(actions)),
+    ...(await checkSources(store.root, actions)),
     ...CATALOG_RULES.flatMap((rule) => rule({ config, actions }, ids)),
   ]
   const broken = new Set(problems.filter(isError).map(({ file }) => file))
@@ -168,6 +169,11 @@ async function checkStepInputs(actions: readonly Action[]): Promise<Problem[]> {
   const steps = actions.flatMap((action) => Object.values(action.steps ?? {}))
   if (!steps.some((step) => step.with !== undefined || lacksInputs(step))) return []
   return (await import('./rules/step-inputs.js')).stepInputProblems(actions)
+}
+
+async function checkSources(root: string, actions: readonly Action[]): Promise<Problem[]> {
+  if (!actions.some(({ sources }) => sources)) return []
+  return (await import('./rules/sources.js')).unmatchedSources(root, actions)
 }
 
 /** Every script of the repository, and those that it shares. Only the config is loaded. */

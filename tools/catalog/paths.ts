@@ -5,6 +5,7 @@ export const OPS_FOLDER = '.ops'
 export const CONFIG_FILE = '.ops/ops.config.ts'
 export const LAUNCHER = '.ops/ops'
 export const GENERATED_FOLDER = '.ops/generated'
+export const STATE_FOLDER = '.ops/.state'
 export const ACTIONS_FILE = '.ops/generated/actions.json'
 
 /** Judges a path from the root by its text alone, which is the same in every checkout. */

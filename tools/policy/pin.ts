@@ -1,10 +1,14 @@
 import { readFileSync, realpathSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { createTwoFilesPatch } from 'diff'
+import { matcherOf } from '../base/globs.js'
 import { hashOf } from '../base/hash.js'
+import { lazily } from '../base/lazily.js'
+import type { Action } from '../catalog/action.js'
 import { findScripts } from '../catalog/find-scripts.js'
 import { generatedActionsIfAny } from '../catalog/generated-catalog.js'
 import { CONFIG_FILE } from '../catalog/paths.js'
+import { sourceFilesOf } from '../catalog/source-files.js'
 import { localFilesFor, specifiersIn } from '../catalog/static-imports.js'
 import { Tsconfigs } from '../process/loader/project/tsconfigs.js'
 import type { Described } from '../process/protocol.js'
@@ -12,13 +16,15 @@ import { isUserFile } from '../process/stack.js'
 
 const MOST_DIFF_LINES = 200
 const LONGEST_LINE = 500
+/** `sources` may name a program of any size. Of a larger file, only the hash is kept. */
+const MOST_KEPT_BYTES = 16 * 1024 * 1024
 
 interface PinnedFile {
   /** With links followed, as the loader reports it. */
   realPath: string
-  text: string
+  text: string | undefined
   hash: string
-  specifiers: string[]
+  specifiers: () => string[]
 }
 
 /** By absolute path: what each file holds now. Undefined for one that is gone. */
@@ -30,8 +36,25 @@ export class Pin {
 
   constructor(private readonly root: string) {
     // The config is not loaded here, so shared scripts are known from the generated files.
-    const scripts = [...findScripts(root), ...generatedActionsIfAny(root)]
-    this.accept(this.changesIn(scripts.map(({ source }) => source)))
+    const actions = generatedActionsIfAny(root)
+    this.accept(this.changesIn(findScripts(root).map(({ source }) => source)))
+    this.accept(this.changesOf(actions))
+  }
+
+  /** What differs in all the code of these actions, the files of their `sources` included. */
+  changesOf(actions: readonly Action[]): Changes {
+    const changes = this.changesIn(actions.map(({ source }) => source))
+    const matchers = actions.flatMap(({ sources }) => (sources ? matcherOf(sources) : []))
+    const pinnedBefore = (matchers.length > 0 ? this.namesOf(this.files) : []).filter((file) =>
+      matchers.some((matches) => matches(file)),
+    )
+    for (const file of new Set([...sourceFilesOf(this.root, actions), ...pinnedBefore])) {
+      const path = join(this.root, file)
+      const pinned = this.files.get(path)
+      const current = changes.get(path) ?? read(path, pinned)
+      if (current !== pinned) changes.set(path, current)
+    }
+    return changes
   }
 
   /** What differs among the config, these scripts and all that they import. Runs none of it. */
@@ -45,7 +68,7 @@ export class Pin {
       // A removed script needs no approval, but a removed config changes how every script runs.
       const matters = current !== undefined || path === join(this.root, CONFIG_FILE)
       if (current !== pinned && matters) changes.set(path, current)
-      for (const specifier of current?.specifiers ?? []) {
+      for (const specifier of current?.specifiers() ?? []) {
         for (const imported of localFilesFor(specifier, path, tsconfigs)) paths.add(imported)
       }
     }
@@ -77,6 +100,10 @@ export class Pin {
   describe(changes: Changes): string[] {
     return [...changes].flatMap(([path, file]) => {
       const before = this.files.get(path)
+      const title = `${before ? (file ? 'Changed' : 'Removed') : 'Added'}: ${relative(this.root, path)}`
+      if ([before, file].some((each) => each && each.text === undefined)) {
+        return [title, '[too large to compare]']
+      }
       const patch = createTwoFilesPatch('', '', before?.text ?? '', file?.text ?? '', '', '', {
         context: 2,
         timeout: 1000,
@@ -87,7 +114,7 @@ export class Pin {
         .filter(Boolean) ?? ['[too different to compare]']
       const left = lines.length - MOST_DIFF_LINES
       return [
-        `${before ? (file ? 'Changed' : 'Removed') : 'Added'}: ${relative(this.root, path)}`,
+        title,
         ...lines
           .slice(0, MOST_DIFF_LINES)
           .map((line) =>
@@ -107,8 +134,8 @@ function read(path: string, pinned: PinnedFile | undefined): PinnedFile | undefi
     const bytes = readFileSync(path)
     const [hash, realPath] = [hashOf(bytes), realpathSync.native(path)]
     if (hash === pinned?.hash && realPath === pinned.realPath) return pinned
-    const text = bytes.toString()
-    return { realPath, text, hash, specifiers: specifiersIn(text) }
+    const text = bytes.length <= MOST_KEPT_BYTES ? bytes.toString() : undefined
+    return { realPath, text, hash, specifiers: lazily(() => specifiersIn(text ?? '')) }
   } catch {
     return undefined
   }

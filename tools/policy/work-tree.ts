@@ -27,7 +27,7 @@ async function listEntries(root: string): Promise<string[]> {
     const listed = await git(LIST, { cwd: root, env: withoutSecrets(process.env) })
     return listed.split('\0').filter(Boolean)
   } catch {
-    const { findFiles } = await import('./find-files.js')
+    const { findFiles } = await import('../catalog/find-files.js')
     return (await findFiles(root, ['**'])).sort()
   }
 }

@@ -61,7 +61,7 @@ async function start(prepared: Prepared, by: string | undefined, series: Series)
         identity,
         action: admitted.graph.get(identity.actionId),
         inputs: admitted.inputs,
-        approvedBy: approvals.size > 0 ? by! : null,
+        approvedBy: approvals.size > 0 ? by! : (admitted.changeApprovedBy ?? null),
         inherited: { locks: parentRunOf(process.env)?.locks, ignoresData: host.showsOutput },
         keptSteps: admitted.keptSteps,
         signal: call.signal,

@@ -1,6 +1,7 @@
 // The life of a run whose call has been approved, and of the runs that it starts.
 import { uptimeMs } from '../base/clock.js'
 import { scriptIdOf } from '../catalog/inline-steps.js'
+import { withSourceFiles } from '../catalog/source-hash.js'
 import { staysUp } from '../catalog/stays-up.js'
 import { cancelled } from '../define/failure.js'
 import type { Result } from '../define/result.js'
@@ -33,6 +34,9 @@ const runWrapped: Body = wrapped(async (scope) => {
  */
 export async function runAction({ call, host, shared }: CallScope, waiting: Run): Promise<Result> {
   if (waiting.signal?.aborted) throw cancelled()
+  const scriptId = scriptIdOf(waiting.action.id)
+  const script = call.graph.get(scriptId)
+  const sourceHash = await withSourceFiles(call.root, script, call.code.hashOf(scriptId))
   // Time spent waiting for a person is not the action's.
   const identity = { ...waiting.identity, startedAt: uptimeMs() }
   const run = { ...waiting, identity }
@@ -40,7 +44,7 @@ export async function runAction({ call, host, shared }: CallScope, waiting: Run)
   const { redactor } = shared.secrets
   const facts = {
     inputs: redactor.json(inputsToRecord(run.inputs, run.inherited.staged)),
-    sourceHash: call.code.hashOf(scriptIdOf(run.action.id)),
+    sourceHash,
     approvedBy: run.approvedBy,
     confined: Boolean(run.action.sandbox ?? host.confine),
   }

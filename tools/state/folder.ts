@@ -1,12 +1,12 @@
 import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { uptimeMs } from '../base/clock.js'
+import { STATE_FOLDER } from '../catalog/paths.js'
 import { giveAllToFolderOwner, isRoot } from '../process/ownership.js'
 import { makeStateFolder, writeStateFile } from './files.js'
 import { shield } from './shield.js'
 
-/** Relative to the repository root. */
-export const STATE_FOLDER = '.ops/.state'
+export { STATE_FOLDER }
 
 /** A server runs for days, in which its repository may be made or replaced. */
 const TEND_EVERY_MS = 5000

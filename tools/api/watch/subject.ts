@@ -5,6 +5,7 @@ import { loadAction, loadAllScripts } from '../../catalog/load-catalog.js'
 import { CONFIG_FILE } from '../../catalog/paths.js'
 import type { ScriptStore } from '../../catalog/script-store.js'
 import type { Script } from '../../catalog/script.js'
+import { sourceFilesOf } from '../../catalog/source-files.js'
 import { staysUp } from '../../catalog/stays-up.js'
 import { hasStagedStep } from '../../catalog/step.js'
 import { Failure } from '../../define/failure.js'
@@ -15,7 +16,7 @@ export interface Subject {
   globs?: readonly string[]
   /** Globs of what the run is known to write. */
   outputs: string[]
-  /** The config, the scripts with their imports, and the envFiles. They count whatever the globs. */
+  /** The config, the scripts with their imports and `sources`, and the envFiles, whatever the globs. */
   sources: string[]
   staysUp: boolean
   hasStagedStep: boolean
@@ -34,7 +35,11 @@ export async function subjectOf(store: ScriptStore, id: string): Promise<Subject
         action.watch ??
         (action.cache?.files.length ? globsForAnyInputs(action, 'files') : undefined),
       outputs: action.watch ? [] : reached.flatMap(fixedOutputsOf),
-      sources: [...sourcesOf(root, [...scripts.values()]), ...envFiles],
+      sources: [
+        ...sourcesOf(root, [...scripts.values()]),
+        ...sourceFilesOf(root, reached),
+        ...envFiles,
+      ],
       staysUp: staysUp(graph, action.id),
       hasStagedStep: reached.some(hasStagedStep),
     }

@@ -36,11 +36,12 @@ export async function admit(
     requireShallow(identity)
     // The spec comes first, so that no code is loaded for a tool that was never offered.
     const offer = identity.caller === 'agent' || host.server ? findOffer(root, call) : undefined
+    let changeApprovedBy: string | undefined
     if (offer) {
       learnt = { ...learnt, actionId: offer.action.id }
       const reason = refusalOfOffer(offer, identity.caller, host.server?.toolset)
       if (reason) throw new Failure('DENIED', reason)
-      await requirePin(root, offer, host, call.signal)
+      changeApprovedBy = await requirePin(root, offer, host, call.signal)
     }
     const loaded = await (offer
       ? loadOffer(store, offer)
@@ -79,6 +80,7 @@ export async function admit(
         force: given.force,
         allFiles: given.allFiles,
         byPerson,
+        changeApprovedBy,
         keptSteps,
         ...granted,
       },

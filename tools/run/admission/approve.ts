@@ -11,6 +11,7 @@ import type { AdmittedCall, ApprovedCall, Call } from '../model/call.js'
 import type { Host } from '../model/host.js'
 import type { Identity } from '../model/identity.js'
 import { ownQuestion, type Question } from './questions.js'
+import { noteSources } from './same-sources.js'
 
 const LONGEST_COMMAND = 4000
 
@@ -87,6 +88,7 @@ async function requireApproval(
   const { action, inputs, redactor } = subjects[0]!
   const questions = subjects.flatMap((subject) => subject.questions)
   const effect = EFFECTS.findLast((one) => subjects.some((each) => each.action.effect === one))
+  const requireSameSources = await noteSources(calls)
   const answer = await host.approve?.({
     actionId: action.id,
     effect: effect ?? action.effect,
@@ -95,7 +97,10 @@ async function requireApproval(
     signal,
   })
   if (signal?.aborted) throw cancelled()
-  if (typeof answer === 'object') return answer.by
+  if (typeof answer === 'object') {
+    requireSameSources()
+    return answer.by
+  }
   if (answer === 'declined') {
     throw new Failure(
       'DENIED',

@@ -3,19 +3,24 @@ import { Graph } from '../../catalog/graph.js'
 import { cancelled, Failure } from '../../define/failure.js'
 import { grantAll } from '../../policy/grants.js'
 import type { Host } from '../model/host.js'
+import { changedWhileAsking } from './same-sources.js'
 import type { Offer } from './spec.js'
 
-/** Has a person approve what has changed in a tool's sources, before any of it is loaded. */
+/**
+ * Has a person approve what has changed in a tool's sources, before any of it is loaded.
+ * Gives who approved, if anything had changed.
+ */
 export async function requirePin(
   root: string,
   { spec, action }: Offer,
   { server, approve }: Host,
   signal: AbortSignal | undefined,
-): Promise<void> {
+): Promise<string | undefined> {
   const pin = server?.pin
-  if (!pin) return
-  const changes = pin.changesIn(new Graph(spec.actions).reach(action).map(({ source }) => source))
-  if (changes.size === 0) return
+  if (!pin) return undefined
+  const reached = new Graph(spec.actions).reach(action)
+  const changes = pin.changesOf(reached)
+  if (changes.size === 0) return undefined
 
   const { redactor } = await grantAll(root, { ...spec, actions: [action] })
   const lines = [
@@ -32,7 +37,12 @@ export async function requirePin(
     signal,
   })
   if (signal?.aborted) throw cancelled()
-  if (typeof answer === 'object') return pin.accept(changes)
+  if (typeof answer === 'object') {
+    pin.accept(changes)
+    const later = pin.namesOf(pin.changesOf(reached))
+    if (later.length === 0) return answer.by
+    throw changedWhileAsking(later)
+  }
 
   const changed = `Changed since this server started: ${pin.namesOf(changes).join(', ')}.`
   throw answer === 'declined'

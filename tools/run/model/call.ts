@@ -83,6 +83,8 @@ export interface AdmittedCall extends Readonly<Grants> {
   readonly inputs: InputValues
   /** Whether a person made the call, at a terminal or in the panel. */
   readonly byPerson: boolean
+  /** Who approved a change of its pinned code. */
+  readonly changeApprovedBy?: string
   readonly hook?: HookContext
   /** No result of the cache is used. */
   readonly force?: boolean

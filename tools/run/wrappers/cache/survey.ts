@@ -5,10 +5,11 @@ import { fixedFolderOf } from '../../../base/globs.js'
 import { isInside } from '../../../base/resolve-path.js'
 import type { Action } from '../../../catalog/action.js'
 import { fixedOutputsOf, globsFor, globsForAnyInputs } from '../../../catalog/cache-globs.js'
+import { findFiles } from '../../../catalog/find-files.js'
 import { scriptIdOf } from '../../../catalog/inline-steps.js'
 import { OPS_FOLDER } from '../../../catalog/paths.js'
+import { sourceFilesOf } from '../../../catalog/source-files.js'
 import { expand } from '../../../policy/expand.js'
-import { findFiles } from '../../../policy/find-files.js'
 import { fingerprint, type Hashes } from './fingerprint.js'
 import { prerequisitesOf } from './prerequisites.js'
 import type { Subject } from './subject.js'
@@ -54,6 +55,7 @@ export async function survey(subject: Subject): Promise<Survey> {
     ...ownFiles,
     ...(await matching([...before, ...unsure], 'outputs')),
     ...(await matching([...before.filter(({ cache }) => !cache?.outputs), ...within], 'files')),
+    ...sourceFilesOf(root, reached),
     ...lockfilesOf(subject, reached, own.files),
   ])
   const files = [...read].filter((file) => !outputs.has(file))
