@@ -9,8 +9,10 @@ export async function apply(ctx, config) {
   // Such a row only names the package, which is how the web UI finds it.
   if (!config) return
   try {
-    const { mount } = await import(config.module)
-    await mount(ctx, config)
+    const { pin } = config
+    const plugin = await import((pin ?? config).module)
+    if (pin) plugin.pinAtStart?.(pin.root)
+    else await plugin.mount(ctx, config)
   } catch (error) {
     const next =
       error?.code === 'ERR_MODULE_NOT_FOUND'

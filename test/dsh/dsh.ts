@@ -57,33 +57,66 @@ export function dshIn(project, model) {
     },
     headless: (args = [], env = {}) => boot('headless', [...args, 'Do the task.'], env).done,
     /** Starts the web profile. Resolves to its URL and a client of its API. */
-    async web(args = []) {
-      const { child, output } = boot('web', [...args, '--port', '0', '--no-open'])
+    async web(args = [], env = {}) {
+      const { child, output, done } = boot('web', [...args, '--port', '0', '--no-open'], env)
       const address = () => /http:\/\/127\.0\.0\.1:\d+/.exec(output.stdout)?.[0]
       await waitFor(() => address() || child.exitCode !== null)
       if (!address()) throw new Error(output.stderr)
-      return { url: address(), output, api: (...call) => callApi(address(), ...call) }
+      const api = (...call) => callApi(address(), ...call)
+      /** Sends a message, and waits for the model's last word. */
+      const prompt = async (sessionId) => {
+        const answered = model.answers()
+        const content = [{ type: 'text', text: 'Go on.' }]
+        await api('session.prompt', { sessionId, mode: 'queue', content })
+        await waitFor(() => model.answers() > answered)
+        const tools = model.toolNames(model.requests.at(-1))
+        return { sessionId, tools, results: model.results() }
+      }
+      return {
+        url: address(),
+        output,
+        api,
+        prompt,
+        converse: async (agentPreset, cwd = project.root) =>
+          prompt((await api('session.create', { cwd, agentPreset })).sessionId),
+        stop: () => (child.kill(), done),
+      }
     },
   }
 }
 
 /** Chooses `label` in every question, as a browser would. Resolves to the list of those asked. */
 export async function answerQuestions(url, label) {
+  const asked = []
+  await answerEach(url, 'question/requested', ({ questions }) => {
+    asked.push(...questions)
+    return { answer: { answers: questions.map(({ id }) => ({ id, selected: [label] })) } }
+  })
+  return asked
+}
+
+/** Gives a model's approvals these outcomes, in order. Resolves to the list of their texts. */
+export async function answerApprovals(url, outcomes) {
+  const asked = []
+  await answerEach(url, 'approval/requested', ({ approvalId, reason }) => ({
+    approvalId,
+    outcome: outcomes[asked.push(reason) - 1] ?? 'rejected',
+  }))
+  return asked
+}
+
+async function answerEach(url, type, answerTo) {
   // Node 20 has no WebSocket, and dsh brings one.
   const WebSocket = createRequire(join(folder, 'package.json'))('ws')
   const socket = new WebSocket(`${url.replace('http', 'ws')}/api/events.mux`)
   onTestFinished(() => socket.terminate())
-  const asked = []
   socket.on('message', (message) => {
     const { rpcId, payload } = JSON.parse(message)
-    if (payload.type !== 'question/requested') return
-    asked.push(...payload.questions)
-    const answers = payload.questions.map(({ id }) => ({ id, selected: [label] }))
-    const value = { sessionId: payload.sessionId, answer: { answers } }
+    if (payload.type !== type) return
+    const value = { sessionId: payload.sessionId, ...answerTo(payload) }
     void post(url, 'respond', { type: 'client-response', rpcId, result: { ok: true, value } })
   })
   await once(socket, 'open')
-  return asked
 }
 
 async function post(url, path, body) {

@@ -124,28 +124,16 @@ testWithDsh(
   async () => {
     const { project, model, dsh } = await setUp([['ops_greet', { who: 'web' }]])
     await dsh.ops(['harness', 'install', '--toolset', 'welcome'])
-    const { api, url } = await dsh.web()
-    const converse = async (cwd, agentPreset) => {
-      const { sessionId } = await api('session.create', { cwd, agentPreset })
-      const asked = model.requests.length
-      const content = [{ type: 'text', text: 'Greet.' }]
-      await api('session.prompt', { sessionId, mode: 'queue', content })
-      await waitFor(() => model.requests.length === asked + 2)
-      return {
-        sessionId,
-        tools: model.toolNames(model.requests.at(-1)),
-        result: model.results()[0],
-      }
-    }
+    const { api, url, converse } = await dsh.web()
 
-    const standard = await converse(project.root, 'standard')
-    const preset = await converse(project.root, 'ops-welcome')
+    const standard = await converse('standard')
+    const preset = await converse('ops-welcome')
     expect(preset.tools).toEqual([...standard.tools, 'ops_greet', 'ops_run_logs'].sort())
-    expect(JSON.parse(preset.result).data.line).toBe('hi web')
+    expect(JSON.parse(preset.results[0]).data.line).toBe('hi web')
     expect(model.requests.at(-1).messages[0].content).toContain(INSTRUCTIONS)
 
-    const elsewhere = await converse(createProject().root, 'ops-welcome')
-    expect(JSON.parse(elsewhere.result).error.code).toBe('DENIED')
+    const elsewhere = await converse('ops-welcome', createProject().root)
+    expect(JSON.parse(elsewhere.results[0]).error.code).toBe('DENIED')
 
     const questions = await answerQuestions(url, 'Run')
     const args = { agentId: preset.sessionId, line: '/ops private', images: [] }

@@ -4,6 +4,7 @@ import { dirname, join, resolve } from 'node:path'
 import { findProgram } from '../process/find-program.js'
 
 export const TESTED_VERSION = '0.1.0-rc.8'
+export const SUPPORTED_VERSIONS = [TESTED_VERSION, '0.1.5-rc.2']
 export const DSH_PACKAGE = '@deepseek-ai/dsh'
 
 export interface Dsh {
@@ -46,9 +47,9 @@ export function dshHolding(file: string | undefined): Dsh | undefined {
 }
 
 export function versionWarning(dsh: Dsh | undefined): string | undefined {
-  if (!dsh || dsh.version === TESTED_VERSION) return undefined
+  if (!dsh || SUPPORTED_VERSIONS.includes(dsh.version)) return undefined
   return (
-    `dsh ${dsh.version} is untested: the plugin is tested with ${TESTED_VERSION}. ` +
+    `dsh ${dsh.version} is untested: the plugin is made for ${SUPPORTED_VERSIONS.join(' and ')}. ` +
     'If it misbehaves, connect ".ops/ops mcp" instead.'
   )
 }

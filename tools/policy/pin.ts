@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync } from 'node:fs'
+import { readFileSync, realpathSync, statSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { createTwoFilesPatch } from 'diff'
 import { matcherOf } from '../base/globs.js'
@@ -34,11 +34,19 @@ export type Changes = Map<string, PinnedFile | undefined>
 export class Pin {
   private readonly files = new Map<string, PinnedFile | undefined>()
 
-  constructor(private readonly root: string) {
+  /** With `unchangedSince`, a file that was changed after that time counts as added. */
+  constructor(
+    private readonly root: string,
+    unchangedSince = Infinity,
+  ) {
     // The config is not loaded here, so shared scripts are known from the generated files.
     const actions = generatedActionsIfAny(root)
     this.accept(this.changesIn(findScripts(root).map(({ source }) => source)))
     this.accept(this.changesOf(actions))
+    for (const path of unchangedSince === Infinity ? [] : this.files.keys()) {
+      const changed = statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? Infinity
+      if (changed > unchangedSince) this.files.delete(path)
+    }
   }
 
   /** What differs in all the code of these actions, the files of their `sources` included. */

@@ -68,6 +68,7 @@ test('copies the standard preset anew until it is edited, and never loses an edi
   expect(ids()).toEqual(['new', 'ops'])
   expect(parse(home.read(PATCH))).toEqual([
     { insert: [{ id: 'ops-tab', name: 'ops-as-code-harness' }] },
+    { insert: [expect.objectContaining({ id: 'ops-pin-welcome' })] },
   ])
   await preset('uninstall')
   expect([home.exists(PRESET), home.exists(PATCH)]).toEqual([false, false])

@@ -6,7 +6,13 @@ import { NoSandbox, requireSandbox } from '../../policy/sandbox.js'
 import { nodesIn, parseBash } from '../../process/bash/syntax.js'
 import { findProgram } from '../../process/find-program.js'
 import { git } from '../../process/git.js'
-import { DSH_PACKAGE, findDsh, harnessHome, TESTED_VERSION } from '../find-dsh.js'
+import {
+  DSH_PACKAGE,
+  findDsh,
+  harnessHome,
+  SUPPORTED_VERSIONS,
+  TESTED_VERSION,
+} from '../find-dsh.js'
 import { neededBy, type Check, type Finding } from './finding.js'
 import { shellCommands } from './shell-commands.js'
 
@@ -63,7 +69,7 @@ export const checkDsh: Check = ({ root }) => {
     return [{ status: 'skip', message: `Not installed. ${neededBy([])}`, fix }]
   }
   const findings: Finding[] = []
-  if (dsh.version !== TESTED_VERSION) {
+  if (!SUPPORTED_VERSIONS.includes(dsh.version)) {
     const fix = `If the plugin misbehaves, run "${install}", or connect ".ops/ops mcp" instead.`
     findings.push({ status: 'warn', message: `${dsh.version} is untested with ops.`, fix })
   }

@@ -25,15 +25,24 @@ import { openStoreAt } from '../store.js'
 import { readRunLogs, RUN_LOGS } from './run-logs-tool.js'
 import { RUN_SERVICES, runServicesTool } from './run-services-tool.js'
 
+export { Pin }
+
 const REMEMBERED = 1000
 
 export interface AgentCall
   extends
-    Pick<Call, 'onEvent' | 'signal' | 'readInputs' | 'onInputFault'>,
-    Pick<Host, 'approve' | 'confine'> {
+    Pick<Call, 'onEvent' | 'signal' | 'readInputs' | 'onInputFault' | 'resume'>,
+    Pick<Host, 'approve' | 'confine' | 'ownSecrets'> {
   sessionId: string
   /** `panel` is a click or a slash command that an agent could have forged. */
   caller?: 'agent' | 'panel'
+}
+
+interface ServerOptions {
+  toolset?: string
+  trustWorktree?: boolean
+  /** One that several servers share. Left out, the sources are pinned now. */
+  pin?: Pin
 }
 
 interface Session {
@@ -51,12 +60,9 @@ export class AgentServer {
   private readonly running = new Set<Promise<Result>>()
   private readonly stopWatching = new Set<() => void>()
 
-  constructor(
-    folder: string,
-    { toolset, trustWorktree }: { toolset?: string; trustWorktree?: boolean } = {},
-  ) {
+  constructor(folder: string, { toolset, trustWorktree, pin: shared }: ServerOptions = {}) {
     this.root = findRoot(folder)
-    const pin = trustWorktree ? undefined : new Pin(this.root)
+    const pin = trustWorktree ? undefined : (shared ?? new Pin(this.root))
     this.store = openStoreAt(this.root, pin)
     this.server = { pin, toolset }
     this.spareWorker = new SpareWorker(this.root)
@@ -88,7 +94,7 @@ export class AgentServer {
   async call(
     name: string,
     inputs: unknown,
-    { caller = 'agent', approve, confine, ...options }: AgentCall,
+    { caller = 'agent', approve, confine, ownSecrets, ...options }: AgentCall,
   ): Promise<Result> {
     const { conversation, runIds } = this.sessionOf(options.sessionId)
     const isAgent = caller === 'agent'
@@ -101,7 +107,7 @@ export class AgentServer {
     }
 
     const { server, spareWorker } = this
-    const host = { approve, confine, server, spareWorker, conversation }
+    const host = { approve, confine, ownSecrets, server, spareWorker, conversation }
     const running = invoke(this.store, call, host)
     this.running.add(running)
     const result = await running.finally(() => this.running.delete(running))

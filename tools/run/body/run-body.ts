@@ -95,8 +95,11 @@ export async function runBody(
   if (action.sandbox && outcome.error) {
     outcome.error.message += sandboxHint(action.sandbox, outcome.error.message)
   }
-  if (outcome.error?.code === 'FAILED' && withheld.length > 0) {
-    const hint = `Withheld from ${action.id}, which does not list them in "secrets": ${withheld.sort().join(', ')}.`
+  const suspects = withheld.filter(
+    (name) => !host.ownSecrets?.includes(name) || outcome.error?.message.includes(name),
+  )
+  if (outcome.error?.code === 'FAILED' && suspects.length > 0) {
+    const hint = `Withheld from ${action.id}, which does not list them in "secrets": ${suspects.sort().join(', ')}.`
     if (raw.deliberate) output.note(hint)
     else outcome.error.message += `\n${hint}`
   }

@@ -16,6 +16,8 @@ export interface Host {
   readonly showsOutput?: boolean
   /** Wraps each process of the call in the host's own sandbox. */
   readonly confine?: (argv: string[]) => string[]
+  /** Variables that the host program itself needs. A failure is not put down to their lack. */
+  readonly ownSecrets?: readonly string[]
   /** Hears that the called service, or workflow of services, is ready, in a call that holds it. */
   readonly onReady?: () => void
   readonly spareWorker?: SpareWorker

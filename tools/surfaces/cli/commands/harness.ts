@@ -59,9 +59,16 @@ export function uninstall({ toolset }: Pick<Options, 'toolset'>): number {
     throw new UsageError(`${quote(toolset)} is not a toolset's name, such as "release".`)
   }
   const home = harnessHome()
-  const removed = inHome(() => (toolset ? removePreset(home, toolset) : removeFromHomePatch(home)))
+  const preset = toolset ? inHome(() => removePreset(home, toolset)) : undefined
+  const removed = preset ? preset !== 'absent' : inHome(() => removeFromHomePatch(home))
   const place = placeOf(home, toolset)
   print(visible(removed ? `Removed ops from ${place}.` : `ops is not mounted in ${place}.`))
+  if (preset === 'kept') {
+    print(
+      'The preset stays, without ops, so that its conversations still open and it can remain the ' +
+        'default. Once you need neither, delete it in the settings of dsh.',
+    )
+  }
   return 0
 }
 

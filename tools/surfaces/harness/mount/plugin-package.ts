@@ -10,14 +10,27 @@ const PACKAGE_FOLDER = distFile('../harness')
 
 export const PACKAGE_ENTRY = join(PACKAGE_FOLDER, 'index.js')
 
-export interface Row {
+export interface AnyRow {
   id: string
   name: string
+  config?: object
+}
+
+export interface Row extends AnyRow {
   config: PluginConfig
 }
 
 /** The web UI finds a package's tab only through a patch's row, and a preset is no patch. */
 export const TAB_ROW = { id: 'ops-tab', name: PACKAGE_NAME }
+
+export function pinRowId(toolset: string): string {
+  return `ops-pin-${toolset}`
+}
+
+/** dsh mounts a preset at its first use. This row of the home patch pins its scripts at the start. */
+export function pinRow(toolset: string, { module, root }: PluginConfig): AnyRow {
+  return { id: pinRowId(toolset), name: PACKAGE_NAME, config: { pin: { module, root } } }
+}
 
 export function pluginRow(options: Omit<PluginConfig, 'module'>): Row {
   const module = new URL('harness.js', DIST_URL).href

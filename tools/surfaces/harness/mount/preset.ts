@@ -1,15 +1,17 @@
 import { createHash } from 'node:crypto'
-import { readdirSync, rmdirSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, rmSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { join } from 'node:path'
-import type { Dsh } from '../../../adopt/find-dsh.js'
+import { packageFolderIn, type Dsh } from '../../../adopt/find-dsh.js'
 import { Failure } from '../../../define/failure.js'
 import { readFile, writeFile } from './files.js'
 import { homePatchOf, removeFromHomePatch } from './home-patch.js'
 import { yamlOf } from './patch.js'
-import { placePackage, TAB_ROW, type Row } from './plugin-package.js'
+import { pinRow, pinRowId, placePackage, TAB_ROW, type Row } from './plugin-package.js'
 import { mountedRoot, withoutRow, withRow } from './row-list.js'
 
 const PRESETS = '.agent-presets'
+const PRESETS_PACKAGE = '@deepseek-ai/dsh-agent-presets'
 const ROWS = 'agent.cordis.yml'
 const ABOUT = 'preset.yml'
 
@@ -32,55 +34,87 @@ export function addPreset(
   const file = readFile(join(folder, ROWS))
   const isFresh = file.text === '' || isUntouched(withoutRow(file))
   const edited = withRow(
-    isFresh ? { ...file, text: stamped(standardOf(dsh)) } : file,
+    isFresh ? { ...file, text: stamped(standardOf(home, dsh)) } : file,
     row,
     'preset',
   )
   const patch = readFile(homePatchOf(home))
   const withTab = withRow(patch, TAB_ROW, 'patch')
+  const withPin = withRow({ ...patch, text: withTab }, pinRow(toolset.name, row.config), 'patch')
   placePackage(home)
-  writeFile(patch, withTab)
+  writeFile(patch, withPin)
   writeFile(file, edited)
-  const aboutFile = readFile(join(folder, ABOUT))
-  if (aboutFile.text === '' || isUntouched(aboutFile.text)) {
-    const about = { name: `ops: ${toolset.name}`, description: toolset.description }
-    writeFile(aboutFile, stamped(`${yamlOf(about)}\n`))
-  }
+  writeAbout(folder, { name: `ops: ${toolset.name}`, description: toolset.description })
   return mountedRoot(file)
 }
 
-/** A preset that the user has edited loses only our row. Returns whether the row was there. */
-export function removePreset(home: string, toolset: string): boolean {
+/**
+ * Takes our row out. The preset itself stays if the user has edited it, or if a conversation or the
+ * default may name it: dsh opens neither without it.
+ */
+export function removePreset(home: string, toolset: string): 'absent' | 'removed' | 'kept' {
   const folder = presetFolderOf(home, toolset)
   const file = readFile(join(folder, ROWS))
   const edited = withoutRow(file)
-  if (edited === file.text) return false
+  // A person may have deleted the preset in dsh, which leaves its rows in the home patch.
+  const hadPin = removeFromHomePatch(home, pinRowId(toolset))
+  if (edited === file.text && !hadPin) return 'absent'
+  const about = readFile(join(folder, ABOUT))
   const onlyOurs =
-    isUntouched(edited) &&
-    isUntouched(readFile(join(folder, ABOUT)).text) &&
-    readdirSync(folder).length === 2
-  if (onlyOurs) {
-    for (const name of [ROWS, ABOUT]) rmSync(join(folder, name))
-    rmdirSync(folder)
-  } else writeFile(file, edited)
+    isUntouched(edited) && isUntouched(about.text) && readdirSync(folder).length === 2
+  if (onlyOurs && !mayBeInUse(home, toolset)) rmSync(folder, { recursive: true })
+  else if (edited !== file.text) {
+    writeFile(file, edited)
+    const description = 'Standard, without ops. Its old conversations need it.'
+    writeAbout(folder, { name: `ops: ${toolset} (uninstalled)`, description })
+  }
   if (!hasPreset(home)) removeFromHomePatch(home, TAB_ROW.id)
-  return true
+  return existsSync(folder) ? 'kept' : 'removed'
+}
+
+/** The conversations are compressed in a format of dsh's own, so any of them counts. */
+function mayBeInUse(home: string, toolset: string): boolean {
+  const settings = [join(home, 'settings.yaml'), homePatchOf(home)]
+  return (
+    namesIn(join(home, 'sessions')).length > 0 ||
+    settings.some((path) => readFile(path).text.includes(`ops-${toolset}`))
+  )
+}
+
+function writeAbout(folder: string, about: { name: string; description: string }): void {
+  const file = readFile(join(folder, ABOUT))
+  if (file.text === '' || isUntouched(file.text)) writeFile(file, stamped(`${yamlOf(about)}\n`))
 }
 
 function hasPreset(home: string): boolean {
   const presets = join(home, PRESETS)
-  return readdirSync(presets, { withFileTypes: true })
-    .filter((entry) => entry.name.startsWith('ops-') && !entry.isFile())
-    .some(({ name }) => readFile(join(presets, name, ROWS)).text.includes(TAB_ROW.name))
+  return namesIn(presets)
+    .filter((name) => name.startsWith('ops-') && existsSync(join(presets, name, ROWS)))
+    .some((name) => readFile(join(presets, name, ROWS)).text.includes(TAB_ROW.name))
 }
 
-function standardOf(dsh: Dsh | undefined): string {
-  const text = dsh && readFile(join(dsh.folder, 'config/agent-presets/standard', ROWS)).text
-  if (text) return text.replace(/\n?$/, '\n')
+function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : []
+}
+
+/** dsh 0.1.0 holds its presets itself, and dsh 0.1.5 in a package that it depends on. */
+function standardOf(home: string, dsh: Dsh | undefined): string {
+  const lookedIn =
+    dsh && createRequire(join(dsh.folder, 'package.json')).resolve.paths(PRESETS_PACKAGE)
+  const path = [
+    ...(dsh ? [join(dsh.folder, 'config/agent-presets')] : []),
+    ...(lookedIn ?? []).map((modules) => join(modules, PRESETS_PACKAGE, 'presets')),
+    join(packageFolderIn(home, PRESETS_PACKAGE), 'presets'),
+  ]
+    .map((presets) => join(presets, 'standard', ROWS))
+    .find(existsSync)
+  if (path) return readFile(path).text.replace(/\n?$/, '\n')
   throw new Failure(
     'UNAVAILABLE',
     'The preset starts from the "standard" preset of dsh, which was not found. ' +
-      'Put dsh on PATH or start it once, and try again.',
+      (dsh
+        ? `dsh ${dsh.version} may have none. ".ops/ops harness patch --toolset <name>" needs no preset.`
+        : 'Put dsh on PATH or start it once, and try again.'),
   )
 }
 

@@ -2,7 +2,7 @@
 import { isMap, isSeq, parseDocument, visit, type Document, type Node, type YAMLMap } from 'yaml'
 import { Failure } from '../../../define/failure.js'
 import { yamlOf } from './patch.js'
-import { PACKAGE_NAME, type Row, type TAB_ROW } from './plugin-package.js'
+import { PACKAGE_NAME, type AnyRow } from './plugin-package.js'
 
 const JS_TAG = { tag: 'tag:yaml.org,2002:js', resolve: (source: string) => source }
 
@@ -21,11 +21,7 @@ export function mountedRoot(file: RowFile): string | undefined {
  * Adds our row, or replaces it where it is. It must not move, because a later row of the user's may
  * change it.
  */
-export function withRow(
-  file: RowFile,
-  row: Row | typeof TAB_ROW,
-  kind: 'patch' | 'preset',
-): string {
+export function withRow(file: RowFile, row: AnyRow, kind: 'patch' | 'preset'): string {
   const text = inBlockStyle(file, row.id)
   const document = parse({ ...file, text })
   const newline = text.includes('\r\n') ? '\r\n' : '\n'

@@ -6,6 +6,8 @@ import type { Result } from '../../../define/result.js'
 import { confinementOf } from './confinement.js'
 import type { Agent, Host } from './host.js'
 
+const OWN_SECRETS = ['DEEPSEEK_API_KEY']
+
 interface HarnessCall extends Pick<AgentCall, 'readInputs' | 'onInputFault' | 'onEvent'> {
   /** A tool name from a model, an id from a person. */
   name: string
@@ -27,11 +29,17 @@ export async function callFrom(
   let confine
   try {
     requireWorkspace(server.root, agent)
-    confine = confinementOf(host, server.root, agent)
+    confine = await confinementOf(host, server.root, agent)
   } catch (error) {
     return server.refuse({ id: name, caller, sessionId }, error)
   }
-  return server.call(name, args, { ...options, sessionId, caller, confine })
+  return server.call(name, args, {
+    ...options,
+    sessionId,
+    caller,
+    confine,
+    ownSecrets: OWN_SECRETS,
+  })
 }
 
 /** One web process serves many workspaces, and shows a mounted tool in all of them. */

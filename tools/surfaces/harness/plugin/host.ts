@@ -5,6 +5,9 @@ import type { HarnessSchema } from '../../../generate/harness-schema.js'
 
 type Dispose = () => void
 
+/** One version of dsh gives the value, and another a promise. */
+type Later<Value> = Value | Promise<Value>
+
 export interface Agent {
   session: { header: { id: string; cwd?: string; createdAt?: number } }
 }
@@ -97,8 +100,10 @@ interface Services {
     }): Promise<{ answers: { id: string; selected: string[] }[] }>
   }
   commands: { register(command: CommandDefinition): Dispose }
-  sandbox: { confine(argv: string[], policy: SandboxPolicy): { argv: string[] } }
-  sandboxPolicy: { resolve(request: { session?: Agent['session'] }): SandboxPolicy }
+  loader: unknown
+  agentPresets: unknown
+  sandbox: { confine(argv: string[], policy: SandboxPolicy): Later<{ argv: string[] }> }
+  sandboxPolicy: { resolve(request: { session?: Agent['session'] }): Later<SandboxPolicy> }
   systemPrompt: {
     section(section: { name: string; order: number; text: string }): Dispose
     variable(name: string, value: () => string): Dispose

@@ -2,6 +2,7 @@ import { dshHolding, versionWarning } from '../../../adopt/find-dsh.js'
 import { AgentServer } from '../../../api/agent/agent-server.js'
 import type { PluginConfig } from '../config.js'
 import type { Host } from './host.js'
+import { pinAtStart, pinSinceStart } from './pins.js'
 import { slashCommand } from './slash-command.js'
 import { offerTools } from './tools.js'
 import { warn } from './warn.js'
@@ -9,13 +10,17 @@ import { warn } from './warn.js'
 /** After the guidance of Harness's own tools. */
 const INSTRUCTIONS_ORDER = 190
 
+export { pinAtStart }
+
 /** Runs inside dsh's process. `harness/index.js` calls it, and catches what it throws. */
 export async function mount(host: Host, config: PluginConfig): Promise<void> {
   const warning = versionWarning(dshHolding(process.argv[1]))
   if (warning) warn(warning)
 
   const { root, toolset, trustWorktree } = config
-  const server = new AgentServer(root, { toolset, trustWorktree: trustWorktree === true })
+  const mayBePreset = toolset !== undefined && host.get('agentPresets') !== undefined
+  const pin = mayBePreset ? pinSinceStart(root) : pinAtStart(root)
+  const server = new AgentServer(root, { toolset, trustWorktree: trustWorktree === true, pin })
   host.effect(() => () => server.close().catch(warn))
 
   host.inject(['commands'], ({ commands }) => {

@@ -4,6 +4,7 @@ import { isRecord } from '../../../base/json.js'
 import { Failure } from '../../../define/failure.js'
 import { isInWorkspace, requireWorkspace } from '../plugin/call.js'
 import type { Host, Web } from '../plugin/host.js'
+import { processWide } from '../plugin/process-wide.js'
 import { warn } from '../plugin/warn.js'
 import { Panels } from './panels.js'
 import { CHANNEL, type TabReply } from './wire.js'
@@ -16,9 +17,8 @@ interface Mount {
   claimRoute(): void
 }
 
-// dsh allows one route of each name. Rows may load different copies of ops, so the list is global.
-const MOUNTS = Symbol.for('ops-as-code.harness-tabs.v1')
-const mounts = ((globalThis as { [MOUNTS]?: Mount[] })[MOUNTS] ??= [])
+// dsh allows one route of each name.
+const mounts = processWide<Mount[]>('tabs.v1', [])
 
 /** The host's half of the Ops tab. The oldest row holds the route, and answers for all. */
 export function serveTab(host: Host & Web, server: AgentServer, isPinned: boolean): void {
