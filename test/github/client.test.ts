@@ -67,3 +67,33 @@ test("never sends the token for another host's repository to github.com", () => 
     'on git.example.com. Set GITHUB_API_URL',
   )
 })
+
+const connect = (url, env = {}) =>
+  connectToGitHub('.', { GITHUB_TOKEN, GITHUB_API_URL: url, GITHUB_REPOSITORY: 'a/b', ...env }, '')
+const where = { owner: 'a', repo: 'b' }
+const openIssue = (octokit, more) => octokit.issues.create({ ...where, title: 't', ...more })
+
+test.concurrent.for([
+  ['a POST', openIssue, { status: 502 }, 1],
+  ['a merge', (it) => it.pulls.merge({ ...where, pull_number: 1 }), { status: 504 }, 1],
+  ['a mutation', (it) => it.graphql('# c\nmutation { addComment }'), { status: 502 }, 1],
+  ['a query', (it) => it.graphql('{ viewer { login } }'), { status: 502 }, 2],
+  ['a POST that met a limit', openIssue, { status: 429, headers: { 'retry-after': '1' } }, 2],
+  ['a POST that asks', (it) => openIssue(it, { request: { retries: 1 } }), { status: 502 }, 2],
+])('repeats only what is safe: %s', async ([, ask, first, times], { onTestFinished }) => {
+  const { url, requests } = await serve((_, all) => (all.length === 1 ? first : {}), onTestFinished)
+  await ask(connect(url).octokit).catch(() => {})
+  expect(requests).toHaveLength(times)
+})
+
+test('goes through the proxy, unless NO_PROXY names the host', async () => {
+  const [api, proxy] = [await serve(), await serve()]
+  const HTTP_PROXY = proxy.url.replace('http://', '')
+  await openIssue(connect(api.url, { HTTP_PROXY }).octokit)
+  expect([api.requests, proxy.requests]).toMatchObject([[], [{ body: { title: 't' } }]])
+  await openIssue(connect(api.url, { HTTP_PROXY, no_proxy: 'localhost, 127.0.0.1' }).octokit)
+  expect([api.requests.length, proxy.requests.length]).toEqual([1, 1])
+  await expect(
+    openIssue(connect(api.url, { HTTPS_PROXY: 'http://u:pw@' }).octokit),
+  ).rejects.toThrow(/^HTTPS_PROXY is not the address of a proxy, such as http:\/\/host:3128$/)
+})

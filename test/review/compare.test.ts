@@ -89,6 +89,8 @@ test('marks a secret that a GitHub job gets through a new link', () => {
 
 const toolset = (fields) => ({ toolsets: { t: { description: 'T', actions: ['a'], ...fields } } })
 
+const hook = (fields) => ({ notify: [{ urlSecret: 'HOOK', ...fields }] })
+
 test.each([
   [{}, { passEnv: ['A'] }, ''],
   [{ envFile: '.env' }, { envFile: ['.env', '.more'] }, ''],
@@ -101,6 +103,10 @@ test.each([
   [{ agent: { gateShells: true } }, { agent: { gateShells: false } }, ''],
   [{ agent: { maxParallel: 1 } }, { agent: { maxParallel: 2 } }, ''],
   [{}, { notify: [{ urlSecret: 'HOOK' }] }, ''],
+  [hook({}), hook({ details: true }), ''],
+  [hook({ on: 'always' }), hook({ on: ['always', 'refused'] }), ''],
+  [hook({ details: true, actions: ['a'] }), hook({ details: true }), ''],
+  [hook({ details: true, on: 'failure' }), hook({ details: true }), ''],
   [{}, toolset({}), 'breaking'],
   [toolset({}), toolset({ actions: ['a', 'b'] }), 'breaking'],
   [toolset({}), toolset({ instructions: 'Push.' }), 'widened'],

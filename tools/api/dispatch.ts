@@ -17,7 +17,9 @@ import { gateShell } from '../run/admission/gate-shell.js'
 import type { Call } from '../run/model/call.js'
 import { identify, type Identity } from '../run/model/identity.js'
 import { resultOf, succeeded } from '../run/model/outcome.js'
-import { record, refuse, type Facts, type Refusal } from '../run/output/records.js'
+import { earlyAudience } from '../run/output/notify/early-audience.js'
+import { refuseAndNotify } from '../run/output/notify/notify.js'
+import { record, type Facts, type Refusal } from '../run/output/records.js'
 import { planDispatch, requireDispatchable, requireDispatchingCaller } from './plan-dispatch.js'
 
 const TOKEN_HINT = 'Set GITHUB_TOKEN, for example to the output of "gh auth token".'
@@ -99,7 +101,9 @@ async function admitDispatch(
     return { github, wanted, page, redactor, facts }
   } catch (error) {
     const redactor = learnt.redactor ?? (await redactorFor(store))
-    const { code, message } = refuse(root, identity, { ...learnt, redactor, error }).error!
+    const audience = await earlyAudience(store, call, {})
+    const result = await refuseAndNotify(audience, identity, { ...learnt, redactor, error })
+    const { code, message } = result.error!
     throw new Failure(code, message)
   }
 }

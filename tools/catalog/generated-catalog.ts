@@ -20,12 +20,16 @@ export function readGeneratedCatalog(root: string): Catalog {
 }
 
 /** For what must go on though the generated files are damaged. */
-export function generatedActionsIfAny(root: string): Action[] {
+export function generatedCatalogIfAny(root: string): Catalog {
   try {
-    return readGeneratedCatalog(root).actions
+    return readGeneratedCatalog(root)
   } catch {
-    return []
+    return { config: {}, actions: [] }
   }
+}
+
+export function generatedActionsIfAny(root: string): Action[] {
+  return generatedCatalogIfAny(root).actions
 }
 
 export function generatedConfigIfAny(root: string): Catalog['config'] {

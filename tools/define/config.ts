@@ -17,17 +17,19 @@ export interface Toolset {
   actions: readonly string[]
 }
 
-type NotifyOn = 'success' | 'failure' | 'always'
+type NotifyOn = 'success' | 'failure' | 'always' | 'refused'
 
 export interface Notification {
   /** The variable that holds the webhook's URL. */
   urlSecret: string
   /** Defaults to `json`. */
   format?: 'slack' | 'feishu' | 'json'
-  /** Defaults to `always`. */
+  /** Defaults to `always`, which is success and failure. */
   on?: NotifyOn | readonly NotifyOn[]
   /** Only these ids. */
   actions?: readonly string[]
+  /** Also name the user, inputs, environment, commit and approver. `json` gets the audit record. */
+  details?: boolean
 }
 
 /** Settings for every action. Paths are relative to the repository root. */

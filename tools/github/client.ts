@@ -1,10 +1,12 @@
 import { retry } from '@octokit/plugin-retry'
 import { throttling } from '@octokit/plugin-throttling'
 import { Octokit } from '@octokit/rest'
+import { fetchThroughProxy } from '../base/proxy.js'
 import { Failure } from '../define/failure.js'
 import type { GitHub } from '../define/github.js'
 import type { Environment } from '../process/tree.js'
 import { findRepository } from './repository.js'
+import { repeatOnlyWhatIsSafe } from './safe-retry.js'
 
 const API_VERSION = '2022-11-28'
 const MOST_RETRIES = 3
@@ -27,10 +29,11 @@ export function connectToGitHub(root: string, env: Environment, tokenHint: strin
 
   const waitAndRetry = (seconds: number, _: unknown, __: unknown, retries: number): boolean =>
     retries < MOST_RETRIES && seconds <= LONGEST_WAIT_SECONDS
-  const octokit = new (Octokit.plugin(obeyRetryAfter, throttling, retry))({
+  const octokit = new (Octokit.plugin(obeyRetryAfter, throttling, retry, repeatOnlyWhatIsSafe))({
     auth,
     baseUrl: env.GITHUB_API_URL?.replace(/\/+$/, '') || undefined,
     userAgent: 'ops-as-code',
+    request: { fetch: fetchThroughProxy(env) },
     log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
     throttle: { onRateLimit: waitAndRetry, onSecondaryRateLimit: waitAndRetry },
     // 403 and 429 are left to the throttling plugin, which knows how long to wait.

@@ -43,8 +43,6 @@ export async function keepComment(github: GitHub, comment: KeptComment): Promise
         repo,
         issue_number: comment.pullRequest,
         body,
-        // A 5xx may come after the comment was made, and a retry would make a second.
-        request: { retries: 0 },
       })
     }
   } catch (error) {

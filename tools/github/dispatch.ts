@@ -28,16 +28,21 @@ export interface RemoteRun {
 export async function dispatch(github: GitHub, wanted: Dispatch): Promise<RemoteRun> {
   const { octokit, owner, repo } = github
   const { workflow, ref, inputs } = wanted
-  const answer = await octokit.rest.actions
-    .createWorkflowDispatch({
+  const send = (more: object) =>
+    octokit.rest.actions.createWorkflowDispatch({
       owner,
       repo,
       workflow_id: workflow,
       ref,
       inputs,
-      return_run_details: true,
-      // A 5xx may have started a run all the same, and a retry would start a second.
-      request: { retries: 0 },
+      ...more,
+    })
+  const answer = await send({ return_run_details: true })
+    .catch((error: unknown) => {
+      // Enterprise Server before 3.21 refuses that key, and then has started nothing.
+      if (statusOf(error) === 422 && messageOf(error).includes('return_run_details'))
+        return send({})
+      throw error
     })
     .catch((error: unknown) => {
       throw new Failure(

@@ -27,7 +27,7 @@ export async function invokeInOrder(
     all.push(prepared)
   }
   const { by, denial } = await approveUpFront(all)
-  if (denial) return [shownToCaller(denial.of, refused(denial.of, denial.error))]
+  if (denial) return [shownToCaller(denial.of, await refused(denial.of, denial.error))]
 
   const series = new Series(calls.length)
   const results: Result[] = []

@@ -12,7 +12,7 @@ import { guardLoops, type LoopGuard } from './agent/loop-guards.js'
 import type { Call } from './model/call.js'
 import type { Host } from './model/host.js'
 import { identify } from './model/identity.js'
-import { refuse } from './output/records.js'
+import { audienceOf, refuseAndNotify } from './output/notify/notify.js'
 import { runAction } from './run-action.js'
 import { outlivesCall } from './services/outlives-call.js'
 
@@ -38,7 +38,8 @@ export async function prepare(
   // The whole graph is judged before any of it starts.
   const { admitted, refusal } = await admit(store, call, host, asTyped)
   if (refusal) {
-    const result = refuse(store.root, asTyped, refusal)
+    const { earlyAudience } = await import('./output/notify/early-audience.js')
+    const result = await refuseAndNotify(await earlyAudience(store, call, host), asTyped, refusal)
     if (call.caller !== 'agent') return { refusal: result }
     return { refusal: fitForAgent(store.root, plainForAgent(result, refusal.redactor, undefined)) }
   }
@@ -74,16 +75,16 @@ export async function prepare(
     ]
     return { prepared: { ...known, runner, guard, questions } }
   } catch (error) {
-    return { refusal: shownToCaller(known, refused(known, error)) }
+    return { refusal: shownToCaller(known, await refused(known, error)) }
   }
 }
 
 type Known = Pick<Prepared, 'admitted' | 'call' | 'identity'>
 
 /** Records that an admitted call did not start. */
-export function refused({ admitted, identity }: Known, error: unknown): Result {
-  const { root, redactor, inputs } = admitted
-  return refuse(root, identity, { error, redactor, inputs })
+export function refused({ admitted, call, identity }: Known, error: unknown): Promise<Result> {
+  const { redactor, inputs } = admitted
+  return refuseAndNotify(audienceOf(admitted, call.onEvent), identity, { error, redactor, inputs })
 }
 
 export function shownToCaller({ admitted, call }: Known, result: Result): Result {

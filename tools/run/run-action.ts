@@ -14,8 +14,8 @@ import { identifyChild, type Identity } from './model/identity.js'
 import { failedOutcome, resultOf, succeeded } from './model/outcome.js'
 import { handsDataOn, isTopRun, readsDataOf, waitedForBy, type Run } from './model/run.js'
 import { inputsToRecord, stagedListsIn } from './model/staged-lists.js'
-import { notify } from './output/notify.js'
-import { record, refuse } from './output/records.js'
+import { audienceOf, notify, refuseAndNotify } from './output/notify/notify.js'
+import { record } from './output/records.js'
 import { RunOutput } from './output/run-output.js'
 import type { Body, CallScope, Child, Scope } from './scope/scope.js'
 import { runWorkflow } from './workflow/run-workflow.js'
@@ -48,7 +48,7 @@ export async function runAction({ call, host, shared }: CallScope, waiting: Run)
     approvedBy: run.approvedBy,
     confined: Boolean(run.action.sandbox ?? host.confine),
   }
-  record(root, 'start', identity, facts)
+  const start = record(root, 'start', identity, facts)
 
   const mostLogBytes = staysUp(call.graph, run.action.id) ? SERVICE_LOG_BYTES : undefined
   const output = new RunOutput(root, run, redactor, { mostLogBytes, streams: host.streams })
@@ -56,14 +56,16 @@ export async function runAction({ call, host, shared }: CallScope, waiting: Run)
   const outcome = await runWrapped(scope).catch(failedOutcome)
 
   const result = resultOf(identity, output.redactOutcome(outcome), output.close())
+  let last = start
   try {
-    record(root, 'end', identity, { ...facts, stoppedBy: outcome.stoppedBy }, result)
+    last = record(root, 'end', identity, { ...facts, stoppedBy: outcome.stoppedBy }, result)
   } catch (error) {
     // The action has run. To report a failure now would invite running it twice.
     result.logs += `\nops: ${failedOutcome(error).error?.message}\n`
   }
   shared.services.unlist(identity.runId)
-  await notify(call, run, result)
+  const occasion = result.ok ? 'success' : 'failure'
+  await notify(audienceOf(call, run.emit), { occasion, identity, result, record: last, start })
   if (isTopRun(run)) return result
   // The run that started this one may use its data as an input, so it gets the true values.
   if (handsDataOn(run)) shared.secrets.learnFrom(outcome.data, result.data)
@@ -74,7 +76,11 @@ function startChild(parent: Scope, child: Child): Promise<Result> {
   const { call, shared, run } = parent
   const identity = identifyChild(run.identity, child.id, child.step?.name)
   const result = approveAndRunChild(parent, child, identity).catch((error: unknown) =>
-    refuse(call.root, identity, { error, redactor: shared.secrets.redactor, inputs: child.inputs }),
+    refuseAndNotify(audienceOf(call, run.emit), identity, {
+      error,
+      redactor: shared.secrets.redactor,
+      inputs: child.inputs,
+    }),
   )
   // A step that runs an action with its defaults is the run that a later `needs` asks for.
   const isDefaultStep = child.step && Object.keys(child.inputs ?? {}).length === 0

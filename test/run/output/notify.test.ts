@@ -1,6 +1,7 @@
+import { readdirSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { serve } from '../../support/http.js'
-import { action, config, createProject, workflow } from '../../support/project.js'
+import { action, config, createProject, generatedProject, workflow } from '../../support/project.js'
 
 test('posts redacted outcomes as text, to the hooks that want them', async () => {
   const { url, requests } = await serve()
@@ -54,4 +55,138 @@ test('a notification that fails is a warning that hides the URL, and changes no 
     'UNSET: it is not set.',
   ])
   expect(await project.run('it', [], { env })).toMatchObject({ ok: true, logs: 'hi\n' })
+})
+
+const NOTE = "inputs: { note: { type: 'text', description: 'd' } }"
+
+test('with details, a post says who ran what, and json holds the audit record', async () => {
+  const { url, requests } = await serve()
+  const project = createProject({
+    '.ops/ops.config.ts': config(`notify: [{ urlSecret: 'SLACK', format: 'slack', details: true },
+      { urlSecret: 'HOOK', details: true }, { urlSecret: 'PLAIN' }]`),
+    '.ops/it.ts': action(`${NOTE}, confirm: true, command: 'git commit -q --allow-empty -m Next'`),
+  })
+  project.git('init', '-q')
+  project.git('commit', '-q', '--allow-empty', '-m', 'Start')
+  const commit = project.git('rev-parse', 'HEAD').trim()
+  const env = { SLACK: `${url}/s`, HOOK: `${url}/j`, PLAIN: `${url}/p`, A_TOKEN: 'kilo-12345678' }
+
+  await project.run('it', ['--yes', '--note=<!here> kilo-12345678\nUser: boss'], { env })
+
+  const posts = Object.fromEntries(requests.map(({ path, body }) => [path, body]))
+  const end = project.audit().at(-1)
+  expect(posts['/j']).toEqual({ ...posts['/p'], record: end })
+  expect(posts['/p'].record).toBeUndefined()
+  expect(posts['/s'].text.split('\n').slice(1)).toEqual([
+    `User: ${end.user}`,
+    `Commit: ${commit}`,
+    `Approved by: ${end.approvedBy}`,
+    'Inputs: {"note":"&lt;!here&gt; ***\\nUser: boss"}',
+  ])
+})
+
+test('a refusal is posted only where "refused" is asked for, whoever refuses', async () => {
+  const { url, requests } = await serve()
+  const project = await generatedProject({
+    '.ops/ops.config.ts': config(`envFile: '.env', notify: [{ urlSecret: 'ALWAYS' },
+      { urlSecret: 'HOOK', on: 'refused', details: true },
+      { urlSecret: 'STEP', on: 'refused', format: 'slack', actions: ['count'] }]`),
+    '.env': `ALWAYS=${url}/always\nHOOK=${url}/hook\nSTEP=${url}/step\n`,
+    '.ops/drop.ts': action("effect: 'destructive', command: 'true'"),
+    '.ops/ci-only.ts': action("callers: ['ci'], on: { push: true }, command: 'true'"),
+    '.ops/keyed.ts': action("secrets: ['A_TOKEN'], command: 'true'"),
+    '.ops/count.ts': action("inputs: { n: { type: 'integer', description: 'd' } }, run() {}"),
+    '.ops/outer.ts': action("calls: ['count'], run: (it) => it.runAction('count', { n: 'x' })"),
+  })
+
+  for (const id of ['drop', 'ci-only', 'keyed']) expect((await project.run(id)).ok).toBe(false)
+  await project.run('drop', ['--remote'])
+  await project.call('drop')
+
+  expect(
+    requests.map(({ path, body }) => [path, body.event, body.caller, body.error.code]),
+  ).toEqual([
+    ['/hook', 'refused', 'cli', 'CONFIRMATION_REQUIRED'],
+    ['/hook', 'refused', 'cli', 'DENIED'],
+    ['/hook', 'refused', 'cli', 'MISSING_SECRET'],
+    ['/hook', 'refused', 'cli', 'DENIED'],
+    ['/hook', 'refused', 'agent', 'DENIED'],
+  ])
+  expect(requests.map(({ body }) => body.record)).toEqual(project.audit())
+
+  await project.run('outer')
+  expect(requests.slice(5)).toMatchObject([
+    {
+      path: '/step',
+      body: { text: expect.stringMatching(/^count was refused \(INVALID_INPUT\)/) },
+    },
+    { path: '/always', body: { actionId: 'outer' } },
+  ])
+})
+
+/** `answer` gives the status for the note of a post. */
+async function flakyHook(format = 'json') {
+  const hook = { answer: () => 503, taken: [] }
+  const { url } = await serve(({ body }) => {
+    const note = body.record?.inputs.note ?? body.text
+    const status = hook.answer(note)
+    if (status === 200) hook.taken.push(note)
+    return { status }
+  })
+  const project = createProject({
+    '.ops/ops.config.ts': config(
+      `notify: [{ urlSecret: 'HOOK', format: '${format}', details: true }]`,
+    ),
+    '.ops/it.ts': action(`${NOTE}, command: 'true'`),
+  })
+  const run = (note) => project.ops(['run', 'it', `--note=${note}`], { env: { HOOK: url } })
+  const kept = () => readdirSync(project.path('.ops/.state/outbox/HOOK'))
+  return { hook, project, run, kept, url }
+}
+
+test('a post that fails is kept without its URL, and sent once and in order with a later one', async () => {
+  const { hook, project, run, kept, url } = await flakyHook()
+  expect((await run('a')).stderr).toContain('kept, and goes with the next one to HOOK.')
+  await project.ops(['run', 'it', '--note=unset'])
+  expect(project.read(`.ops/.state/outbox/HOOK/${kept()[0]}`)).not.toContain(url)
+
+  hook.answer = () => 200
+  await Promise.all(['c', 'c', 'c'].map(run))
+
+  expect(hook.taken.filter((note) => note !== 'c')).toEqual(['a', 'unset'])
+  expect([hook.taken.length, kept()]).toEqual([5, []])
+})
+
+test('a post that is never taken, or a damaged one, holds up no other', async () => {
+  const { hook, project, run } = await flakyHook()
+  for (const note of ['poison', 'b']) await run(note)
+  project.write({ '.ops/.state/outbox/HOOK/1-aa.json': '{"v":' })
+  hook.answer = (note) => (note === 'poison' ? 400 : 200)
+  expect((await run('c')).stderr).not.toContain('warning')
+  expect(hook.taken).toEqual(['c', 'b'])
+})
+
+test('a late post says when it happened, and has no details once the config has none', async () => {
+  const { hook, project, run } = await flakyHook('slack')
+  await run('private')
+  project.write({
+    '.ops/ops.config.ts': config("notify: [{ urlSecret: 'HOOK', format: 'slack' }]"),
+  })
+  hook.answer = () => 200
+  await run('b')
+  expect(hook.taken).toEqual([
+    expect.stringMatching(/^it succeeded.*\nThis is late\. It happened at \d{4}-\S+Z\.$/),
+    expect.stringMatching(/^it succeeded.*$/),
+  ])
+})
+
+test('keeps the newest 100 posts, and says when one is dropped', async () => {
+  const { project, run, kept } = await flakyHook()
+  await run('a')
+  const post = project.read(`.ops/.state/outbox/HOOK/${kept()[0]}`)
+  for (let n = 100; n < 199; n++) {
+    project.write({ [`.ops/.state/outbox/HOOK/1000000000${n}-aa.json`]: post })
+  }
+  expect((await run('b')).stderr).toContain('the oldest is dropped')
+  expect([kept().length, kept().sort()[0]]).toEqual([100, '1000000000101-aa.json'])
 })

@@ -94,6 +94,10 @@ test('after a bare 204 it finds its own run among newer ones, on any page', asyn
   expect(await remote()).toMatchObject({ code: 1, runId: '42', error: { code: 'FAILED' } })
 })
 
+const NOT_PERMITTED = {
+  status: 422,
+  body: { message: 'Invalid request.\n\n"return_run_details" is not a permitted key.' },
+}
 const limited = (status) => ({ status, headers: { 'retry-after': '1' } })
 
 test.each([
@@ -106,6 +110,13 @@ test.each([
     [limited(403), { status: 502 }, ended('success')],
     0,
     1,
+  ],
+  [
+    'an Enterprise Server that refuses return_run_details',
+    [({ body }) => (body.return_run_details ? NOT_PERMITTED : STARTED)],
+    [ended('success')],
+    0,
+    2,
   ],
   ['a 502 on the dispatch', [{ status: 502 }], [], 1, 1, 'may have started'],
   ['a 422', [{ status: 422, body: { message: 'No ref found' } }], [], 1, 1, /No ref found[^]*push/],

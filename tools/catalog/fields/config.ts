@@ -13,7 +13,7 @@ import {
 } from '../schema/parts.js'
 import type { DescribedField } from './field.js'
 
-const OUTCOME = oneOf('success', 'failure', 'always')
+const OUTCOME = oneOf('success', 'failure', 'always', 'refused')
 const IDS = listOf(TEXT, 'a list of ids', 1)
 
 const NOTIFICATION = fields<Notification>(
@@ -22,6 +22,7 @@ const NOTIFICATION = fields<Notification>(
     format: oneOf('slack', 'feishu', 'json'),
     on: either(listOf(OUTCOME, 'a list of outcomes', 1), OUTCOME),
     actions: IDS,
+    details: FLAG,
   },
   ['urlSecret'],
 )

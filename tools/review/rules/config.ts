@@ -1,5 +1,5 @@
-import { listOf, recordOf } from '../../base/json.js'
 import type { Config, Toolset } from '../../define/config.js'
+import { NOTIFY_RULES } from './notify.js'
 import {
   breaking,
   byField,
@@ -17,9 +17,6 @@ import {
   type Test,
 } from './rule.js'
 
-const targetsOf = (notify: unknown): unknown[] =>
-  listOf(notify).map((target) => recordOf(target).urlSecret)
-const newTarget: Test = (before, after) => gained(targetsOf(before), targetsOf(after))
 const masksLess: Test = (before, after) => Boolean(before) && lost(before, after)
 
 export const CONFIG_RULES: readonly Rule[] = byField<Config>({
@@ -36,7 +33,7 @@ export const CONFIG_RULES: readonly Rule[] = byField<Config>({
   }),
   startHere: { unmarked: 'It describes, and grants nothing.' },
   readme: { unmarked: 'It moves a table, which the pull request shows.' },
-  notify: [widened(newTarget, 'outcomes go to a new target')],
+  notify: NOTIFY_RULES,
   toolsets: eachEntry(
     ...byField<Toolset>({
       instructions: [widened(changed, 'a model will obey these instructions')],

@@ -18,7 +18,7 @@ import { identifyChild } from '../model/identity.js'
 import type { Outcome } from '../model/outcome.js'
 import type { Run } from '../model/run.js'
 import { stagedListsIn } from '../model/staged-lists.js'
-import { refuse } from '../output/records.js'
+import { audienceOf, refuseAndNotify } from '../output/notify/notify.js'
 import { Screen } from '../output/screen.js'
 import type { Child, Scope } from '../scope/scope.js'
 import { StepSlots } from '../scope/step-slots.js'
@@ -113,7 +113,7 @@ export function undeclaredCall(caller: string, called: string): Failure {
 async function startDeclared(scope: Scope, child: Child): Promise<Result> {
   const { call, run, startChild } = scope
   if (run.action.calls?.includes(idFromTyped(child.id))) return startChild(scope, child)
-  return refuse(call.root, identifyChild(run.identity, child.id), {
+  return refuseAndNotify(audienceOf(call, run.emit), identifyChild(run.identity, child.id), {
     error: undeclaredCall(run.action.id, child.id),
     redactor: scope.shared.secrets.redactor,
     inputs: child.inputs,

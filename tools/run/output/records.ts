@@ -39,9 +39,9 @@ export function record(
   identity: Identity,
   facts: Facts,
   result?: Result,
-): void {
+): AuditRecord {
   const { runId, traceId, parentRunId, step, sessionId, actionId, caller } = identity
-  appendRecord(root, {
+  return appendRecord(root, {
     event,
     runId,
     traceId,
@@ -59,11 +59,15 @@ export function record(
 }
 
 /** The Result of a call that did not start. */
-export function refuse(
+export function refuse(root: string, identity: Identity, refusal: Refusal): Result {
+  return recordRefusal(root, identity, refusal).result
+}
+
+export function recordRefusal(
   root: string,
   identity: Identity,
   { error, inputs, redactor = basicRedactor(), actionId = identity.actionId, ...about }: Refusal,
-): Result {
+): { result: Result; record?: AuditRecord } {
   // An unknown id is the caller's own text.
   const refused = { ...identity, actionId: redactor.text(actionId).slice(0, LONGEST_ID) }
   const result = resultOf(refused, failedOutcome(error))
@@ -76,11 +80,11 @@ export function refuse(
     ...about,
   }
   try {
-    record(root, 'refused', refused, facts, result)
+    return { result, record: record(root, 'refused', refused, facts, result) }
   } catch {
     // The caller needs the reason for the refusal more than a fault in recording it.
+    return { result }
   }
-  return result
 }
 
 /** Refused inputs can be anything, of any size. */

@@ -15,8 +15,9 @@ const SETTLE_MS = 10
 class ShortWrite extends Error {}
 
 /** Adds one record to the audit log, or throws `UNAVAILABLE`. */
-export function appendRecord(root: string, fields: AuditFields): void {
-  const line = Buffer.from(`${JSON.stringify(toRecord(root, fields))}\n`)
+export function appendRecord(root: string, fields: AuditFields): AuditRecord {
+  const record = toRecord(root, fields)
+  const line = Buffer.from(`${JSON.stringify(record)}\n`)
   if (fields.event === 'start') noteStart(root, fields.runId)
   try {
     stateFolder(root)
@@ -33,6 +34,7 @@ export function appendRecord(root: string, fields: AuditFields): void {
     throw unwritable(error)
   }
   if (fields.event === 'end') noteEnd(root, fields.runId)
+  return record
 }
 
 function toRecord(root: string, fields: AuditFields): AuditRecord {
@@ -58,6 +60,7 @@ function toRecord(root: string, fields: AuditFields): AuditRecord {
     errorCode: fields.errorCode,
     durationMs: fields.durationMs,
     pid: process.pid,
+    actor: fields.caller === 'ci' ? actorOnGitHub() : undefined,
     agentClient: fields.agentClient,
     stoppedBy: fields.stoppedBy,
     stopOf: fields.stopOf,
@@ -88,6 +91,11 @@ function settledEnd(file: number): { size: number; isTorn: boolean } {
     sizeBefore = size
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, SETTLE_MS)
   }
+}
+
+/** The two differ when someone runs a job again. */
+function actorOnGitHub(): string | undefined {
+  return process.env.GITHUB_TRIGGERING_ACTOR || process.env.GITHUB_ACTOR || undefined
 }
 
 function userName(): string {

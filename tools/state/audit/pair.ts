@@ -79,6 +79,7 @@ function toRun(
     errorCode: last.errorCode,
     durationMs: last.durationMs,
     pid: last.pid,
+    actor: last.actor,
     agentClient: first.agentClient,
     stoppedBy: last.stoppedBy,
     stopOf: last.stopOf,

@@ -36,6 +36,8 @@ export interface AuditRecord {
   durationMs: number | null
   /** Of the writer, as its own container numbers it. */
   pid: number
+  /** On GitHub, where `user` is the runner's account: the login of whoever started the job. */
+  actor?: string
   /** Where the environment showed a coding agent: which one. */
   agentClient?: string
   /** On the end of a service that was asked to stop. */
@@ -49,4 +51,4 @@ export interface AuditRecord {
 }
 
 /** What the caller of `appendRecord` supplies. */
-export type AuditFields = Omit<AuditRecord, 'v' | 'time' | 'user' | 'commit' | 'pid'>
+export type AuditFields = Omit<AuditRecord, 'v' | 'time' | 'user' | 'commit' | 'pid' | 'actor'>

@@ -16,6 +16,7 @@ export function runTable(runs: RecordedRun[]): string {
 export function runDetails(run: RecordedRun): string {
   const details = {
     user: run.user,
+    'started by': run.actor ?? null,
     agent: run.agentClient ?? null,
     'approved by': run.approvedBy,
     'stopped by': run.stoppedBy ?? null,

@@ -1,0 +1,91 @@
+// Decides which webhooks hear of a call. Whatever happens there, the Result stays.
+import type { Notification } from '../../../define/config.js'
+import type { Result } from '../../../define/result.js'
+import type { Environment } from '../../../process/tree.js'
+import type { AuditRecord } from '../../../state/audit/record.js'
+import type { Post } from '../../../state/outbox.js'
+import type { ApprovedCall } from '../../model/call.js'
+import type { EventListener } from '../../model/events.js'
+import type { Identity } from '../../model/identity.js'
+import { recordRefusal, type Refusal } from '../records.js'
+
+const LONGEST_MESSAGE = 1000
+
+/** The webhooks of a call, and how to reach them. */
+export interface Audience {
+  root: string
+  targets: readonly Notification[]
+  /** By the name of their variables. */
+  urls: Environment
+  /** Names the proxy. */
+  environment: Environment
+  /** Gets the warnings. */
+  emit: EventListener | undefined
+}
+
+export interface Notice {
+  occasion: Post['occasion']
+  identity: Identity
+  /** Redacted. Neither its data nor its logs leave the machine. */
+  result: Result
+  /** The run's last record, if one could be written. */
+  record: AuditRecord | undefined
+  start?: AuditRecord
+}
+
+export function audienceOf(
+  call: Pick<ApprovedCall, 'root' | 'config' | 'action' | 'grants' | 'environment'>,
+  emit: EventListener | undefined,
+): Audience {
+  const { root, config, action, grants, environment } = call
+  const urls = grants.get(action.id)?.webhooks ?? {}
+  return { root, targets: config.notify ?? [], urls, environment, emit }
+}
+
+export async function notify(audience: Audience, notice: Notice): Promise<void> {
+  const { occasion, identity, result } = notice
+  const wanted = audience.targets.filter(
+    (target) =>
+      hearsOf(target, occasion) &&
+      // A step is part of its workflow's outcome, unless it is asked for by name.
+      (target.actions?.includes(result.actionId) ?? identity.depth === 0),
+  )
+  if (wanted.length === 0) return
+  const { deliver } = await import('./deliver.js')
+  await Promise.all(wanted.map((target) => deliver(audience, target, postOf(target, notice))))
+}
+
+/** Records that a call did not start, and posts that. */
+export async function refuseAndNotify(
+  audience: Audience,
+  identity: Identity,
+  refusal: Refusal,
+): Promise<Result> {
+  const { result, record } = recordRefusal(audience.root, identity, refusal)
+  await notify(audience, { occasion: 'refused', identity, result, record })
+  return result
+}
+
+export function hearsOf({ on = 'always' }: Notification, occasion: Post['occasion']): boolean {
+  const isOutcome = occasion === 'success' || occasion === 'failure'
+  return [on].flat().some((when) => when === occasion || (when === 'always' && isOutcome))
+}
+
+function postOf({ format = 'json', details }: Notification, notice: Notice): Post {
+  const { occasion, identity, result, record, start = record } = notice
+  const { actionId, runId, durationMs, exitCode, error } = result
+  return {
+    v: 1,
+    time: new Date().toISOString(),
+    format,
+    occasion,
+    actionId,
+    runId,
+    traceId: identity.traceId,
+    caller: identity.caller,
+    durationMs,
+    exitCode,
+    error: error && { ...error, message: error.message.slice(0, LONGEST_MESSAGE) },
+    details: details && record ? { record, commit: start?.commit ?? null } : undefined,
+  }
+}
