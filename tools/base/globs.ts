@@ -4,6 +4,8 @@ import picomatch from 'picomatch'
 /** `(shop)`, `[id]` or `[[...slug]]`, but no `@(a)`, `(a|b)` or `[[:alpha:]]`, nor what is escaped. */
 const NAME_OR_SYNTAX =
   /((?<![\\?*+@!])\([^()|*?/\\]*\)|(?<![\\[])(?:\[\[[^[\]:*?/\\]+\]\]|\[[^[\]*?/\\]+\]))/
+/** Starts a `staged` glob that ignores letter case, as it does a pathspec of git. */
+export const ANY_CASE = ':(icase)'
 /** Each of them doubles the readings. */
 const MOST_MIXED_GROUPS = 6
 
@@ -28,13 +30,21 @@ export function matcherOf(globs: readonly string[]): (path: string) => boolean {
   const expand = (glob: string): string[] =>
     (/[*?]/.test(glob) ? [glob] : [glob, `${glob.replace(/\/$/, '')}/**`]).flatMap(readingsOf)
   const ignore = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1))
+  const include = globs.filter((glob) => !glob.startsWith('!'))
   // With the flag s, a line break in a name is a character like any other.
-  const matches = picomatch(globs.filter((glob) => !glob.startsWith('!')).flatMap(expand), {
-    dot: true,
-    flags: 's',
-    ignore: ignore.flatMap(expand),
-  })
-  return (path) => matches(path)
+  const matcher = (some: string[], flags = 's'): picomatch.Matcher =>
+    picomatch(some.flatMap(expand), { dot: true, flags })
+  const [inAnyCase, asWritten, isIgnored] = [
+    matcher(
+      include
+        .filter((glob) => glob.startsWith(ANY_CASE))
+        .map((glob) => glob.slice(ANY_CASE.length)),
+      'si',
+    ),
+    matcher(include.filter((glob) => !glob.startsWith(ANY_CASE))),
+    matcher(ignore),
+  ]
+  return (path) => (asWritten(path) || inAnyCase(path)) && !isIgnored(path)
 }
 
 /** The start of a glob that all its matches share. */

@@ -30,6 +30,11 @@ export interface Draft {
   notes: string[]
 }
 
+export interface Part {
+  name: string
+  skipped?: string
+}
+
 /** One script, task or action of a source. */
 export type Entry = {
   /** As the source calls it. */
@@ -38,6 +43,8 @@ export type Entry = {
   idFrom?: string
   /** The file does not list it, but another entry depends on it. */
   implied?: boolean
+  /** The report lists these in its place: the jobs of a hook, which share one script. */
+  parts?: Part[]
 } & ({ draft: Draft } | { skipped: string })
 
 /** Why one entry cannot be imported. The others go on. */

@@ -1,11 +1,15 @@
 // The kinds of file that `ops import` reads.
 import { isRecord, recordOf } from '../../base/json.js'
-import { readJsonc } from '../jsonc.js'
 import { TASKS_FILE } from '../vscode/task.js'
 import { unreadable, type Entry, type Source } from './entry.js'
+import { LEFTHOOK_FILES, lefthookEntries } from './hooks/lefthook.js'
+import { LINT_STAGED_FILE, lintStagedConfigs, lintStagedEntries } from './hooks/lint-staged.js'
+import { preCommitEntries } from './hooks/pre-commit.js'
+import { readHookConfig } from './hooks/read-config.js'
 import { actionEntries } from './listed-actions.js'
 import { packageEntries } from './package-scripts.js'
-import { eachOf, type Finder } from './spellings.js'
+import { eachOf, firstOf, type Finder } from './spellings.js'
+import { readJson } from './syntaxes.js'
 import { taskEntries } from './tasks/entries.js'
 
 export interface ImportFormat {
@@ -19,7 +23,7 @@ export interface ImportFormat {
    */
   knownBy: { path?: RegExp; key?: string }
   /** Gives the `document` of a Source. It must run nothing that the file holds. */
-  parse: (text: string) => unknown
+  parse: (text: string, path: string) => unknown
   /** Gives undefined for a document that turns out not to have this format. */
   entries: (source: Source, root: string) => Entry[] | undefined
 }
@@ -30,7 +34,7 @@ export const FORMATS: readonly ImportFormat[] = [
     title: 'a package.json',
     find: eachOf('package.json'),
     knownBy: { path: /\/package\.json$/, key: 'scripts' },
-    parse: readJsonc,
+    parse: readJson,
     entries(source, root) {
       const { scripts } = recordOf(source.document)
       return isRecord(scripts) ? packageEntries(root, source, scripts) : undefined
@@ -40,7 +44,7 @@ export const FORMATS: readonly ImportFormat[] = [
     title: 'a tasks.json',
     find: eachOf(TASKS_FILE),
     knownBy: { key: 'tasks' },
-    parse: readJsonc,
+    parse: readJson,
     entries(source, root) {
       const top = recordOf(source.document)
       if (!Array.isArray(top.tasks)) return undefined
@@ -52,12 +56,33 @@ export const FORMATS: readonly ImportFormat[] = [
     title: 'an actions.json',
     find: eachOf('actions.json', '.harness-actions.json'),
     knownBy: { key: 'actions' },
-    parse: readJsonc,
+    parse: readJson,
     entries({ document }) {
       const isBareList =
         Array.isArray(document) && document.some((each) => isRecord(each) && 'command' in each)
       const actions = isBareList ? document : recordOf(document).actions
       return Array.isArray(actions) || isRecord(actions) ? actionEntries(actions) : undefined
     },
+  },
+  {
+    title: "lefthook's config",
+    find: firstOf(...LEFTHOOK_FILES),
+    knownBy: { path: /\/\.?lefthook(-local)?\.(ya?ml|jsonc?|toml)$/ },
+    parse: readHookConfig,
+    entries: lefthookEntries,
+  },
+  {
+    title: "lint-staged's config",
+    find: lintStagedConfigs,
+    knownBy: { path: LINT_STAGED_FILE },
+    parse: readHookConfig,
+    entries: lintStagedEntries,
+  },
+  {
+    title: "pre-commit's config",
+    find: firstOf('.pre-commit-config.yaml', '.pre-commit-config.yml'),
+    knownBy: { path: /\/\.pre-commit-config\.ya?ml$/ },
+    parse: readHookConfig,
+    entries: preCommitEntries,
   },
 ]

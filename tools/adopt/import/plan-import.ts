@@ -4,7 +4,7 @@ import { LIMITS } from '../../define/limits.js'
 import type { Write } from '../../generate/plan.js'
 import { newFile } from '../templates.js'
 import { dependenciesOf, inDependencyOrder, type Linked } from './dependencies.js'
-import { Skip, type Entry } from './entry.js'
+import { Skip, type Entry, type Part } from './entry.js'
 import { Ids } from './ids.js'
 import { idFromLabel } from './names.js'
 import type { SourceEntries } from './read-source.js'
@@ -41,12 +41,10 @@ export function planImport(
     for (const entry of entries) {
       const { name, implied } = entry
       const outcome = outcomes.get(entry) ?? { skipped: 'Its dependencies lead in a circle.' }
-      if ('skipped' in outcome) {
-        if (!implied) report.skipped.push({ source, name, reason: outcome.skipped })
-        continue
-      }
+      if (!implied)
+        for (const part of entry.parts ?? [{ name }]) list(report, source, part, outcome)
+      if ('skipped' in outcome) continue
       const { id } = outcome.linked
-      if (!implied) report.imported.push({ source, name, id, file: fileOf(id) })
       const notes = implied ? ['It is added because a task depends on it.'] : outcome.notes
       for (const reason of notes) report.changed.push({ source, name, id, reason })
       for (const [each, text] of outcome.scripts) writes.push(newFile(fileOf(each), text))
@@ -54,6 +52,12 @@ export function planImport(
   }
   requireRoom(ids.scriptCount + writes.length)
   return { report, writes }
+}
+
+function list(report: Report, source: string, { name, skipped }: Part, outcome: Outcome): void {
+  const own = skipped ? { skipped } : outcome
+  if ('skipped' in own) report.skipped.push({ source, name, reason: own.skipped })
+  else report.imported.push({ source, name, id: own.linked.id, file: fileOf(own.linked.id) })
 }
 
 function convertAll(source: string, entries: Entry[], ids: Ids): Map<Entry, Outcome> {

@@ -11,7 +11,7 @@ import { unreadable, type Source } from './entry.js'
 export function readSource<Document>(
   root: string,
   file: string,
-  parse: (text: string) => Document,
+  parse: (text: string, path: string) => Document,
 ): Source<Document> {
   let path = file
   try {
@@ -25,7 +25,7 @@ export function readSource<Document>(
       throw new Failure('LIMIT_EXCEEDED', message)
     }
     const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file))
-    return { path, folder: dirname(path), isOutside: !isOurs, document: parse(text) }
+    return { path, folder: dirname(path), isOutside: !isOurs, document: parse(text, path) }
   } catch (error) {
     throw error instanceof Failure ? error : unreadable(path, whyUnreadable(error))
   }

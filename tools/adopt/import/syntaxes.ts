@@ -3,6 +3,11 @@ import { getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser'
 import { parseDocument } from 'yaml'
 import { messageOf } from '../../base/errors.js'
 import { CannotEdit } from '../edit-file.js'
+import { readJsonc } from '../jsonc.js'
+
+export function readJson(text: string): unknown {
+  return readJsonc(text)
+}
 
 export function readYaml(text: string): unknown {
   const document = parseDocument(text, { merge: true, logLevel: 'silent' })
