@@ -3,11 +3,12 @@ import { isRecord, recordOf, withoutUndefined } from '../tools/base/json.js'
 import type { Action, Definition } from '../tools/catalog/action.js'
 import { ACTION_FIELDS, BODY_FIELDS } from '../tools/catalog/fields/action.js'
 import { CONFIG_FIELDS } from '../tools/catalog/fields/config.js'
-import type { AnyFieldTable, DescribedField } from '../tools/catalog/fields/field.js'
+import { ENVIRONMENT_POLICY_FIELDS } from '../tools/catalog/fields/environment.js'
+import { schemaOf, type AnyFieldTable, type DescribedField } from '../tools/catalog/fields/field.js'
 import { INPUT_FIELDS } from '../tools/catalog/fields/input.js'
 import { STEP_FIELDS } from '../tools/catalog/fields/step.js'
 import { ID_PATTERN } from '../tools/catalog/names.js'
-import { TEXTS, type Schema } from '../tools/catalog/schema/parts.js'
+import { mapOf, TEXTS, type Schema } from '../tools/catalog/schema/parts.js'
 import { GIT_HOOKS } from '../tools/define/git-hook.js'
 import type { JsonSchema } from '../tools/define/json-schema.js'
 
@@ -31,6 +32,10 @@ const DERIVED_FIELDS = {
     schema: STRING,
   },
   onlyNeeds: { about: 'It has no body, and only runs its needs.', schema: { const: true } },
+  environments: {
+    about: 'Each environment that its input may name, with the confirm and callers of the config.',
+    schema: mapOf(schemaOf(ENVIRONMENT_POLICY_FIELDS), ''),
+  },
   confirmVia: {
     about: 'The actions that it reaches and that may ask for approval.',
     schema: TEXTS,

@@ -1,6 +1,7 @@
 // What the cache would do for each run of a plan whose inputs are known beforehand.
 import type { Action } from '../catalog/action.js'
 import { inputFaultOf } from '../catalog/cache-globs.js'
+import { environmentIn, inputsWithin } from '../catalog/environments.js'
 import { combinationsOf, matrixText } from '../catalog/matrix.js'
 import { COMPUTED, hasStagedStep, inRunOrder } from '../catalog/step.js'
 import type { InputValues } from '../define/inputs.js'
@@ -40,9 +41,13 @@ export async function planCache(admitted: AdmittedCall): Promise<Map<string, Pla
       label?: string,
     ): Promise<void> => {
       const child = graph.get(id)
-      const inputs = await checkInputs(root, child, { values, byPerson: call.byPerson }).catch(
-        () => undefined,
-      )
+      const { environment: outer } = run.identity
+      const given = inputsWithin(outer, child, values)
+      const identity = { environment: outer ?? environmentIn(child, given) }
+      const inputs = await checkInputs(root, child, {
+        values: given,
+        byPerson: call.byPerson,
+      }).catch(() => undefined)
       const env = name === undefined ? undefined : { ...inherited.env, ...action.env }
       const around: Inherited = {
         parent: action,
@@ -50,7 +55,7 @@ export async function planCache(admitted: AdmittedCall): Promise<Map<string, Pla
         waitedFor: waitedForBy(run, id, name),
         ignoresData: !readsDataOf(run, id, name),
       }
-      if (inputs) await visit({ action: child, inputs, inherited: around }, label)
+      if (inputs) await visit({ action: child, inputs, identity, inherited: around }, label)
     }
     for (const id of action.needs ?? []) await visitChild(id, {})
     if (action.cache) {

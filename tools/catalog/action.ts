@@ -1,5 +1,5 @@
 import type { ActionFields, Confirm, Effect, OutputFormat, Sandbox } from '../define/action.js'
-import type { Config } from '../define/config.js'
+import type { Config, EnvironmentConfig } from '../define/config.js'
 import type { GitHook } from '../define/git-hook.js'
 import type { InputFields, InputType, InputValue } from '../define/inputs.js'
 import type { WorkflowFields } from '../define/workflow.js'
@@ -14,6 +14,9 @@ export interface Arg extends Omit<InputFields, 'default'> {
   default: InputValue | null
   options?: string[]
 }
+
+/** What the gate and the approval go by. */
+export type EnvironmentPolicy = Pick<EnvironmentConfig, 'confirm' | 'callers'>
 
 /**
  * An action as plain data, with defaults filled in: exactly one entry of actions.json. A field that
@@ -40,6 +43,8 @@ export interface Action
   confirm: Confirm
   /** The actions that it reaches and that may ask for approval. */
   confirmVia?: string[]
+  /** With an `environment` input: each that it may name, as the config has it. */
+  environments?: Record<string, EnvironmentPolicy>
   secrets: readonly string[]
   /** The script, relative to the root. */
   source: string

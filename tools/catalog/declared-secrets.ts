@@ -30,9 +30,13 @@ export function declaredSecrets(root: string, loaded: Catalog): Declared {
 
 export function declaredIn({ config, actions }: Catalog): Declared {
   const webhooks = (config.notify ?? []).map(({ urlSecret }) => urlSecret)
+  const settings = [config, ...Object.values(config.environments ?? {})]
+  const fetched = settings.flatMap(({ secretSources = {} }) => Object.keys(secretSources))
   return {
-    names: [...webhooks, ...actions.flatMap(({ secrets }) => secrets)],
-    envFiles: [config, ...actions].flatMap(({ envFile }: Pick<Config, 'envFile'>) => envFile ?? []),
+    names: [...webhooks, ...fetched, ...actions.flatMap(({ secrets }) => secrets)],
+    envFiles: [...settings, ...actions].flatMap(
+      ({ envFile }: Pick<Config, 'envFile'>) => envFile ?? [],
+    ),
     redact: config.redact,
   }
 }

@@ -2,6 +2,7 @@ import { withoutUndefined } from '../base/json.js'
 import type { Effect } from '../define/action.js'
 import { CALLERS } from '../define/caller.js'
 import type { Action } from './action.js'
+import { environmentInput, environmentsThatAsk } from './environments.js'
 import { inlineAction, isInline } from './inline-steps.js'
 import type { FieldPath } from './problem.js'
 
@@ -71,7 +72,10 @@ export class Graph {
   inherit(action: Action): Action {
     if (linksOf(action).length === 0) return action
     const reached = this.reach(action)
-    const asking = reached.slice(1).filter(mayAsk)
+    // An environment asks once, where it is chosen.
+    const input = environmentInput(action)
+    const alwaysChooses = input && (input.required || input.default !== null)
+    const asking = reached.slice(1).filter(alwaysChooses ? asksItself : mayAsk)
     const isNarrowed = reached.some(({ callers }) => callers)
     return withoutUndefined({
       ...action,
@@ -95,6 +99,10 @@ export function alwaysAsks({ confirm }: Action): boolean {
 }
 
 /** Whether some run of it, alone, would ask for approval. */
-export function mayAsk({ confirm, steps = {} }: Action): boolean {
+export function mayAsk(action: Action): boolean {
+  return asksItself(action) || environmentsThatAsk(action).length > 0
+}
+
+function asksItself({ confirm, steps = {} }: Action): boolean {
   return confirm !== false || Object.values(steps).some((step) => step.confirm)
 }

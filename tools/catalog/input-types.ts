@@ -20,6 +20,8 @@ export interface InputTraits<OwnField extends PropertyKey = never> {
   checksInWords?: string
   /** A value is a path, which ops resolves, keeps inside the repository and completes. */
   isPath: boolean
+  /** A value names one of the config's `environments`, in which the run then takes place. */
+  isEnvironment?: true
   /** An editor's file or selection, and git's staged files, may fill the input. */
   takesFreeText: boolean
   /** For `ops diff`: whether an input that had the type `earlier` now accepts more values. */
@@ -126,6 +128,17 @@ export const INPUT_TYPES = {
     isPath: true,
     takesFreeText: true,
     takesMoreThan: (earlier) => earlier === 'choice',
+  },
+  environment: {
+    json: 'string',
+    control: 'select',
+    ownFields: { options: 'optional' },
+    noun: 'the name of an environment',
+    checks: [],
+    isPath: false,
+    isEnvironment: true,
+    takesFreeText: false,
+    takesMoreThan: () => true,
   },
 } satisfies { [Type in InputType]: InputTraits<OwnFieldOf<Type>> & { json: JsonOfScalarOf<Type> } }
 

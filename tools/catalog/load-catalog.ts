@@ -7,12 +7,14 @@ import { Failure } from '../define/failure.js'
 import type { Action, Catalog } from './action.js'
 import { findAlias, searchAliases, withoutTakenAliases, type ScriptFiles } from './aliases.js'
 import { definitionFailure } from './diagnostics.js'
+import { withEnvironments } from './environments.js'
 import { byId, findScripts, type ScriptFile } from './find-scripts.js'
 import { Graph, linksOf } from './graph.js'
 import { COMMAND_WORDS, ID_PATTERN, idFromTyped } from './names.js'
 import { CONFIG_FILE } from './paths.js'
 import { isError, type Problem } from './problem.js'
 import { CATALOG_RULES } from './rules/catalog-rules.js'
+import { environmentProblems } from './rules/environment-inputs.js'
 import { stagedProblems } from './rules/git-hooks.js'
 import { graphProblems } from './rules/graph.js'
 import type { ScriptStore } from './script-store.js'
@@ -55,12 +57,12 @@ export async function loadAllScripts(
 export async function loadCatalog(store: ScriptStore): Promise<LoadedCatalog> {
   const { scripts, shared } = await loadAllScripts(store)
   const files = scripts.filter(({ source }) => source !== CONFIG_FILE)
-  const actions = withoutTakenAliases(
-    scripts.flatMap(({ action }) => action ?? []),
-    { files, sharedFolders: shared.folders },
-  )
-  const graph = new Graph(actions)
   const config = scripts[0]?.config ?? {}
+  const actions = withoutTakenAliases(actionsOf(scripts, config), {
+    files,
+    sharedFolders: shared.folders,
+  })
+  const graph = new Graph(actions)
   const ids = files.map(({ id }) => id)
   const problems = [
     ...idProblems(files),
@@ -68,6 +70,7 @@ export async function loadCatalog(store: ScriptStore): Promise<LoadedCatalog> {
     ...scripts.flatMap(({ problems, exposures = [] }) => [...problems, ...exposures]),
     ...graphProblems(graph, ids),
     ...stagedProblems(graph),
+    ...environmentProblems(actions, config),
     ...(await checkStepInputs(actions)),
     ...(await checkSources(store.root, actions)),
     ...CATALOG_RULES.flatMap((rule) => rule({ config, actions }, ids)),
@@ -139,7 +142,7 @@ export async function loadAction(
     throw unknownAction(typedId, [...offeredIds(store, all), ...aliases], orCommand)
   }
 
-  const graph = new Graph([...scripts.values()].flatMap(({ action }) => action ?? []))
+  const graph = new Graph(actionsOf([...scripts.values()], config))
   return {
     config,
     action: graph.inherit(graph.get(id)),
@@ -148,6 +151,7 @@ export async function loadAction(
     errors: [
       ...graphProblems(graph, ids),
       ...stagedProblems(graph),
+      ...environmentProblems(graph.actions, config),
       ...(await checkStepInputs(graph.actions)),
     ].filter(isError),
   }
@@ -159,6 +163,10 @@ export async function loadActionToShow(store: ScriptStore, typedId: string): Pro
   const exposures = [...loaded.scripts.values()].flatMap((script) => script.exposures ?? [])
   if (exposures.length > 0) throw await definitionFailure(store.root, exposures)
   return loaded
+}
+
+function actionsOf(scripts: readonly Script[], config: Config): Action[] {
+  return scripts.flatMap(({ action }) => (action ? withEnvironments(action, config) : []))
 }
 
 /** It needs ajv, which a call without any such input should not wait for. */

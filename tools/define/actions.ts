@@ -6,6 +6,13 @@ export interface Actions {}
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type
 export interface ActionOutputs {}
 
+/** The names of the config's `environments`, as keys. The same file fills them in. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface Environments {}
+
+/** Any text, until the generated types are there. */
+export type EnvironmentName = [keyof Environments] extends [never] ? string : keyof Environments
+
 /** Any text, until the generated types are there. */
 export type ActionId = [keyof Actions] extends [never] ? string : keyof Actions
 

@@ -7,6 +7,8 @@ export interface ApprovalRequest {
   effect: Effect
   /** The actual inputs, redacted. */
   inputs: Json
+  /** The environment that the run has chosen or inherited. */
+  environment?: string
   /** The action, its inputs and every question, as lines of text that are safe to show. */
   question: string
   /**

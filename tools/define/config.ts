@@ -1,3 +1,4 @@
+import type { Caller } from './caller.js'
 import { mark } from './mark.js'
 
 export interface RedactConfig {
@@ -32,6 +33,23 @@ export interface Notification {
   details?: boolean
 }
 
+/** By the name of a secret: the command that prints its value. A string is a line for bash. */
+export type SecretSources = Readonly<Record<string, string | readonly string[]>>
+
+/** What holds for a run that has chosen it, and for all that the run starts. */
+export interface EnvironmentConfig {
+  /** Variables. They win over those of the shell and of every dotenv file. */
+  env?: Readonly<Record<string, string>>
+  /** Dotenv files. They win over the shell's variables and over other dotenv files. */
+  envFile?: string | readonly string[]
+  /** They win over a variable that is set. */
+  secretSources?: SecretSources
+  /** A person must approve each run in it. A text is the question. */
+  confirm?: boolean | string
+  /** Who may choose it. Defaults to every caller. */
+  callers?: readonly Caller[]
+}
+
 /** Settings for every action. Paths are relative to the repository root. */
 export interface Config {
   /** Folders or packages of shared actions. A later one, and this repository last, wins by id. */
@@ -42,6 +60,10 @@ export interface Config {
   envFile?: string | readonly string[]
   /** Secret-looking variables that every action gets: names, or families such as `AWS_*`. */
   passEnv?: readonly string[]
+  /** For a declared secret that is not set. */
+  secretSources?: SecretSources
+  /** What an input of the type `environment` chooses from, by name. */
+  environments?: Readonly<Record<string, EnvironmentConfig>>
   /** The `stdin` of each action that does not set its own. */
   stdin?: boolean
   /** The actions that a newcomer runs first, in order. They open `.ops/README.md`. */

@@ -1,3 +1,4 @@
+import type { EnvironmentName } from './actions.js'
 import type { Flatten } from './json-schema.js'
 
 type InputOf<Type, Value> = {
@@ -29,6 +30,11 @@ export type InputDefinition =
       /** A person may give a path outside the repository. An agent never may. */
       outside?: boolean
     })
+  | (InputOf<'environment', string> & {
+      list?: false
+      /** Only these of the config's `environments`. Defaults to all of them. */
+      options?: readonly string[]
+    })
 
 export type InputType = InputDefinition['type']
 export type InputDefinitions = Readonly<Record<string, InputDefinition>>
@@ -49,7 +55,9 @@ type ScalarOf<Input> = Input extends { options: readonly (infer Option)[] }
     ? number
     : Input extends { type: 'boolean' }
       ? boolean
-      : string
+      : Input extends { type: 'environment' }
+        ? EnvironmentName
+        : string
 
 type ValueOf<Input> = Input extends { list: true } ? ScalarOf<Input>[] : ScalarOf<Input>
 

@@ -1,5 +1,6 @@
 // An action's policy in words, for every place that shows it.
 import type { Action } from '../catalog/action.js'
+import { environmentInput, environmentsFor, environmentsThatAsk } from '../catalog/environments.js'
 import { alwaysAsks } from '../catalog/graph.js'
 import { CALLERS, type Caller } from '../define/caller.js'
 import { refusalOf } from '../policy/gate.js'
@@ -10,11 +11,15 @@ export function allowedCallers(action: Action): Caller[] {
 }
 
 /** When a person must approve: `each run`, a condition, or undefined for never. */
-export function describeApproval(action: Action): string | undefined {
+export function describeApproval(action: Action, caller?: Caller): string | undefined {
   if (alwaysAsks(action)) return 'each run'
   const { confirm, confirmVia = [] } = action
   const conditions = Object.entries(typeof confirm === 'object' ? (confirm.when ?? {}) : {})
+  const guarded = environmentsThatAsk(action).filter(
+    (name) => !caller || environmentsFor(action, caller).includes(name),
+  )
   const cases = [
+    guarded.length > 0 && `${environmentInput(action)?.name} is ${guarded.join(' or ')}`,
     conditions.map(([name, values]) => `${name} is ${values.join(' or ')}`).join(' and '),
     ...confirmVia.map((id) => `${id} asks`),
   ].filter(Boolean)
@@ -22,7 +27,9 @@ export function describeApproval(action: Action): string | undefined {
     .filter(([, step]) => step.confirm)
     .map(([name]) => `before the step ${name}`)
   return (
-    [...(cases.length > 0 ? [`when ${cases.join(', or ')}`] : []), ...steps].join('; ') || undefined
+    [...(cases.length > 0 ? [`when ${[...new Set(cases)].join(', or ')}`] : []), ...steps].join(
+      '; ',
+    ) || undefined
   )
 }
 

@@ -1,5 +1,6 @@
 import { isRecord } from '../base/json.js'
 import type { Action, Arg } from '../catalog/action.js'
+import { argsFor } from '../catalog/environments.js'
 import { traitsOf } from '../catalog/input-types.js'
 import { GENERATED_FOLDER } from '../catalog/paths.js'
 import type { HarnessSchema } from './harness-schema.js'
@@ -17,13 +18,14 @@ export interface ToolSpec {
 }
 
 export function toolSpec(action: Action): ToolSpec {
+  const args = argsFor(action, 'agent')
   return {
     name: action.toolName,
     description: describeTool(action),
     parameters: {
       type: 'object',
-      properties: Object.fromEntries(action.args.map((arg) => [arg.name, parameterSchema(arg)])),
-      required: action.args.filter((arg) => arg.required).map((arg) => arg.name),
+      properties: Object.fromEntries(args.map((arg) => [arg.name, parameterSchema(arg)])),
+      required: args.filter((arg) => arg.required).map((arg) => arg.name),
       additionalProperties: false,
     },
     output: resultSchema(action),
@@ -43,7 +45,7 @@ export function isToolSpec(value: unknown, name: string): boolean {
 
 /** Harness has no field for these facts, and a model and a reviewer both need them. */
 function describeTool(action: Action): string {
-  const approval = describeApproval(action)
+  const approval = describeApproval(action, 'agent')
   const facts = [
     `Effect: ${action.effect}.`,
     action.service && 'A service: the call returns once it is ready, and it runs until stopped.',

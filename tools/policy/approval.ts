@@ -26,6 +26,13 @@ export function questionFor(
   return typeof question === 'string' ? question : `Run ${id}?`
 }
 
+/** The question of the environment that a run chooses. One that is inherited has been approved. */
+export function questionOfEnvironment(action: Action, name: string): string | undefined {
+  const confirm = action.environments?.[name]?.confirm
+  if (!confirm) return undefined
+  return confirm === true ? `Run ${action.id} in the environment ${name}?` : `${name}: ${confirm}`
+}
+
 /** Nothing in a name, an input or a question can start a line of its own, or hide. */
 export function approvalText(action: Action, inputs: Json, questions: readonly string[]): string {
   const inputLines = Object.entries(inputs ?? {}).map(([name, value]) => {

@@ -5,6 +5,8 @@ import type { DotenvEntry } from './dotenv-entries.js'
 
 export interface Definition extends DotenvEntry {
   file: string
+  /** It wins over a variable that is set. */
+  overrides?: boolean
 }
 
 export type IsWithheld = (name: string, value: string) => boolean
@@ -32,10 +34,10 @@ export class References {
     }
   }
 
-  /** A variable that is set wins over the files, unless it is empty. */
+  /** A variable that is set wins over the files, unless it is empty or a file overrides it. */
   environment(): Environment {
     const fromFiles = [...this.byName]
-      .filter(([name]) => !this.env[name])
+      .filter(([name, all]) => !this.env[name] || all.at(-1)!.overrides)
       .map(([name, all]) => [name, this.valueOf(all.at(-1)!)] as const)
     return { ...this.env, ...Object.fromEntries(fromFiles) }
   }
@@ -51,11 +53,12 @@ export class References {
   /** As in a shell, a line does not see what its own file sets again further down. */
   private lookUp(name: string, from: Definition): string | undefined {
     const set = Object.hasOwn(this.env, name) ? this.env[name] : undefined
-    if (set) return set
     const all = this.byName.get(name) ?? []
     const isStillToCome = (each: Definition): boolean =>
       each.file === from.file ? each.line >= from.line : this.isUnderWay(each)
-    const found = all.findLast((each) => !isStillToCome(each)) ?? all.at(-1)
+    const earlier = all.findLast((each) => !isStillToCome(each))
+    if (set && !earlier?.overrides) return set
+    const found = earlier ?? all.at(-1)
     return (found && this.valueOf(found)) ?? set
   }
 

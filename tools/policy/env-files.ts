@@ -16,22 +16,35 @@ export interface WithEnvFiles {
   warnings: string[]
 }
 
+export interface EnvFile {
+  /** Not expanded. */
+  path: string
+  /** Set for an environment's file: whether its value of this name wins over a variable that is set. */
+  overrides?: (name: string) => boolean
+}
+
 /** Adds dotenv files to an environment. A later file wins, and a variable that is set wins over all. */
 export function withEnvFiles(
   root: string,
-  files: readonly string[],
+  files: readonly EnvFile[],
   env: Environment,
   isWithheld: IsWithheld,
 ): WithEnvFiles {
   let definitions: Definition[] = []
   const warnings: string[] = []
-  for (const written of files) {
+  for (const { path, overrides } of files) {
     // An earlier file may say which one comes next.
     const soFar = Object.entries(new References(definitions, env, isWithheld).environment())
     const granted = soFar.filter(([name, value = '']) => !isWithheld(name, value))
-    const file = expand(written, root, Object.fromEntries(granted))
-    const { entries, faults } = readDotenv(readEnvFile(root, file))
-    definitions = definitions.concat(entries.map((entry) => ({ ...entry, file })))
+    const file = expand(path, root, Object.fromEntries(granted))
+    const text = readEnvFile(root, file)
+    // Without it, values that are meant for another environment would hold in silence.
+    if (text === undefined && overrides)
+      warnings.push(`the environment's envFile ${file} is missing.`)
+    const { entries, faults } = readDotenv(text ?? '')
+    definitions = definitions.concat(
+      entries.map((entry) => ({ ...entry, file, overrides: overrides?.(entry.name) })),
+    )
     for (const { line, problem } of faults.slice(0, MOST_FAULTS)) {
       warnings.push(`${file}:${line} ${problem}.`)
     }
@@ -47,14 +60,14 @@ export function withEnvFiles(
   }
 }
 
-function readEnvFile(root: string, file: string): string {
+function readEnvFile(root: string, file: string): string | undefined {
   let reason = 'it is not UTF-8 text. Save it as UTF-8'
   try {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(resolve(root, file)))
     if (!text.includes('\0')) return text
   } catch (error) {
     // Such files are seldom committed, so CI and a fresh clone have none.
-    if (codeOf(error) === 'ENOENT') return ''
+    if (codeOf(error) === 'ENOENT') return undefined
     if (!(error instanceof TypeError)) reason = messageOf(error)
   }
   throw new Failure('INVALID_DEFINITION', `Cannot read the envFile ${file}: ${reason}.`)

@@ -1,7 +1,9 @@
 import { gitHooksOf, type Action } from '../catalog/action.js'
+import { environmentInput, environmentsFor } from '../catalog/environments.js'
 import { githubTriggersOf } from '../catalog/github-triggers.js'
 import type { Caller } from '../define/caller.js'
 import type { GitHook } from '../define/git-hook.js'
+import type { ForeseenRun } from './foreseen-runs.js'
 
 export interface GateQuery {
   caller: Caller
@@ -41,6 +43,25 @@ export function refusalOf(query: GateQuery): string | undefined {
   return undefined
 }
 
+/** Why a run may not be in this environment, or undefined if it may. */
+export function refusalOfEnvironment(
+  caller: Caller,
+  { action, inherited, environment }: Pick<ForeseenRun, 'action' | 'inherited' | 'environment'>,
+): string | undefined {
+  const { id, environments } = action
+  if (environment === undefined) return undefined
+  if (inherited !== undefined && inherited !== environment) {
+    return `${id} may not name the environment ${environment}, since the run that starts it is in ${inherited}. Leave its "${environmentInput(action)?.name}" out.`
+  }
+  if (!environments) return undefined
+  if (!Object.hasOwn(environments, environment)) {
+    return `${id} does not run in the environment ${environment}, only in: ${Object.keys(environments).join(', ')}.`
+  }
+  const { callers } = environments[environment]!
+  if (!callers || callers.includes(caller)) return undefined
+  return `${id} may not be run in the environment ${environment} from ${NAMES[caller]}, only from: ${describeCallers(callers)}.`
+}
+
 export function describeCallers(callers: readonly Caller[]): string {
   return callers.map((caller) => NAMES[caller]).join(', ') || 'nowhere'
 }
@@ -72,6 +93,14 @@ function notAllowed(action: Action, query: GateQuery): string | undefined {
   }
   if (action.callers && !action.callers.includes(caller)) {
     return `may not be run from ${NAMES[caller]}, only from: ${describeCallers(action.callers)}.`
+  }
+  const input = environmentInput(action)
+  if (
+    input &&
+    (input.required || input.default !== null) &&
+    environmentsFor(action, caller).length === 0
+  ) {
+    return `has no environment that may be chosen from ${NAMES[caller]}.`
   }
   if (action.interactive && !((caller === 'cli' || caller === 'hook') && terminal)) {
     return 'is interactive. Run it from a terminal, with stdin and stdout not redirected.'

@@ -5,7 +5,9 @@ import { pruneRunFiles } from '../state/prune.js'
 import { approveUpFront } from './admission/approve.js'
 import type { Call } from './model/call.js'
 import type { Host } from './model/host.js'
+import type { Run } from './model/run.js'
 import { prepare, refused, shownToCaller, type Prepared } from './prepare.js'
+import { fetchUpFront } from './scope/fetch-up-front.js'
 import { Series } from './scope/series.js'
 
 /** The one way to run an action, for every caller. An expected failure is a Result, not a throw. */
@@ -54,19 +56,17 @@ async function start(prepared: Prepared, by: string | undefined, series: Series)
   await call.onApproved?.()
   pruneRunFiles(admitted.root)
   call.onStart?.()
-  return guard.count(() =>
-    runner(
-      { call: approved, host, shared: series.sharedFor(approved) },
-      {
-        identity,
-        action: admitted.graph.get(identity.actionId),
-        inputs: admitted.inputs,
-        approvedBy: approvals.size > 0 ? by! : (admitted.changeApprovedBy ?? null),
-        inherited: { locks: parentRunOf(process.env)?.locks, ignoresData: host.showsOutput },
-        keptSteps: admitted.keptSteps,
-        signal: call.signal,
-        emit: (event) => call.onEvent?.(event),
-      },
-    ),
-  )
+  const scope = { call: approved, host, shared: series.sharedFor(approved) }
+  const run: Run = {
+    identity,
+    action: admitted.graph.get(identity.actionId),
+    inputs: admitted.inputs,
+    approvedBy: approvals.size > 0 ? by! : (admitted.changeApprovedBy ?? null),
+    inherited: { locks: parentRunOf(process.env)?.locks, ignoresData: host.showsOutput },
+    keptSteps: admitted.keptSteps,
+    signal: call.signal,
+    emit: (event) => call.onEvent?.(event),
+  }
+  if (!call.restart) await fetchUpFront(scope, run)
+  return guard.count(() => runner(scope, run))
 }

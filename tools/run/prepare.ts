@@ -44,8 +44,8 @@ export async function prepare(
     return { refusal: fitForAgent(store.root, plainForAgent(result, refusal.redactor, undefined)) }
   }
 
-  const { config, graph, action, grants } = admitted
-  const identity = { ...asTyped, actionId: action.id }
+  const { graph, action, environment } = admitted
+  const identity = { ...asTyped, actionId: action.id, environment }
   const known = { admitted, call, host, identity }
   try {
     if (call.restart) {
@@ -53,7 +53,7 @@ export async function prepare(
       const guard = await guardLoops(admitted, call, host, identity)
       return { prepared: { ...known, guard, ...prepareRestart(admitted, identity, call.restart) } }
     }
-    requireSecretsUpFront(config, graph, action, grants, earlier.length === 0)
+    await requireSecretsUpFront(admitted, earlier.length === 0)
     const actions = graph.reach(action)
     if (actions.some(({ sandbox }) => sandbox)) requireSandbox()
     if (actions.some(({ requires }) => requires)) {

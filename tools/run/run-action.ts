@@ -8,6 +8,7 @@ import type { Result } from '../define/result.js'
 import { SERVICE_LOG_BYTES } from '../state/cut-log.js'
 import { requireShallow } from './admission/admit.js'
 import { approveChild } from './admission/approve.js'
+import { placeChild } from './admission/environment.js'
 import { checkInputs } from './admission/inputs.js'
 import { runBody } from './body/run-body.js'
 import { identifyChild, type Identity } from './model/identity.js'
@@ -17,7 +18,7 @@ import { inputsToRecord, stagedListsIn } from './model/staged-lists.js'
 import { audienceOf, notify, refuseAndNotify } from './output/notify/notify.js'
 import { record } from './output/records.js'
 import { RunOutput } from './output/run-output.js'
-import type { Body, CallScope, Child, Scope } from './scope/scope.js'
+import { needKey, type Body, type CallScope, type Child, type Scope } from './scope/scope.js'
 import { runWorkflow } from './workflow/run-workflow.js'
 import { wrapped } from './wrappers/wrappers.js'
 
@@ -84,9 +85,8 @@ function startChild(parent: Scope, child: Child): Promise<Result> {
   )
   // A step that runs an action with its defaults is the run that a later `needs` asks for.
   const isDefaultStep = child.step && Object.keys(child.inputs ?? {}).length === 0
-  if (isDefaultStep && !shared.needs.has(identity.actionId)) {
-    shared.needs.set(identity.actionId, result)
-  }
+  const key = needKey(identity.actionId, identity.environment)
+  if (isDefaultStep && !shared.needs.has(key)) shared.needs.set(key, result)
   return result
 }
 
@@ -98,17 +98,18 @@ async function approveAndRunChild(scope: Scope, child: Child, identity: Identity
   requireShallow(identity)
   const action = call.graph.get(identity.actionId)
   const staged = step?.staged ?? parent.inherited.staged
-  const given = { values: child.inputs, unbounded: stagedListsIn(child.inputs, staged) }
+  const { environment, values } = placeChild(identity, action, child.inputs)
+  const given = { values, unbounded: stagedListsIn(child.inputs, staged) }
   const inputs = await checkInputs(call.root, action, { ...given, byPerson: call.byPerson })
   const asking = { host, signal }
   const run: Run = {
-    identity,
+    identity: { ...identity, environment },
     action,
     inputs,
     approvedBy: await approveChild(
       { ...call, redactor },
       asking,
-      { action, inputs },
+      { action, inputs, environment, isInherited: identity.environment !== undefined },
       step?.question,
     ),
     inherited: {

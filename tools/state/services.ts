@@ -37,7 +37,8 @@ export interface ServiceRecord {
   /** Those that the action which was called allows. Records of the first release have none. */
   callers?: readonly Caller[]
   logFile: string
-  /** Tells runs with different inputs apart. */
+  environment?: string
+  /** Tells runs with different inputs or environments apart. */
   key: string
   /** Of the ops process that holds it. */
   pid: number

@@ -11,7 +11,8 @@ import {
   POSITIVE,
   TEXT,
 } from '../schema/parts.js'
-import type { DescribedField } from './field.js'
+import { ENVIRONMENT_FIELDS, SECRET_SOURCES } from './environment.js'
+import { schemaOf, type DescribedField } from './field.js'
 
 const OUTCOME = oneOf('success', 'failure', 'always', 'refused')
 const IDS = listOf(TEXT, 'a list of ids', 1)
@@ -54,6 +55,14 @@ export const CONFIG_FIELDS = {
       matching(/^[A-Za-z_]\w*\*?$/, 'a name such as NPM_TOKEN or AWS_*'),
       'a list of variables',
     ),
+  },
+  secretSources: {
+    about: 'The command that prints each secret that is not set.',
+    schema: SECRET_SOURCES,
+  },
+  environments: {
+    about: 'What an input of the type environment chooses from, by name.',
+    schema: mapOf(schemaOf(ENVIRONMENT_FIELDS), 'an object that maps names to environments'),
   },
   stdin: { about: "Whether a person's stdin reaches an action that does not say.", schema: FLAG },
   startHere: {

@@ -39,7 +39,7 @@ export const INPUT_FIELDS = {
   rest: { about: 'It takes what follows -- on a command line.', schema: FLAG, store: trueOrAbsent },
   editor: { about: 'What an editor fills it with.', schema: oneOf('file', 'selectedText') },
   options: {
-    about: 'The values of a choice.',
+    about: 'The values of a choice, or the environments to choose from.',
     schema: { ...listOf(TEXT, 'a list of different texts', 1), uniqueItems: true },
   },
   pattern: { about: 'A regular expression.', schema: TEXT },

@@ -1,9 +1,11 @@
 import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
 import type { Action } from '../action.js'
+import { environmentInput } from '../environments.js'
 import { linksOf, type Graph, type Link } from '../graph.js'
 import { scriptIdOf } from '../inline-steps.js'
 import type { Problem } from '../problem.js'
+import { mayInheritEnvironment } from './environment-inputs.js'
 
 /** What is wrong with the links between actions. `ids` includes scripts that did not load. */
 export function graphProblems(graph: Graph, ids: readonly string[]): Problem[] {
@@ -35,7 +37,10 @@ function linkFault(
   if (link.kind !== 'calls' && graph.reach(target).includes(from)) {
     return `which leads back to "${from.id}". Break the cycle.`
   }
-  const required = target.args.find((arg) => arg.required)
+  const required = target.args.find(
+    (arg) =>
+      arg.required && !(arg === environmentInput(target) && mayInheritEnvironment(graph, from)),
+  )
   if (link.kind === 'needs' && required) {
     return `whose input "${required.name}" is required. Give it a default, or use runAction.`
   }

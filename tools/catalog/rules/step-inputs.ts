@@ -2,22 +2,33 @@ import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
 import type { Action } from '../action.js'
 import { valueFaults } from '../check-value.js'
+import { environmentInput } from '../environments.js'
+import { Graph } from '../graph.js'
 import { isInline } from '../inline-steps.js'
 import type { Finding, Problem } from '../problem.js'
 import { COMPUTED, type Step } from '../step.js'
+import { mayInheritEnvironment } from './environment-inputs.js'
 
 /** Checks each step's `with` now, since a run would find a fault only on reaching that step. */
 export function stepInputProblems(actions: readonly Action[]): Problem[] {
   const byId = new Map(actions.map((action) => [action.id, action]))
-  return actions.flatMap(({ source, steps = {} }) =>
-    Object.entries(steps).flatMap(([name, step]) => {
+  const graph = new Graph(actions)
+  return actions.flatMap((workflow) =>
+    Object.entries(workflow.steps ?? {}).flatMap(([name, step]) => {
       const target = byId.get(step.uses)
-      return (target ? findings(name, step, target) : []).map((finding) => ({
-        ...finding,
-        file: source,
-      }))
+      if (!target) return []
+      const inherits = target.environments && mayInheritEnvironment(graph, workflow)
+      return findings(name, step, inherits ? withOptionalEnvironment(target) : target).map(
+        (finding) => ({ ...finding, file: workflow.source }),
+      )
     }),
   )
+}
+
+function withOptionalEnvironment(action: Action): Action {
+  const input = environmentInput(action)
+  const args = action.args.map((arg) => (arg === input ? { ...arg, required: false } : arg))
+  return { ...action, args }
 }
 
 function findings(stepName: string, step: Step, { id, args }: Action): Finding[] {

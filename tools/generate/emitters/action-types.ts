@@ -6,13 +6,17 @@ import { schemaType } from '../schema-type.js'
 
 const UNFORMATTED = '// prettier-ignore'
 
-export const emitActionTypes: Emitter = ({ actions }) => {
+export const emitActionTypes: Emitter = ({ actions, config }) => {
+  const environments = Object.keys(config.environments ?? {}).map(
+    (name) => `${literal(name)}: true`,
+  )
   const outputs = actions.flatMap(({ id, outputSchema }) =>
     outputSchema ? `${literal(id)}: ${schemaType(outputSchema)}` : [],
   )
   const interfaces = [
     ...block('interface Actions', actions.flatMap(member)),
     ...(outputs.length > 0 ? block('interface ActionOutputs', outputs) : []),
+    ...(environments.length > 0 ? block('interface Environments', environments) : []),
   ]
   const lines = [
     `// ${NOTICE}`,
@@ -34,7 +38,9 @@ function member({ id, description, args }: Action): string[] {
 }
 
 function input(arg: Arg): string[] {
-  return [docComment(arg.description), `${arg.name}${arg.required ? '' : '?'}: ${typeOf(arg)}`]
+  // A run may inherit its environment.
+  const isRequired = arg.required && !traitsOf(arg).isEnvironment
+  return [docComment(arg.description), `${arg.name}${isRequired ? '' : '?'}: ${typeOf(arg)}`]
 }
 
 function typeOf(arg: Arg): string {

@@ -1,4 +1,5 @@
 import type { Action, Arg } from '../../catalog/action.js'
+import { argsFor } from '../../catalog/environments.js'
 import { traitsOf, type Control } from '../../catalog/input-types.js'
 import { flagName, titleFromId } from '../../catalog/names.js'
 import { GENERATED_FOLDER } from '../../catalog/paths.js'
@@ -17,6 +18,7 @@ export interface Button extends Pick<
   | 'requires'
   | 'examples'
   | 'notes'
+  | 'environments'
 > {
   label: string
   /** When a person must approve, in words. */
@@ -42,8 +44,8 @@ export function panelGroups(entries: readonly Action[]): { name: string; buttons
 }
 
 function toButton(action: Action): Button {
-  const { id, name: label, description, effect, agentTool, secrets, when, args } = action
-  const approval = describeApproval(action) ?? null
+  const { id, name: label, description, effect, agentTool, secrets, when } = action
+  const approval = describeApproval(action, 'panel') ?? null
   return {
     id,
     label,
@@ -53,10 +55,11 @@ function toButton(action: Action): Button {
     agentTool,
     secrets,
     when,
-    fields: args.map(toField),
+    fields: argsFor(action, 'panel').map(toField),
     requires: action.requires,
     examples: action.examples,
     notes: action.notes,
+    environments: action.environments,
   }
 }
 

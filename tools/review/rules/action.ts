@@ -166,6 +166,9 @@ const RULES = byField<Reviewed>({
     breaking(dropsAgent, 'agents may no longer run it', 'only agent tools'),
   ],
   confirm: [widened(asksLess, 'asks for approval less often')],
+  environments: {
+    unmarked: "The config's rules judge each, and those of its input which it takes.",
+  },
   confirmVia: [widened(lost, 'an approval on its way is gone')],
   secrets: [widened(gainedName, 'a new secret', 'also new actions')],
   secretsVia: [widened(gainedName, 'its GitHub job gets a new secret', 'also new actions')],

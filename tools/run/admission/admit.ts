@@ -1,5 +1,6 @@
 import type { Action } from '../../catalog/action.js'
 import { definitionFailure } from '../../catalog/diagnostics.js'
+import { environmentIn } from '../../catalog/environments.js'
 import { loadAction, type LoadedAction } from '../../catalog/load-catalog.js'
 import { sourceHash, type ScriptStore } from '../../catalog/script-store.js'
 import { Failure } from '../../define/failure.js'
@@ -14,6 +15,7 @@ import type { AdmittedCall, AdmittedCode, Call } from '../model/call.js'
 import type { Host } from '../model/host.js'
 import type { Identity } from '../model/identity.js'
 import type { Refusal } from '../output/records.js'
+import { requireEnvironments } from './environment.js'
 import { checkInputs } from './inputs.js'
 import { requirePin } from './require-pin.js'
 import { findOffer, loadOffer, refusalOfOffer } from './spec.js'
@@ -50,7 +52,8 @@ export async function admit(
 
     const { config, action, graph } = loaded
     const actions = graph.reach(action)
-    const granted = await grantAll(root, { config, actions }, store.declaredSecrets())
+    const declared = store.declaredSecrets()
+    let granted = await grantAll(root, { config, actions }, declared)
     const { redactor } = granted
     learnt = { ...learnt, actionId: action.id, redactor }
     await requireGate(root, actions, call, host, identity)
@@ -65,6 +68,12 @@ export async function admit(
       : await checkInputs(root, action, { ...given, byModel, byPerson }, (name, fault) =>
           call.onInputFault?.(name, redactor.text(fault)),
         )
+    const environment = call.restart ? undefined : environmentIn(action, inputs)
+    learnt = { ...learnt, environment }
+    if (!call.restart) requireEnvironments(identity, graph, action, inputs)
+    if (environment !== undefined) {
+      granted = await grantAll(root, { config, actions }, declared, environment)
+    }
     const { hook, resume } = call
     const keptSteps = resume === undefined ? resume : stepsToKeep(root, resume, action.id, inputs)
     const code = codeOf(store, loaded)

@@ -10,7 +10,7 @@ import { agentShellMarker } from '../../policy/lineage.js'
 import type { AdmittedCall, ApprovedCall, Call } from '../model/call.js'
 import type { Host } from '../model/host.js'
 import type { Identity } from '../model/identity.js'
-import { ownQuestion, type Question } from './questions.js'
+import { environmentQuestion, ownQuestion, type Question } from './questions.js'
 import { noteSources } from './same-sources.js'
 
 const LONGEST_COMMAND = 4000
@@ -24,6 +24,7 @@ interface Asking {
 interface Subject {
   action: Action
   inputs: InputValues
+  environment?: string
 }
 
 interface Asked extends Subject, Pick<AdmittedCall, 'redactor'> {
@@ -67,13 +68,16 @@ export async function approveUpFront(
 export async function approveChild(
   call: ApprovedCall & Pick<AdmittedCall, 'redactor'>,
   asking: Asking,
-  child: Subject,
+  child: Subject & { isInherited?: boolean },
   stepQuestion?: string,
 ): Promise<string | null> {
-  const [own] = ownQuestion(call.root, child.action, child.inputs)
-  const approvedBefore = own && call.approvals.get(own.key)
+  const own = [
+    ...(child.isInherited ? [] : environmentQuestion(child.action, child.inputs)),
+    ...ownQuestion(call.root, child.action, child.inputs),
+  ]
+  const approvedBefore = own[0] && call.approvals.get(own[0].key)
   const questions = [
-    ...(own && !approvedBefore ? [own] : []),
+    ...own.filter(({ key }) => !call.approvals.has(key)),
     ...(stepQuestion ? [{ actionId: child.action.id, key: 'step', text: stepQuestion }] : []),
   ]
   if (questions.length === 0) return approvedBefore ?? null
@@ -85,7 +89,7 @@ async function requireApproval(
   { host, signal }: Asking,
   subjects: readonly Asked[],
 ): Promise<string> {
-  const { action, inputs, redactor } = subjects[0]!
+  const { action, inputs, environment, redactor } = subjects[0]!
   const questions = subjects.flatMap((subject) => subject.questions)
   const effect = EFFECTS.findLast((one) => subjects.some((each) => each.action.effect === one))
   const requireSameSources = await noteSources(calls)
@@ -93,6 +97,7 @@ async function requireApproval(
     actionId: action.id,
     effect: effect ?? action.effect,
     inputs: redactor.json(inputs),
+    ...(environment !== undefined && { environment }),
     question: subjects.map(textOf).join('\n'),
     signal,
   })

@@ -1,11 +1,13 @@
 // Which approvals a call needs.
 import type { Action } from '../../catalog/action.js'
+import { environmentIn, inputsWithin } from '../../catalog/environments.js'
 import { alwaysAsks, type Graph } from '../../catalog/graph.js'
 import { COMPUTED } from '../../catalog/step.js'
 import type { Caller } from '../../define/caller.js'
 import type { Failure } from '../../define/failure.js'
 import type { InputValues } from '../../define/inputs.js'
-import { questionFor } from '../../policy/approval.js'
+import { questionFor, questionOfEnvironment } from '../../policy/approval.js'
+import { foreseeRuns } from '../../policy/foreseen-runs.js'
 import { refusalOf } from '../../policy/gate.js'
 import type { AdmittedCall } from '../model/call.js'
 
@@ -35,11 +37,13 @@ export function questionsUpFront({
       (step) => step.with !== COMPUTED && step.if === undefined && !step.staged && !step.matrix,
     ),
   ])
+  const environment = environmentIn(called, inputs)
   const inherited = [
+    ...questionsOfChosen(graph, id, inputs),
     ...reached.filter(alwaysAsks).flatMap((action) => ownQuestion(root, action, {})),
     ...known.flatMap((call) => {
       const action = graph.get(call.uses)
-      const values = withDefaults(action, call.with ?? {})
+      const values = withDefaults(action, inputsWithin(environment, action, call.with ?? {}))
       const shown = Object.keys(values).length > 0 ? ` ${JSON.stringify(values)}` : ''
       return ownQuestion(root, action, values).map((question) => ({
         ...question,
@@ -54,6 +58,7 @@ export function questionsUpFront({
         at > index && other.key === question.key && other.text.startsWith(question.text),
     )
   return [
+    ...environmentQuestion(called, inputs),
     ...ownQuestion(root, called, inputs),
     ...inherited
       .filter((question, index) => !isPlaceholder(question, index))
@@ -74,6 +79,29 @@ export function ownQuestion(root: string, action: Action, inputs: InputValues): 
   if (text === undefined) return []
   const key = alwaysAsks(action) ? action.id : `${action.id} ${JSON.stringify(inputs)}`
   return [{ actionId: action.id, key, text }]
+}
+
+/** For a run that chooses its environment. A yes covers all that it starts. */
+export function environmentQuestion(action: Action, inputs: InputValues): Question[] {
+  const name = environmentIn(action, inputs)
+  const text = name && questionOfEnvironment(action, name)
+  return text
+    ? [{ actionId: action.id, key: `environment of ${action.id} ${JSON.stringify(inputs)}`, text }]
+    : []
+}
+
+/** Where the called action has no environment, a step or a need may choose one. */
+function questionsOfChosen(graph: Graph, id: string, inputs: InputValues): Question[] {
+  if (!graph.actions.some(({ environments }) => environments)) return []
+  const [, ...children] = foreseeRuns(graph, id, inputs)
+  return children.flatMap((run) => {
+    if (!run.isCertain || !run.inputs || run.inherited !== undefined) return []
+    const values = withDefaults(run.action, run.inputs)
+    return environmentQuestion(run.action, values).map((question) => ({
+      ...question,
+      text: `${question.text} ${JSON.stringify(values)}`,
+    }))
+  })
 }
 
 function withDefaults({ args }: Action, given: InputValues): InputValues {

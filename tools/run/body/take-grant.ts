@@ -4,11 +4,11 @@ import type { Grant } from '../../policy/secrets.js'
 import type { Scope } from '../scope/scope.js'
 
 /** The grant of a body that is about to start. Says what differs from the files that it names. */
-export async function takeGrant({ call, shared, run, output }: Scope): Promise<Grant> {
+export async function takeGrant({ call, host, shared, run, output }: Scope): Promise<Grant> {
   const { action } = run
-  const grant = await shared.secrets.grantNow(action)
+  const grant = await shared.secrets.grantFetched(action, { ...run, host })
   for (const warning of shared.secrets.unsaid(grant.warnings)) output.note(`warning: ${warning}`)
-  requireSecrets(call.config, [[action, grant]])
+  requireSecrets(call.config, [{ action, environment: run.identity.environment, grant }])
 
   const withheld = shared.secrets.unsaid(grant.withheldFromFiles)
   if (withheld.length > 0) {

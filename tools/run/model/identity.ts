@@ -17,6 +17,8 @@ export interface Identity {
   readonly agentClient?: string
   readonly parentRunId: string | null
   readonly step: string | null
+  /** The one that it has chosen, or inherited from the run that started it. */
+  readonly environment?: string
   /** How many runs it is nested in. */
   readonly depth: number
   /** By `uptimeMs()`. */

@@ -24,7 +24,8 @@ export type Facts = Pick<
 >
 
 /** Why a call did not start, and what was known of it by then. */
-export interface Refusal extends Pick<Facts, 'stopOf' | 'restartOf' | 'remote'> {
+export interface Refusal
+  extends Pick<Facts, 'stopOf' | 'restartOf' | 'remote'>, Pick<Identity, 'environment'> {
   error: unknown
   inputs?: unknown
   /** Left out, only what the environment shows to be secret is masked. */
@@ -51,6 +52,7 @@ export function record(
     actionId,
     caller,
     agentClient: identity.agentClient,
+    environment: identity.environment,
     ...facts,
     ok: result?.ok ?? null,
     errorCode: result?.error?.code ?? null,

@@ -1,31 +1,65 @@
 import type { Json } from '../../base/json.js'
 import type { Action } from '../../catalog/action.js'
+import { environmentNamed } from '../../catalog/environments.js'
 import { scriptIdOf } from '../../catalog/inline-steps.js'
 import { grantFor, type ActionGrant } from '../../policy/grants.js'
 import { hiddenValues } from '../../policy/redaction/hidden-values.js'
 import { Redactor } from '../../policy/redaction/redactor.js'
 import type { ApprovedCall } from '../model/call.js'
+import type { Fetching } from './fetch-secret.js'
 
 const MOST_LEARNT = 1000
+
+/** The values that `secretSources` have printed. */
+export type Fetched = Map<string, string>
 
 /** What a call knows of secrets. It grows, since a run may write the envFile of a later one. */
 export class CallSecrets {
   /** Masks every value that has been read so far, also in streams that are open already. */
   readonly redactor: Redactor
   private readonly said = new Set<string>()
+  private readonly failures = new Map<string, unknown>()
+  private lastFetch = Promise.resolve()
 
-  constructor(private readonly call: ApprovedCall) {
-    this.redactor = new Redactor([...call.masked], call.config.redact)
+  /** `fetched` is shared by the calls of a series, and handed to a supervisor. */
+  constructor(
+    private readonly call: ApprovedCall,
+    readonly fetched: Fetched = new Map(),
+  ) {
+    this.redactor = new Redactor(
+      [...call.masked, ...fetched.values()].filter(Boolean),
+      call.config.redact,
+    )
   }
 
-  /** Reads the action's envFiles as they are now. */
-  async grantNow(action: Action): Promise<ActionGrant> {
-    const { root, config, grants } = this.call
+  /** Reads the action's envFiles as they are now. It runs no source, and has only what is fetched. */
+  async grantNow(action: Action, environment: string | undefined): Promise<ActionGrant> {
+    const { root, config, grants, shell, secretNames } = this.call
     const admitted = grants.get(scriptIdOf(action.id))!
-    if (!admitted.hasFiles) return admitted
-    const grant = await grantFor(root, config, action, this.call)
-    this.redactor.learn(grant.masked)
+    const layers = { shell, secretNames, environment }
+    const isAsAdmitted = !admitted.hasFiles && environment === this.call.environment
+    let grant = isAsAdmitted ? admitted : await grantFor(root, config, action, layers)
+    const fetched = grant.toFetch.flatMap((name) => {
+      const value = this.fetched.get(this.keyOf(name, environment))
+      return value === undefined ? [] : [[name, value] as const]
+    })
+    if (fetched.length > 0) {
+      grant = await grantFor(root, config, action, {
+        ...layers,
+        fetched: Object.fromEntries(fetched),
+      })
+    }
+    if (grant !== admitted) this.redactor.learn(grant.masked)
     return grant
+  }
+
+  /** As `grantNow`, once the sources of the action's secrets have run. */
+  async grantFetched(action: Action, fetching: Fetching): Promise<ActionGrant> {
+    const { environment } = fetching.identity
+    const grant = await this.grantNow(action, environment)
+    if (grant.toFetch.length === 0) return grant
+    for (const name of grant.toFetch) await this.fetchOnce(name, fetching)
+    return this.grantNow(action, environment)
   }
 
   /** Masks from now on all that `shown` masks of `data`, even where it turns up without its key. */
@@ -37,5 +71,31 @@ export class CallSecrets {
   /** Leaves out what the call has said already: its steps often share one file. */
   unsaid(texts: readonly string[]): string[] {
     return texts.filter((text) => !this.said.has(text) && this.said.add(text))
+  }
+
+  /** One at a time, since each may prompt. */
+  private fetchOnce(name: string, fetching: Fetching): Promise<void> {
+    const key = this.keyOf(name, fetching.identity.environment)
+    const fetch = async (): Promise<void> => {
+      if (this.fetched.has(key)) return
+      if (this.failures.has(key)) throw this.failures.get(key)
+      const { fetchSecret } = await import('./fetch-secret.js')
+      try {
+        this.fetched.set(key, await fetchSecret(this.call, this.redactor, name, fetching))
+      } catch (error) {
+        // Another run that needs it may not have been cancelled.
+        if (!fetching.signal?.aborted) this.failures.set(key, error)
+        throw error
+      }
+    }
+    const turn = this.lastFetch.then(fetch)
+    this.lastFetch = turn.catch(() => {})
+    return turn
+  }
+
+  /** A source gets the variables of its run's environment, and so may print another value in each. */
+  private keyOf(name: string, environment: string | undefined): string {
+    const { env, envFile, secretSources } = environmentNamed(this.call.config, environment)
+    return JSON.stringify([name, env, envFile, secretSources?.[name]])
   }
 }

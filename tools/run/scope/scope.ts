@@ -6,14 +6,14 @@ import type { Inherited, Run } from '../model/run.js'
 import type { RunOutput } from '../output/run-output.js'
 import type { AllFiles } from '../staged/all-files.js'
 import type { Staging } from '../staged/staging.js'
-import { CallSecrets } from './call-secrets.js'
+import { CallSecrets, type Fetched } from './call-secrets.js'
 import { CallServices } from './call-services.js'
 
 /** What the runs of one call share, and change as they go. */
 export interface Shared {
   /** By the wall clock, to compare with the times of files. */
   readonly startedAt: number
-  /** By action id: each of `needs` runs once, unless a step has run it. */
+  /** By `needKey`: each of `needs` runs once, unless a step has run it. */
   readonly needs: Map<string, Promise<Result>>
   readonly services: CallServices
   readonly secrets: CallSecrets
@@ -23,12 +23,21 @@ export interface Shared {
   readonly isFollowed?: boolean
 }
 
-export function newShared(call: ApprovedCall): Shared {
+/** An action that is needed in two environments runs in each. */
+export function needKey(id: string, environment: string | undefined): string {
+  return environment === undefined ? id : `${id} ${environment}`
+}
+
+export function idOfNeed(key: string): string {
+  return key.split(' ', 1)[0]!
+}
+
+export function newShared(call: ApprovedCall, fetched?: Fetched): Shared {
   return {
     startedAt: Date.now(),
     needs: new Map(),
     services: new CallServices(call.root),
-    secrets: new CallSecrets(call),
+    secrets: new CallSecrets(call, fetched),
   }
 }
 

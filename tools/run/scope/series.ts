@@ -3,7 +3,7 @@ import { staysUp } from '../../catalog/stays-up.js'
 import type { Result } from '../../define/result.js'
 import { checkInputs } from '../admission/inputs.js'
 import type { AdmittedCall, ApprovedCall } from '../model/call.js'
-import { newShared, type Shared } from './scope.js'
+import { needKey, newShared, type Shared } from './scope.js'
 
 /** What calls that run in order share: each of `needs` runs once, and services stay up for all. */
 export class Series {
@@ -13,7 +13,7 @@ export class Series {
   constructor(private readonly length: number) {}
 
   sharedFor(call: ApprovedCall): Shared {
-    const own = newShared(call)
+    const own = newShared(call, this.begun[0]?.secrets.fetched)
     const { startedAt, needs, services } = this.begun[0] ?? own
     const isFollowed = this.begun.length + 1 < this.length
     const shared = { ...own, startedAt, needs, services, isFollowed }
@@ -25,12 +25,13 @@ export class Series {
   async runOnce(call: AdmittedCall, run: () => Promise<Result>): Promise<Result> {
     const { id } = call.action
     if (this.length === 1 || staysUp(call.graph, id) || !(await hasDefaults(call))) return run()
+    const key = needKey(id, call.environment)
     // An id that is typed twice is meant twice, as in "ops build clean build".
-    const earlier = this.called.has(id) ? undefined : await this.begun[0]?.needs.get(id)
+    const earlier = this.called.has(id) ? undefined : await this.begun[0]?.needs.get(key)
     this.called.add(id)
     if (earlier?.ok) return this.redacted(earlier)
     const result = await run()
-    this.begun[0]?.needs.set(id, Promise.resolve(result))
+    this.begun[0]?.needs.set(key, Promise.resolve(result))
     return result
   }
 

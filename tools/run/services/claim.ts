@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { hashOf } from '../../base/hash.js'
+import { environmentNamed } from '../../catalog/environments.js'
 import { CALLERS } from '../../define/caller.js'
 import type { InputValues } from '../../define/inputs.js'
 import { birthOf } from '../../process/alive.js'
@@ -26,8 +27,8 @@ export async function claim(scope: Scope): Promise<ServiceRecord> {
   const { call, shared, run, output } = scope
   const { root } = call
   const { inputs, signal } = run
-  const { actionId: id, runId, caller, sessionId } = run.identity
-  const key = hashOf(JSON.stringify([id, inputs])).slice(0, 16)
+  const { actionId: id, runId, caller, sessionId, environment } = run.identity
+  const key = hashOf(JSON.stringify([id, inputs]) + (environment ?? '')).slice(0, 16)
   for (let round = 0; ; round++) {
     const release = await takeLock(root, `service_${key}`, { signal })
     try {
@@ -40,11 +41,14 @@ export async function claim(scope: Scope): Promise<ServiceRecord> {
           runId,
           caller,
           sessionId,
+          environment,
           key,
           status: 'starting',
           startedAt: new Date().toISOString(),
           partOf: isTopRun(run) ? null : call.action.id,
-          callers: call.action.callers ?? CALLERS,
+          callers: (call.action.callers ?? CALLERS).filter(
+            (each) => environmentNamed(call.config, environment).callers?.includes(each) ?? true,
+          ),
           logFile: logFileOf(runId),
           pid: process.pid,
           birth: birthOf(process.pid) ?? '',

@@ -10,8 +10,9 @@ import type { CallScope } from '../scope/scope.js'
 import { pack, type FromSupervisor, type ToSupervisor } from './handover.js'
 
 /** Runs an action in a supervisor that outlives this process. Resolves once it is ready. */
-export async function runDetached({ call, host }: CallScope, run: Run): Promise<Result> {
-  const handover = await pack(call, host, run)
+export async function runDetached(scope: CallScope, run: Run): Promise<Result> {
+  const { host } = scope
+  const handover = await pack(scope, run)
   if (run.signal?.aborted) throw cancelled()
   const supervisor = spawn(process.execPath, [distFile('supervisor.js')], {
     cwd: '/',

@@ -9,6 +9,7 @@ import type { ApprovedCall } from '../model/call.js'
 import type { RunEvent } from '../model/events.js'
 import type { Host } from '../model/host.js'
 import type { Run } from '../model/run.js'
+import type { Fetched } from '../scope/call-secrets.js'
 import { newShared, type CallScope } from '../scope/scope.js'
 
 const COMMAND_MARK = 'ops-confined-command'
@@ -21,6 +22,7 @@ export interface Handover {
   code: Map<string, { hash: string; snapshot: Snapshot | null }>
   /** The host's sandbox, around `COMMAND_MARK`. */
   confinement: string[] | undefined
+  fetched: Fetched
   run: Omit<Run, 'emit' | 'signal'>
 }
 
@@ -37,7 +39,7 @@ export type FromSupervisor =
   | { type: 'ready' | 'ended'; result: Result }
   | { type: 'refused'; error: ResultError }
 
-export async function pack(call: ApprovedCall, host: Host, run: Run): Promise<Handover> {
+export async function pack({ call, host, shared }: CallScope, run: Run): Promise<Handover> {
   const { graph, code: admittedCode, ...plainCall } = call
   const code: Handover['code'] = new Map()
   for (const { id, exec } of graph.actions) {
@@ -57,12 +59,13 @@ export async function pack(call: ApprovedCall, host: Host, run: Run): Promise<Ha
     actions: graph.actions,
     code,
     confinement,
+    fetched: shared.secrets.fetched,
     run: plainRun,
   }
 }
 
 export function unpack(
-  { call, actions, code, confinement }: Handover,
+  { call, actions, code, confinement, fetched }: Handover,
   approve: Approver,
 ): CallScope {
   const confine: Host['confine'] =
@@ -75,5 +78,5 @@ export function unpack(
       snapshotOf: (id) => Promise.resolve(code.get(id)!.snapshot),
     },
   }
-  return { call: approved, host: { approve, confine }, shared: newShared(approved) }
+  return { call: approved, host: { approve, confine }, shared: newShared(approved, fetched) }
 }

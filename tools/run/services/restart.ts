@@ -1,8 +1,10 @@
 // A call that restarts services where they are: it asks the process that holds them, and waits.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { uptimeMs } from '../../base/clock.js'
+import { environmentNamed } from '../../catalog/environments.js'
 import { cancelled, Failure } from '../../define/failure.js'
 import type { Result } from '../../define/result.js'
+import { describeCallers } from '../../policy/gate.js'
 import {
   askToRestart,
   listServices,
@@ -35,16 +37,23 @@ export function prepareRestart(
   service: ServiceRecord,
 ): PreparedRestart {
   const { root, graph } = called
-  const { id, start } = service
+  const { id, start, environment } = service
   const action = graph.find(id)
   if (!start || !action) throw cannotRestart(service)
+  const { callers, confirm } = environmentNamed(called.config, environment)
+  if (callers && !callers.includes(identity.caller)) {
+    throw new Failure(
+      'DENIED',
+      `${id} runs in the environment ${environment}, so it may be restarted only from: ${describeCallers(callers)}.`,
+    )
+  }
   const admitted = { ...called, action: graph.inherit(action), inputs: start.inputs }
   const parts = start.isWorkflow ? partsOf(root, service) : [service]
   const questions = questionsUpFront(admitted)
   return {
     admitted,
-    identity: { ...identity, actionId: id },
-    questions: questions.length > 0 ? questions : unseenQuestions(parts),
+    identity: { ...identity, actionId: id, environment },
+    questions: questions.length > 0 ? questions : unseenQuestions(parts, Boolean(confirm)),
     runner: (scope, run) => restart(scope, run, service, parts),
   }
 }
@@ -87,9 +96,9 @@ function partsOf(root: string, { id, pid, start }: ServiceRecord): ServiceRecord
 }
 
 /** A step's own question, or one that turns on a masked input, shows only in the earlier approval. */
-function unseenQuestions(parts: ServiceRecord[]): Question[] {
+function unseenQuestions(parts: ServiceRecord[], isGuarded: boolean): Question[] {
   return parts
-    .filter(({ start }) => start?.wasApproved)
+    .filter(({ start }) => isGuarded || start?.wasApproved)
     .map(({ id }) => ({ actionId: id, key: 'restart', text: `Restart ${id}?` }))
 }
 

@@ -2,7 +2,7 @@
 import { anySignal } from '../../base/signals.js'
 import type { Caller } from '../../define/caller.js'
 import type { Outcome } from '../model/outcome.js'
-import { withRun, type Body, type Scope } from '../scope/scope.js'
+import { idOfNeed, withRun, type Body, type Scope } from '../scope/scope.js'
 
 /** Runs the body of a service, and runs it again, as part of the same run, after each `restart()`. */
 export class Restartable {
@@ -27,6 +27,8 @@ export class Restartable {
 /** As in any start, a build that it needs runs first, and a service that is up is left alone. */
 function withNeedsForgotten(scope: Scope): Scope {
   const { call, shared } = scope
-  const needs = new Map([...shared.needs].filter(([id]) => call.graph.find(id)?.service))
+  const needs = new Map(
+    [...shared.needs].filter(([key]) => call.graph.find(idOfNeed(key))?.service),
+  )
   return { ...scope, shared: { ...shared, needs } }
 }

@@ -40,6 +40,8 @@ export interface AuditRecord {
   actor?: string
   /** Where the environment showed a coding agent: which one. */
   agentClient?: string
+  /** The environment that the run chose or inherited. */
+  environment?: string
   /** On the end of a service that was asked to stop. */
   stoppedBy?: Caller
   /** On a refused request to stop a service: the run of that service. */

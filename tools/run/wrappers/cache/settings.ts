@@ -11,12 +11,14 @@ export async function settingsOf({ call, secrets, run }: Subject): Promise<Hashe
     ['the inputs', run.inputs],
     ['the config', config],
   ]
+  const { environment } = run.identity
+  if (environment !== undefined) parts.push(['the environment', environment])
   const message = call.hook && messageFileOf(call.hook)
   // One of `needs`, such as an install, is there for any message.
   const isNeed = run.inherited.parent?.needs?.includes(run.action.id)
   if (message && !isNeed) parts.push(['the message', hashFile(message)])
   for (const action of graph.reach(run.action)) {
-    const { env, namesInFiles, secrets: granted } = await secrets.grantNow(action)
+    const { env, namesInFiles, secrets: granted } = await secrets.grantNow(action, environment)
     const inline = Object.values(action.steps ?? {}).map((step) => [step.cwd, step.env])
     const written = {
       ...run.inherited.env,

@@ -1,4 +1,5 @@
 import type { ApprovedCall } from '../../model/call.js'
+import type { Identity } from '../../model/identity.js'
 import type { Run } from '../../model/run.js'
 import type { CallSecrets } from '../../scope/call-secrets.js'
 
@@ -6,7 +7,9 @@ import type { CallSecrets } from '../../scope/call-secrets.js'
 export interface Subject {
   call: ApprovedCall
   secrets: CallSecrets
-  run: Pick<Run, 'action' | 'inputs' | 'inherited' | 'signal'>
+  run: Pick<Run, 'action' | 'inputs' | 'inherited' | 'signal'> & {
+    identity: Pick<Identity, 'environment'>
+  }
   /** When the call began, by the wall clock. */
   since: number
 }

@@ -103,7 +103,7 @@ export function changesIn(subject: Subject, { state, last }: Look): string[] {
  */
 function slotOf({ call, run }: Subject): { name: string; owner: string; last?: Entry } {
   const files = new CacheFiles(call.root)
-  const owner = hashOf(JSON.stringify(run.inputs))
+  const owner = hashOf(JSON.stringify(run.inputs) + (run.identity.environment ?? ''))
   const names = owner
     .match(/.../g)!
     .slice(0, SLOTS_TRIED)

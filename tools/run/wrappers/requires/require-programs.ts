@@ -47,7 +47,7 @@ export const withPrograms: Wrapper = async (scope, next) => {
   const { call, host, shared, run } = scope
   const limits = { confine: host.confine, signal: run.signal }
   const action = { ...run.action, env: { ...run.inherited.env, ...run.action.env } }
-  const grant = await shared.secrets.grantNow(run.action)
+  const grant = await shared.secrets.grantNow(run.action, run.identity.environment)
   refuseFaults(await lookUp(machineOf(call, limits), action, grant), limits)
   return next(scope)
 }
