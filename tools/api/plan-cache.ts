@@ -79,7 +79,11 @@ export async function planCache(admitted: AdmittedCall): Promise<Map<string, Pla
       }
     }
   }
-  const top = { action: graph.get(call.action.id), inputs: call.inputs }
+  const top = {
+    action: graph.get(call.action.id),
+    inputs: call.inputs,
+    identity: { environment: call.environment },
+  }
   await visit({ ...top, inherited: { ignoresData: true } })
   return planned
 }

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { isRecord } from '../base/json.js'
 import type { Action } from '../catalog/action.js'
+import { environmentIn } from '../catalog/environments.js'
 import {
   dispatchArgs,
   hasRoomForMarker,
@@ -15,6 +16,7 @@ import type { InputValues } from '../define/inputs.js'
 import type { Dispatch } from '../github/dispatch.js'
 import { describeCallers, refusalOf } from '../policy/gate.js'
 import { git } from '../process/git.js'
+import { requireEnvironments } from '../run/admission/environment.js'
 import { checkInputs } from '../run/admission/inputs.js'
 import { questionsUpFront } from '../run/admission/questions.js'
 import type { GivenInputs } from '../run/model/call.js'
@@ -44,6 +46,7 @@ export async function planDispatch(
   given: GivenInputs,
 ): Promise<{ wanted: Dispatch; inputs: InputValues }> {
   const values = await checkRemoteInputs(root, action, given)
+  requireEnvironments({ caller: 'ci' }, graph, action, values)
   const marker = hasRoomForMarker(action) ? randomUUID() : undefined
   const inputs = asFields(action, values, given)
   if (marker) inputs[MARKER_INPUT] = marker
@@ -55,7 +58,7 @@ export async function planDispatch(
   }
   const ref = await currentBranch(root)
   if (questionsUpFront({ root, graph, action, inputs: values }).length > 0) {
-    requireEnvironment(action)
+    requireEnvironment(action, environmentIn(action, values))
   }
   return { wanted: { workflow: workflowFileName(action.id), ref, inputs, marker }, inputs: values }
 }

@@ -9,8 +9,8 @@ import { APPROVAL_TOKEN_VARIABLE } from '../generate/github/job.js'
  * record of a review of this very run does.
  */
 export function reviewerApprover(root: string, action: Action, token?: string): Approver {
-  return async () => {
-    const environment = requireEnvironment(action)
+  return async (request) => {
+    const environment = requireEnvironment(action, request.environment)
     const { connectToGitHub } = await import('../github/client.js')
     const { findReviewer } = await import('../github/approvals.js')
     let reviewer: string | undefined
@@ -34,7 +34,12 @@ export function reviewerApprover(root: string, action: Action, token?: string): 
   }
 }
 
-export function requireEnvironment(action: Action): string {
+/** The job's environment. `chosen` is that of the run which asks. */
+export function requireEnvironment(action: Action, chosen: string | undefined): string {
+  if (action.environments) {
+    if (chosen !== undefined) return chosen
+    throw unapproved(action, 'on GitHub only a reviewer of an environment can give it. Choose one.')
+  }
   if (action.github?.environment) return action.github.environment
   throw unapproved(
     action,

@@ -1,6 +1,7 @@
 import type { Json } from '../base/json.js'
 import type { PullRequestFilter, PushFilter } from '../define/github-workflow.js'
 import type { Action, Arg } from './action.js'
+import { argsFor, environmentInput } from './environments.js'
 
 export const MOST_DISPATCH_INPUTS = 25
 
@@ -36,6 +37,21 @@ export function workflowFileName(id: string): string {
 export function dispatchArgs(action: Action): Arg[] {
   const axes = matrixAxes(action)
   return action.args.filter(({ name }) => !axes.has(name))
+}
+
+/** As the form on GitHub offers them. */
+export function dispatchFields(action: Action): Arg[] {
+  return dispatchArgs({ ...action, args: argsFor(action, 'ci') })
+}
+
+/** The `environment` of its job: the one that its input chooses, or else `github.environment`. */
+export function jobEnvironmentOf(action: Action): string | undefined {
+  const input = environmentInput(action)
+  if (!input) return action.github?.environment
+  if (matrixAxes(action).has(input.name)) return `\${{ matrix.${input.name} }}`
+  const fallback = input.default === null ? undefined : String(input.default)
+  if (!action.on?.dispatch) return fallback
+  return `\${{ inputs.${input.name}${fallback === undefined ? '' : ` || '${fallback}'`} }}`
 }
 
 /** `include` and `exclude` are GitHub's own words, even where an input has that name. */

@@ -4,7 +4,19 @@ import type { FieldChange } from './report.js'
 import { type Rule } from './rules/rule.js'
 
 /** Objects that are compared key by key even where one side lacks them, so that their rules apply. */
-const GROUPS = ['on', 'github', 'env', 'redact', 'agent', 'toolsets', 'toolsets.*']
+const GROUPS = [
+  'on',
+  'github',
+  'env',
+  'redact',
+  'agent',
+  'toolsets',
+  'toolsets.*',
+  'secretSources',
+  'environments',
+  'environments.*.env',
+  'environments.*.secretSources',
+]
 /** Objects that are compared whole, since their keys mean something only together. */
 const WHOLES = ['confirm', 'on.*', 'github.permissions', 'github.environment', 'github.setup']
 

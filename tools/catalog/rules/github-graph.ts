@@ -30,8 +30,9 @@ function secretProblems(action: Action, reached: Action[]): Problem[] {
   )
 }
 
-function approvalProblems({ source: file, github }: Action, reached: Action[]): Problem[] {
-  if (!reached.some(mayAsk)) return []
+function approvalProblems(action: Action, reached: Action[]): Problem[] {
+  const { source: file, github, environments } = action
+  if (environments || !reached.some(mayAsk)) return []
   if (!github?.environment) {
     const message =
       'on GitHub, a run that needs approval will be refused. Set github.environment to an environment with required reviewers.'

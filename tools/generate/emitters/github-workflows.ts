@@ -3,6 +3,7 @@ import type { Action } from '../../catalog/action.js'
 import {
   githubTriggersOf,
   hasRoomForMarker,
+  jobEnvironmentOf,
   MARKER_INPUT,
   workflowFileName,
 } from '../../catalog/github-triggers.js'
@@ -55,13 +56,13 @@ function workflowOf(facts: JobFacts): object {
   }
 }
 
-function toYaml(workflow: object, { github }: Action): string {
+function toYaml(workflow: object, action: Action): string {
   // Older readers of YAML take a bare `no` or `1:30` for something other than text.
   const document = new Document(workflow, { compat: 'yaml-1.1', aliasDuplicateObjects: false })
   visit(document, {
     Scalar(_, node) {
       const text = String(node.value)
-      const isRepositorySecret = !github?.environment && STORED_SECRET.test(text)
+      const isRepositorySecret = !jobEnvironmentOf(action) && STORED_SECRET.test(text)
       const comment = isRepositorySecret ? REPOSITORY_SECRET_NOTE : PINNED_VERSIONS.get(text)
       if (comment) node.comment = ` ${comment}`
     },

@@ -1,6 +1,6 @@
 import { visible } from '../../base/visible.js'
 import type { Action, Arg } from '../../catalog/action.js'
-import { dispatchArgs, hasRoomForMarker, MARKER_INPUT } from '../../catalog/github-triggers.js'
+import { dispatchFields, hasRoomForMarker, MARKER_INPUT } from '../../catalog/github-triggers.js'
 import { traitsOf } from '../../catalog/input-types.js'
 
 /** The workflow's `on`. */
@@ -27,7 +27,7 @@ function dispatchInputs(action: Action): object {
     type: 'string',
   }
   return {
-    ...Object.fromEntries(dispatchArgs(action).map((arg) => [arg.name, dispatchInput(arg)])),
+    ...Object.fromEntries(dispatchFields(action).map((arg) => [arg.name, dispatchInput(arg)])),
     [MARKER_INPUT]: hasRoomForMarker(action) ? marker : undefined,
   }
 }

@@ -1,4 +1,5 @@
 import type { Action } from '../../catalog/action.js'
+import { jobEnvironmentOf } from '../../catalog/github-triggers.js'
 import { mayAsk } from '../../catalog/graph.js'
 import { LAUNCHER } from '../../catalog/paths.js'
 import type { Config } from '../../define/config.js'
@@ -28,7 +29,8 @@ export interface JobFacts {
 
 export function jobOf(facts: JobFacts): object {
   const { action, reached, packages } = facts
-  const { runsOn = 'ubuntu-latest', environment, matrix, setup = [] } = action.github ?? {}
+  const { runsOn = 'ubuntu-latest', matrix, setup = [] } = action.github ?? {}
+  const environment = jobEnvironmentOf(action)
   const checksApproval = environment !== undefined && reached.some(mayAsk)
   const permissions: Permissions = { contents: 'read', ...action.github?.permissions }
   if (checksApproval && permissions.actions !== 'write') permissions.actions = 'read'

@@ -4,17 +4,18 @@ import type { Action, Arg } from '../../catalog/action.js'
 import { EFFECTS } from '../../catalog/graph.js'
 import { traitsOf } from '../../catalog/input-types.js'
 import type { Step } from '../../catalog/step.js'
-import { CALLERS } from '../../define/caller.js'
 import { requiresMore } from './requires.js'
 import {
   breaking,
   byField,
   changed,
+  dropsAgent,
   eachEntry,
   gained,
   gainedName,
   lost,
   lowered,
+  moreCallers,
   raised,
   replacedOrUnset,
   set,
@@ -38,9 +39,6 @@ const asksLess: Test = (before, after) => {
 
 const dropsApproval: Test = (before, after) =>
   asksLess(recordOf(before).confirm, recordOf(after).confirm)
-const moreCallers: Test = (before, after) => gained(before ?? CALLERS, after ?? CALLERS)
-const dropsAgent: Test = (before, after) =>
-  listOf(before ?? CALLERS).includes('agent') && !listOf(after ?? CALLERS).includes('agent')
 const strengthOf = (effect: unknown): number => EFFECTS.findIndex((each) => each === effect)
 const weakerEffect: Test = (before, after) => strengthOf(after) < strengthOf(before)
 
@@ -166,9 +164,11 @@ const RULES = byField<Reviewed>({
     breaking(dropsAgent, 'agents may no longer run it', 'only agent tools'),
   ],
   confirm: [widened(asksLess, 'asks for approval less often')],
-  environments: {
-    unmarked: "The config's rules judge each, and those of its input which it takes.",
-  },
+  // The config's rules judge what changes within an environment.
+  environments: [
+    widened(set, 'it may run in an environment, with its secrets', 'also new actions'),
+    widened(unset, "no environment's confirm and callers hold for it any more"),
+  ],
   confirmVia: [widened(lost, 'an approval on its way is gone')],
   secrets: [widened(gainedName, 'a new secret', 'also new actions')],
   secretsVia: [widened(gainedName, 'its GitHub job gets a new secret', 'also new actions')],

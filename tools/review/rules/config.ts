@@ -1,13 +1,15 @@
-import type { Config, Toolset } from '../../define/config.js'
+import type { Config, EnvironmentConfig, Toolset } from '../../define/config.js'
 import { NOTIFY_RULES } from './notify.js'
 import {
   breaking,
   byField,
   changed,
+  dropsAgent,
   eachEntry,
   gained,
   gainedName,
   lost,
+  moreCallers,
   raised,
   set,
   setOrReplaced,
@@ -19,9 +21,31 @@ import {
 
 const masksLess: Test = (before, after) => Boolean(before) && lost(before, after)
 
+const OTHER_SOURCE = "another command runs with all of the caller's credentials"
+
+const ENVIRONMENT_RULES = byField<EnvironmentConfig>({
+  env: eachEntry(widened(changed, 'its runs and secret sources get another value')),
+  envFile: [widened(gained, 'its runs and secret sources read another dotenv file')],
+  secretSources: eachEntry(
+    widened(setOrReplaced, OTHER_SOURCE),
+    widened(unset, "its runs get the caller's own value"),
+  ),
+  confirm: [widened(unset, 'its runs no longer need approval')],
+  callers: [
+    widened(moreCallers, 'more callers may choose it'),
+    breaking(dropsAgent, 'agents may no longer choose it'),
+  ],
+})
+
 export const CONFIG_RULES: readonly Rule[] = byField<Config>({
   passEnv: [widened(gainedName, 'every action gets another secret')],
   envFile: [widened(gained, 'every action reads another dotenv file')],
+  secretSources: eachEntry(widened(setOrReplaced, OTHER_SOURCE)),
+  environments: eachEntry(
+    widened(set, 'a new environment'),
+    breaking(unset, 'a removed environment'),
+    ...ENVIRONMENT_RULES,
+  ),
   stdin: [widened(set, "every action reads a person's stdin")],
   path: [widened(gained, 'programs come from another folder')],
   extends: [widened(gained, 'actions come from another source')],

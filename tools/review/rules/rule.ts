@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { listOf } from '../../base/json.js'
+import { CALLERS } from '../../define/caller.js'
 import { isNamed } from '../../policy/secrets.js'
 
 /** Called only for values that differ. They are untyped, since another version may have written the base. */
@@ -65,3 +66,8 @@ export const raised: Test = (before, after) =>
   Number(after ?? Infinity) > Number(before ?? Infinity)
 export const lowered: Test = (before, after) =>
   Number(after ?? -Infinity) < Number(before ?? -Infinity)
+
+/** For `callers`. A list that is not set allows all. */
+export const moreCallers: Test = (before, after) => gained(before ?? CALLERS, after ?? CALLERS)
+export const dropsAgent: Test = (before, after) =>
+  listOf(before ?? CALLERS).includes('agent') && !listOf(after ?? CALLERS).includes('agent')
