@@ -9,7 +9,12 @@ import { action, config, createProject, workflow, type Files } from '../support/
 const VALUE = 'kilo-12345678'
 
 function read(files: Files, env = {}, names = Object.keys(files)) {
-  return withEnvFiles(createProject(files).root, names, env, looksSecret)
+  return withEnvFiles(
+    createProject(files).root,
+    names.map((path) => ({ path })),
+    env,
+    looksSecret,
+  )
 }
 
 test('every value is the one that dotenv reads', () => {

@@ -24,6 +24,7 @@ const withSource = (command: string, more = '') => ({
 test('runs once in a call, only for an action that declares the name, and its value is masked and never stored', async () => {
   const project = createProject({
     ...withSource(SOURCE),
+    '.ops/again.ts': action(USES),
     '.ops/other.ts': action(`command: 'echo "other$DB_PASSWORD" >> ran'`),
     '.ops/all.ts': workflow(
       `steps: { first: { uses: 'other' }, a: { uses: 'use', needs: ['first'] }, b: { uses: 'use', needs: ['first'] } }`,
@@ -32,7 +33,7 @@ test('runs once in a call, only for an action that declares the name, and its va
   await project.ops(['other'])
   await project.ops(['all', '--plan'])
   await project.ops(['doctor'])
-  const { stdout, stderr, code } = await project.ops(['all', 'use'])
+  const { stdout, stderr, code } = await project.ops(['all', 'again'])
   expect(code).toBe(0)
   expect(project.read('ran')).toBe('other\nfetch\nother\nuse\nuse\nuse\n')
   expect(got(project)).toBe(SECRET)

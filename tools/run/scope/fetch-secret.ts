@@ -33,7 +33,7 @@ export async function fetchSecret(
   const { environment } = identity
   const failure = (reason: string, stderr = ''): Failure => {
     const where = environment === undefined ? '' : ` in ${environment}`
-    const message = `The source of ${name}${where} ${reason}`
+    const message = redactor.text(`The source of ${name}${where} ${reason}`)
     const error = { code: 'MISSING_SECRET', message, retryable: false } as const
     const told = withLastLines({ error, stderr }, (text) => redactor.text(text))
     return new Failure('MISSING_SECRET', told.error!.message)

@@ -62,6 +62,7 @@ function toRecord(root: string, fields: AuditFields): AuditRecord {
     pid: process.pid,
     actor: fields.caller === 'ci' ? actorOnGitHub() : undefined,
     agentClient: fields.agentClient,
+    environment: fields.environment,
     stoppedBy: fields.stoppedBy,
     stopOf: fields.stopOf,
     restartOf: fields.restartOf,

@@ -81,6 +81,7 @@ function toRun(
     pid: last.pid,
     actor: last.actor,
     agentClient: first.agentClient,
+    environment: last.environment,
     stoppedBy: last.stoppedBy,
     stopOf: last.stopOf,
     restartOf: last.restartOf,

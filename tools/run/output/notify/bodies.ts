@@ -59,7 +59,7 @@ function detailLines({ record, commit }: NonNullable<Post['details']>): string[]
   const lines = {
     User: actor ? `${actor} (on GitHub)` : user,
     Agent: agentClient,
-    Environment: (record as { environment?: string }).environment,
+    Environment: record.environment,
     Commit: commit,
     'Approved by': approvedBy ?? 'no one',
     Inputs: inputs === null ? undefined : JSON.stringify(inputs),

@@ -34,12 +34,12 @@ export interface Notice {
 }
 
 export function audienceOf(
-  call: Pick<ApprovedCall, 'root' | 'config' | 'action' | 'grants' | 'environment'>,
+  call: Pick<ApprovedCall, 'root' | 'config' | 'action' | 'grants' | 'shell'>,
   emit: EventListener | undefined,
 ): Audience {
-  const { root, config, action, grants, environment } = call
+  const { root, config, action, grants, shell } = call
   const urls = grants.get(action.id)?.webhooks ?? {}
-  return { root, targets: config.notify ?? [], urls, environment, emit }
+  return { root, targets: config.notify ?? [], urls, environment: shell, emit }
 }
 
 export async function notify(audience: Audience, notice: Notice): Promise<void> {
