@@ -41,8 +41,9 @@ export function planImport(
     for (const entry of entries) {
       const { name, implied } = entry
       const outcome = outcomes.get(entry) ?? { skipped: 'Its dependencies lead in a circle.' }
-      if (!implied)
+      if (!implied) {
         for (const part of entry.parts ?? [{ name }]) list(report, source, part, outcome)
+      }
       if ('skipped' in outcome) continue
       const { id } = outcome.linked
       const notes = implied ? ['It is added because a task depends on it.'] : outcome.notes

@@ -19,8 +19,9 @@ const OTHER_GIT_HOOKS =
   /^(reference-transaction|post-index-change|fsmonitor-watchman|push-to-checkout|(pre|post|proc)-receive|(post-)?update|p4-.*)$/
 
 export function lefthookEntries({ path, document }: Source, root: string): Entry[] {
-  if (document !== null && !isRecord(document))
+  if (document !== null && !isRecord(document)) {
     throw unreadable(path, 'is no map of hooks. Correct that.')
+  }
   const config = withExtended(root, recordOf(document), new Set([join(root, path)]))
   const remotes = listOf(config.remotes).map((remote) => ({
     name: textOf(recordOf(remote).git_url) ?? 'remotes',
@@ -37,8 +38,9 @@ export function lefthookEntries({ path, document }: Source, root: string): Entry
 }
 
 function hookEntries(name: string, fields: Fields, config: Fields): Entry[] {
-  if (OTHER_GIT_HOOKS.test(name))
+  if (OTHER_GIT_HOOKS.test(name)) {
     return [{ name, skipped: 'ops has no such hook. Leave it to lefthook.' }]
+  }
   const entry = new HookEntry()
   let needs: string[] = []
   for (const each of listOf(fields.setup)) {
@@ -49,8 +51,9 @@ function hookEntries(name: string, fields: Fields, config: Fields): Entry[] {
   addJobs({ name, entry, config }, [fields], fields, { needs, always: false })
 
   const gitHook = GIT_HOOKS.find((each) => each === name)
-  if (gitHook)
+  if (gitHook) {
     entry.notes.add('To hand the hook over, run: lefthook uninstall && ops hooks install')
+  }
   return entry.toEntries(name, `lefthook ${name}`, {
     name: `lefthook: ${name}`,
     description: `Run the jobs of ${name}. Returns the result of each.`,
@@ -77,7 +80,7 @@ function merged(base: unknown, over: unknown, key = ''): unknown {
   if (key === 'jobs' && Array.isArray(base) && Array.isArray(over)) {
     const twinIn = (jobs: unknown[], job: unknown): unknown =>
       jobs.find((each) => recordOf(each).name && recordOf(each).name === recordOf(job).name)
-    const added = over.filter((job) => !twinIn(base, job))
+    const added = listOf(over).filter((job) => !twinIn(base, job))
     return [...base.map((job) => merged(job, twinIn(over, job))), ...added]
   }
   if (!isRecord(base) || !isRecord(over)) return over ?? base

@@ -49,8 +49,9 @@ export function lintStagedEntries(source: Source, root: string): Entry[] | undef
         const step = { command, cwd: folder, globs, fix: true, needs }
         needs = [hook.addStep(labelOfCommand(command), step)]
       }
-      if (needs.length === 0)
+      if (needs.length === 0) {
         throw new Skip('It has no command but "git add", which ops does itself.')
+      }
     })
   }
   hook.notes.add('Take lint-staged out of your pre-commit hook, then run: ops hooks install')
@@ -76,8 +77,9 @@ function globsOf(pattern: string, folder: string): string[] {
   const below = (each: string): string => posix.join(literalGlob(folder), each)
   // Without a slash it is matched against the file's name, at any depth.
   const whole = below(glob.includes('/') ? glob : `**/${glob}`)
-  if (whole.startsWith('../'))
+  if (whole.startsWith('../')) {
     throw new Skip('Its glob leaves the repository. Write the step by hand.')
+  }
   // In `staged`, a first ! excludes, also where it opens a group.
   return isNegated ? [below('**'), `!${whole}`] : [whole.replace(/^!\([^/]*\)/, '@($&)')]
 }
