@@ -10,7 +10,7 @@ const ORDERS = {
     ...['run', 'review', 'adopt', 'api', 'surfaces'],
   ],
   'tools/run': [
-    ...['model', 'output', 'admission', 'agent', 'staged', 'scope', 'body', 'workflow'],
+    ...['model', 'output', 'admission', 'agent', 'requests', 'staged', 'scope', 'body', 'workflow'],
     ...['services', 'wrappers'],
   ],
 }

@@ -14,4 +14,6 @@ export {
   recordsOfRuns,
 } from '../state/audit/runs.js'
 export type { RecordedRun, RunFilter, RunPage, RunStatus } from '../state/audit/runs.js'
+export { shownFileOf } from '../state/run-data.js'
+export { trailOf } from './requests/trail.js'
 export { RUN_ID_PATTERN } from '../state/run-id.js'

@@ -41,6 +41,7 @@ export function matrixVariable(key: string): string {
 /** The first word of each command of ops. `ops <word>` never runs an action. */
 // prettier-ignore
 export const COMMAND_WORDS: readonly string[] = [
-  'audit', 'call', 'ci', 'completion', 'diff', 'doctor', 'gen', 'harness', 'help', 'hooks', 'import',
-  'init', 'list', 'logs', 'mcp', 'new', 'panel', 'run', 'service', 'show', 'tools', 'vscode', 'watch',
+  'approvals', 'approve', 'audit', 'call', 'ci', 'completion', 'deny', 'diff', 'doctor', 'gen',
+  'harness', 'help', 'hooks', 'import', 'init', 'list', 'logs', 'mcp', 'new', 'panel', 'run',
+  'service', 'show', 'tools', 'vscode', 'watch',
 ]

@@ -18,7 +18,7 @@ export interface Toolset {
   actions: readonly string[]
 }
 
-type NotifyOn = 'success' | 'failure' | 'always' | 'refused'
+type NotifyOn = 'success' | 'failure' | 'always' | 'refused' | 'request'
 
 export interface Notification {
   /** The variable that holds the webhook's URL. */

@@ -12,4 +12,10 @@ export const LIMITS = {
   /** Runs of one step. */
   matrixRuns: 1000,
   nestedCalls: 16,
+  /** Agents' requests that wait in one checkout, and how long each lasts. */
+  requests: 20,
+  requestMs: 3_600_000,
+  /** The changes of code that a person is shown for one request. */
+  requestDiffBytes: MEGABYTE,
+  reasonLength: 2000,
 } as const

@@ -25,6 +25,8 @@ export interface ResultError {
   /** What happened, and what to do next. */
   message: string
   retryable: boolean
+  /** The request that an agent's refused call has become, for a person to approve. */
+  requestId?: string
 }
 
 /** How a call ended, for every caller. */

@@ -14,12 +14,13 @@ const STDOUT_AS = {
 }
 
 /** The schema of every Result of an action, failed runs included. */
-export function resultSchema(action?: DataFields): HarnessSchema {
-  const error = closedObject<ResultError>({
+export function resultSchema(action?: DataFields, moreOfError = {}): HarnessSchema {
+  const error = closedObject<Omit<ResultError, 'requestId'>>({
     code: { type: 'string', description: 'Such as FAILED, INVALID_INPUT or TIMEOUT.' },
     message: { type: 'string', description: 'What happened, and what to do next.' },
     retryable: { type: 'boolean', description: 'Whether the same call may succeed later.' },
   })
+  error.properties = { ...error.properties, ...moreOfError }
   const result = closedObject<Result>({
     ok: { type: 'boolean', description: 'Whether the run succeeded.' },
     actionId: { type: 'string' },
@@ -34,6 +35,12 @@ export function resultSchema(action?: DataFields): HarnessSchema {
     dataFile: orNull({ type: 'string' }, 'Where data went, if it was too large to return.'),
   })
   return { title: RESULT_TITLE, ...result }
+}
+
+/** A server's clients check each Result against this, also one that names a request. */
+export function servedResultSchema(action: DataFields): HarnessSchema {
+  const description = 'The request that waits for a person, if the call has become one.'
+  return resultSchema(action, { requestId: { type: 'string', description } })
 }
 
 // Harness checks failed Results too, and their data can be anything. The subset cannot say "this

@@ -5,7 +5,7 @@ import type { Action } from '../catalog/action.js'
 import { traitsOf } from '../catalog/input-types.js'
 import type { InputScalar, InputValues } from '../define/inputs.js'
 
-const LONGEST_VALUE = 4000
+export const LONGEST_VALUE = 4000
 
 /** The action's own question for these inputs, or undefined if they need no approval. */
 export function questionFor(

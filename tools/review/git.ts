@@ -15,6 +15,10 @@ export function git(cwd: string, args: string[], input?: string): Buffer {
 
 /** The text of each blob, named by its hash or as `commit:path`, read by one process. */
 export function readBlobs(cwd: string, names: readonly string[]): (string | undefined)[] {
+  return readBlobBytes(cwd, names).map((bytes) => bytes && new TextDecoder().decode(bytes))
+}
+
+export function readBlobBytes(cwd: string, names: readonly string[]): (Buffer | undefined)[] {
   if (names.length === 0) return []
   const output = git(cwd, ['cat-file', '--batch', '--follow-symlinks'], `${names.join('\n')}\n`)
   let position = 0
@@ -24,7 +28,7 @@ export function readBlobs(cwd: string, names: readonly string[]): (string | unde
     const size = / (\d+)$/.exec(header)?.[1]
     position = size === undefined ? start : start + Number(size) + 1
     if (!/^\w+ blob \d+$/.test(header)) return undefined
-    return new TextDecoder().decode(output.subarray(start, position - 1))
+    return output.subarray(start, position - 1)
   })
 }
 

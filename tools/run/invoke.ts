@@ -7,6 +7,7 @@ import type { Call } from './model/call.js'
 import type { Host } from './model/host.js'
 import type { Run } from './model/run.js'
 import { prepare, refused, shownToCaller, type Prepared } from './prepare.js'
+import { afterRun } from './requests/requests.js'
 import { fetchUpFront } from './scope/fetch-up-front.js'
 import { Series } from './scope/series.js'
 
@@ -23,8 +24,9 @@ export async function invokeInOrder(
   host: Host,
 ): Promise<Result[]> {
   const all: Prepared[] = []
+  const isInSeries = calls.length > 1
   for (const call of calls) {
-    const { prepared, refusal } = await prepare(store, call, host, all)
+    const { prepared, refusal } = await prepare(store, { ...call, isInSeries }, host, all)
     if (refusal) return [refusal]
     all.push(prepared)
   }
@@ -37,7 +39,10 @@ export async function invokeInOrder(
     for (const each of all) {
       const result = await series
         .runOnce(each.admitted, () => start(each, by, series))
-        .catch((error: unknown) => refused(each, error))
+        .then(
+          (ran) => afterRun(each, ran),
+          (error: unknown) => refused(each, error),
+        )
       results.push(shownToCaller(each, result))
       if (result.error || each === all.at(-1)) break
       await each.call.onDone?.(result)
@@ -61,7 +66,7 @@ async function start(prepared: Prepared, by: string | undefined, series: Series)
     identity,
     action: admitted.graph.get(identity.actionId),
     inputs: admitted.inputs,
-    approvedBy: approvals.size > 0 ? by! : (admitted.changeApprovedBy ?? null),
+    approvedBy: approvals.size > 0 ? by! : (call.approved?.by ?? admitted.changeApprovedBy ?? null),
     inherited: { locks: parentRunOf(process.env)?.locks, ignoresData: host.showsOutput },
     keptSteps: admitted.keptSteps,
     signal: call.signal,

@@ -13,6 +13,7 @@ import type { Call } from './model/call.js'
 import type { Host } from './model/host.js'
 import { identify } from './model/identity.js'
 import { audienceOf, refuseAndNotify } from './output/notify/notify.js'
+import { asRequest, checkForRequest, unloadedAsRequest } from './requests/requests.js'
 import { runAction } from './run-action.js'
 import { outlivesCall } from './services/outlives-call.js'
 
@@ -39,7 +40,9 @@ export async function prepare(
   const { admitted, refusal } = await admit(store, call, host, asTyped)
   if (refusal) {
     const { earlyAudience } = await import('./output/notify/early-audience.js')
-    const result = await refuseAndNotify(await earlyAudience(store, call, host), asTyped, refusal)
+    const result =
+      (await unloadedAsRequest(store.root, { call, host, identity: asTyped }, refusal.error)) ??
+      (await refuseAndNotify(await earlyAudience(store, call, host), asTyped, refusal))
     if (call.caller !== 'agent') return { refusal: result }
     return { refusal: fitForAgent(store.root, plainForAgent(result, refusal.redactor, undefined)) }
   }
@@ -53,6 +56,8 @@ export async function prepare(
       const guard = await guardLoops(admitted, call, host, identity)
       return { prepared: { ...known, guard, ...prepareRestart(admitted, identity, call.restart) } }
     }
+    const requested = await checkForRequest(known)
+    if (requested.answer) return { refusal: shownToCaller(known, requested.answer) }
     await requireSecretsUpFront(admitted, earlier.length === 0)
     const actions = graph.reach(action)
     if (actions.some(({ sandbox }) => sandbox)) requireSandbox()
@@ -73,18 +78,22 @@ export async function prepare(
       ...(host.server ? unprovenClick(graph, action, identity.caller) : []),
       ...questionsUpFront(admitted),
     ]
-    return { prepared: { ...known, runner, guard, questions } }
+    return { prepared: { ...known, host: requested.host, runner, guard, questions } }
   } catch (error) {
     return { refusal: shownToCaller(known, await refused(known, error)) }
   }
 }
 
-type Known = Pick<Prepared, 'admitted' | 'call' | 'identity'>
+type Known = Pick<Prepared, 'admitted' | 'call' | 'host' | 'identity'>
 
-/** Records that an admitted call did not start. */
-export function refused({ admitted, call, identity }: Known, error: unknown): Promise<Result> {
+/** Records that an admitted call did not start. An agent's may become a request. */
+export async function refused(known: Known, error: unknown): Promise<Result> {
+  const { admitted, call, identity } = known
   const { redactor, inputs } = admitted
-  return refuseAndNotify(audienceOf(admitted, call.onEvent), identity, { error, redactor, inputs })
+  return (
+    (await asRequest(known, error)) ??
+    refuseAndNotify(audienceOf(admitted, call.onEvent), identity, { error, redactor, inputs })
+  )
 }
 
 export function shownToCaller({ admitted, call }: Known, result: Result): Result {

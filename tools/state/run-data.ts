@@ -17,3 +17,13 @@ export function saveData(root: string, { runId, data }: Result): string | null {
     return null // `truncated` still says that something is missing.
   }
 }
+
+export function shownFileOf(requestId: string): string {
+  return `${STATE_FOLDER}/data/${requestId}.shown.txt`
+}
+
+/** Keeps what a person saw of a request before they approved it. */
+export function saveShown(root: string, requestId: string, text: string): void {
+  stateFolder(root, 'data')
+  writeStateFile(join(root, shownFileOf(requestId)), text)
+}

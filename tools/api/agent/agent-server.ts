@@ -9,6 +9,7 @@ import type { ScriptStore } from '../../catalog/script-store.js'
 import { staysUp } from '../../catalog/stays-up.js'
 import { findToolset, toolsetActions } from '../../catalog/toolsets.js'
 import type { Result } from '../../define/result.js'
+import { servedResultSchema } from '../../generate/result-schema.js'
 import { type DescribedTool } from '../../generate/tool-formats.js'
 import { toolSpec } from '../../generate/tool-spec.js'
 import { Conversation } from '../../policy/conversation.js'
@@ -78,7 +79,7 @@ export class AgentServer {
     const hasService = allowed.some(({ id }) => staysUp(graph, id))
     const actions = [...allowed, RUN_LOGS, ...(hasService ? [RUN_SERVICES] : [])]
     return actions.map((action) => ({
-      spec: toolSpec(action),
+      spec: { ...toolSpec(action), output: servedResultSchema(action) },
       title: action.name,
       effect: action.effect,
     }))

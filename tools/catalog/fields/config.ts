@@ -14,7 +14,7 @@ import {
 import { ENVIRONMENT_FIELDS, SECRET_SOURCES } from './environment.js'
 import { schemaOf, type DescribedField } from './field.js'
 
-const OUTCOME = oneOf('success', 'failure', 'always', 'refused')
+const OUTCOME = oneOf('success', 'failure', 'always', 'refused', 'request')
 const IDS = listOf(TEXT, 'a list of ids', 1)
 
 const NOTIFICATION = fields<Notification>(

@@ -124,7 +124,7 @@ export function requireShallow({ depth, actionId }: Identity): void {
   )
 }
 
-async function requireGate(
+export async function requireGate(
   root: string,
   actions: Action[],
   call: Call,

@@ -44,6 +44,8 @@ export interface ToApprove {
 export async function approveUpFront(
   all: readonly ToApprove[],
 ): Promise<{ by?: string; denial?: { of: ToApprove; error: unknown } }> {
+  const approved = all[0]?.call.approved
+  if (approved) return { by: approved.by }
   const asked = new Set<string>()
   const subjects = all.flatMap(({ admitted, questions }) => {
     // The question of an action that several of them reach is shown once.
@@ -136,13 +138,13 @@ function noOneToAsk(calls: readonly AdmittedCall[], { id }: Action): Failure {
   )
 }
 
-function maskedInputs({ inputs, redactor }: AdmittedCall): string[] {
+function maskedInputs({ inputs, redactor }: Omit<Asked, 'questions'>): string[] {
   const shown = redactor.json(inputs) as InputValues
   return Object.keys(inputs).filter((name) => !isDeepStrictEqual(shown[name], inputs[name]))
 }
 
 /** Pasted into a shell, a mask would become the input. A placeholder is an error there. */
-function commandOf(call: AdmittedCall): string {
+export function commandOf(call: Omit<Asked, 'questions'>): string {
   const { action, inputs } = call
   const masked = maskedInputs(call)
   const plain = Object.fromEntries(

@@ -121,7 +121,8 @@ async function startDeclared(scope: Scope, child: Child): Promise<Result> {
 }
 
 function timeoutOf({ action: called }: ApprovedCall, { action, identity }: Run): number {
-  const isAgentsCall = identity.caller === 'agent' && action.id === called.id
+  // No agent waits for a request that a person runs.
+  const isAgentsCall = identity.caller === 'agent' && action.id === called.id && !identity.requestId
   return isAgentsCall ? agentTimeoutOf(called) : (action.timeout ?? 0)
 }
 

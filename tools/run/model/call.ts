@@ -62,6 +62,23 @@ export interface Call {
   onApproved?: () => Promise<void>
   /** For the caller `hook`: what git gave it. */
   hook?: HookContext
+  /** It is one of several, which a person approves together or not at all. */
+  isInSeries?: boolean
+  /** A person has just approved this agent's request, in this process. */
+  approved?: ApprovedRequest
+}
+
+export interface ApprovedRequest {
+  /** The answer to all that would be asked up front. */
+  by: string
+  /** What joins the run's records to those of the request. */
+  trail: {
+    requestId: string
+    shownHash: string
+    traceId: string
+    sessionId: string | null
+    agentClient: string | undefined
+  }
 }
 
 /** The scripts of a call, as they were when it was judged. */

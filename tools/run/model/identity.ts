@@ -15,6 +15,9 @@ export interface Identity {
   readonly sessionId: string | null
   /** The coding agent whose variables ops was started with. */
   readonly agentClient?: string
+  /** The agent's request that it belongs to, and the hash of what its approver saw. */
+  readonly requestId?: string
+  readonly shownHash?: string
   readonly parentRunId: string | null
   readonly step: string | null
   /** The one that it has chosen, or inherited from the run that started it. */
@@ -30,7 +33,8 @@ export function identify({
   id,
   caller,
   sessionId,
-}: Pick<Call, 'id' | 'caller' | 'sessionId'>): Identity {
+  approved,
+}: Pick<Call, 'id' | 'caller' | 'sessionId' | 'approved'>): Identity {
   const parent = parentRunOf(process.env)
   const runId = newRunId()
   return {
@@ -44,6 +48,7 @@ export function identify({
     step: null,
     depth: parent ? parent.depth + 1 : 0,
     startedAt: uptimeMs(),
+    ...approved?.trail,
   }
 }
 

@@ -21,11 +21,15 @@ export type Facts = Pick<
   | 'stopOf'
   | 'restartOf'
   | 'remote'
+  | 'deniedBy'
+  | 'reason'
 >
 
 /** Why a call did not start, and what was known of it by then. */
 export interface Refusal
-  extends Pick<Facts, 'stopOf' | 'restartOf' | 'remote'>, Pick<Identity, 'environment'> {
+  extends
+    Pick<Facts, 'stopOf' | 'restartOf' | 'remote' | 'deniedBy' | 'reason'>,
+    Pick<Identity, 'environment'> {
   error: unknown
   inputs?: unknown
   /** Left out, only what the environment shows to be secret is masked. */
@@ -53,6 +57,8 @@ export function record(
     caller,
     agentClient: identity.agentClient,
     environment: identity.environment,
+    requestId: identity.requestId,
+    shownHash: identity.shownHash,
     ...facts,
     ok: result?.ok ?? null,
     errorCode: result?.error?.code ?? null,

@@ -66,6 +66,10 @@ function toRecord(root: string, fields: AuditFields): AuditRecord {
     stoppedBy: fields.stoppedBy,
     stopOf: fields.stopOf,
     restartOf: fields.restartOf,
+    requestId: fields.requestId,
+    shownHash: fields.shownHash,
+    deniedBy: fields.deniedBy,
+    reason: fields.reason,
     remote: fields.remote,
   }
 }

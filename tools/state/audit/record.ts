@@ -48,6 +48,13 @@ export interface AuditRecord {
   stopOf?: string
   /** On a request to restart a service: the run of that service, which goes on. */
   restartOf?: string
+  /** On each record of an agent's request: the refusals, and the runs that a person approved. */
+  requestId?: string
+  /** On those runs: the SHA-256 of what the person was shown. */
+  shownHash?: string
+  /** On the refusal that records a person's no to a request: how it was given, and why. */
+  deniedBy?: string
+  reason?: string
   /** On a run that was sent to GitHub. Its id and address there are null until it has started. */
   remote?: { runId: string | null; url: string | null }
 }

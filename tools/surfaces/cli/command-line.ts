@@ -29,6 +29,10 @@ function startsWithId([first = '']: string[]): boolean {
 /** yargs gets only `own`. The rest is for an action, and must reach it as it was given. */
 function splitArguments(command: Command, words: string[]): { own: string[]; args?: string[] } {
   if (takesInputs(command)) return splitRunArguments(words)
+  // A reason needs no quotes.
+  if (nameOf(command)[0] === 'deny' && /^[^-]/.test(words[1] ?? '')) {
+    return { own: [words[0]!, words.slice(1).join(' ')] }
+  }
   if (nameOf(command).join(' ') !== 'hooks run') return { own: words }
   // Only beside the hook's name: further on, the word is one of git's arguments.
   const at = words.slice(0, 2).findIndex((word) => /^--all-files(=|$)/.test(word))

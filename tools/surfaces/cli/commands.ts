@@ -81,6 +81,24 @@ export const COMMANDS: readonly Command[] = [
     async () => (await import('./commands/call.js')).call,
   ),
   command(
+    'approvals',
+    "List the agents' requests that wait for a person",
+    { json: JSON_FLAG },
+    async () => (await import('./commands/approvals.js')).approvals,
+  ),
+  command(
+    'approve <requestId>',
+    "Review an agent's request, and run it here with your credentials",
+    {},
+    async () => (await import('./commands/approve.js')).approve,
+  ),
+  command(
+    'deny <requestId> [reason]',
+    "Refuse an agent's request. The agent gets the reason",
+    {},
+    async () => (await import('./commands/deny.js')).deny,
+  ),
+  command(
     'tools',
     'Print the specs of the agent tools as a JSON array',
     {

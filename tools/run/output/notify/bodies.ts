@@ -9,6 +9,7 @@ export const BODIES: Record<Post['format'], (post: Post, isLate: boolean) => obj
   json: ({ occasion, actionId, runId, traceId, caller, durationMs, exitCode, error, details }) => ({
     ok: occasion === 'success',
     event: occasion === 'success' || occasion === 'failure' ? undefined : occasion,
+    requestId: error?.requestId,
     actionId,
     runId,
     traceId,
@@ -39,6 +40,7 @@ const HEADLINES: Record<Post['occasion'], (post: Post) => string> = {
   success: (post) => `succeeded ${took(post)}`,
   failure: (post) => `failed (${post.error?.code}) ${took(post)}`,
   refused: ({ error }) => `was refused (${error?.code})`,
+  request: () => "waits for a person's approval",
 }
 
 /** The error comes last, since its lines are a script's own and could pass for details. */

@@ -5,6 +5,7 @@ import {
   recentRunsIn,
   recordsOfRuns,
   recordsOldestFirst,
+  trailOf,
   withDescendants,
   type AuditLog,
   type AuditRecord,
@@ -51,9 +52,14 @@ async function printAudit(log: AuditLog, filter: RunFilter, options: Options): P
       throw new UsageError('Give either one run or filters: a run is always shown whole.')
     }
     const run = requireRun(log, typed)
-    const ids = new Set(withDescendants(run).map(({ runId }) => runId))
+    // Each call of a request stands for all of them. The one that answered it has the most to tell.
+    const trail =
+      run.requestId && !run.parentRunId ? trailOf(log.root, { ...run, id: run.requestId }) : []
+    const runs = trail.length > 0 ? trail : [run]
+    const told = runs.find(({ shownHash, deniedBy }) => shownHash ?? deniedBy) ?? run
+    const ids = new Set(runs.flatMap(withDescendants).map(({ runId }) => runId))
     if (options.json) await printStream(jsonArray(recordsOfRuns(log, ids)))
-    else print(`${runTable([run])}\n\n${runDetails(run)}`)
+    else print(`${runTable(runs)}\n\n${runDetails(told, runs[0])}`)
   } else if (options.json) {
     const records = isFiltered
       ? recordsOfRuns(log, matchingIds(log, filter))

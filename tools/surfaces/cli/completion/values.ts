@@ -66,6 +66,11 @@ export const VALUES: Record<string, Values> = {
     })),
   '<client>': async () =>
     [...(await import('../../../adopt/mcp/clients.js')).CLIENTS.keys()].map((word) => ({ word })),
+  '<requestId>': async ({ root }) =>
+    (await (await import('../../../api/requests.js')).listRequests(root)).map((request) => ({
+      word: request.requestId,
+      description: request.actionId,
+    })),
   '<hook>': oneOf(GIT_HOOKS),
   '<runId>': oneOf(['last']),
   'logs <runId>': async (repository, typed) => [

@@ -1,4 +1,4 @@
-import type { RecordedRun } from '../../../../api/history.js'
+import { shownFileOf, type RecordedRun } from '../../../../api/history.js'
 import { duration } from '../../output.js'
 import { cell, columns, localTime, table } from '../../table.js'
 
@@ -12,13 +12,19 @@ export function runTable(runs: RecordedRun[]): string {
   )
 }
 
-/** What the table has no room for. */
-export function runDetails(run: RecordedRun): string {
+/** What the table has no room for. `first` is the call that made its request, if it has one. */
+export function runDetails(run: RecordedRun, first = run): string {
   const details = {
     user: run.user,
     'started by': run.actor ?? null,
     agent: run.agentClient ?? null,
+    request: run.requestId ?? null,
+    'asked by user': first === run ? null : first.user,
     'approved by': run.approvedBy,
+    shown: run.requestId && run.shownHash ? shownFileOf(run.requestId) : null,
+    'shown hash': run.shownHash ?? null,
+    'denied by': run.deniedBy ?? null,
+    reason: run.reason ?? null,
     'stopped by': run.stoppedBy ?? null,
     'tried to stop': run.stopOf ?? null,
     'restart of': run.restartOf ?? null,

@@ -1,0 +1,101 @@
+// A review as lines of text. No part that an agent may have written can begin a line of its own.
+import { isRecord, type Json } from '../../base/json.js'
+import { visible } from '../../base/visible.js'
+import type { Action } from '../../catalog/action.js'
+import { CONFIG_FILE } from '../../catalog/paths.js'
+import type { InputValues } from '../../define/inputs.js'
+import { LONGEST_VALUE } from '../../policy/approval.js'
+import type { ReachedCode } from '../../policy/reached-code.js'
+import type { Redactor } from '../../policy/redaction/redactor.js'
+import type { CodeChange, ReviewedBase } from '../../review/code-changes.js'
+import type { WaitingRequest } from './find.js'
+
+/** These say how an action is listed and called, and nothing of what it does. */
+const UNSHOWN_FIELDS = [
+  ...['id', 'name', 'source', 'category', 'command', 'args', 'toolName', 'aliases'],
+  ...[
+    'agentTool',
+    'panelEntry',
+    'outputFormat',
+    'outputSchema',
+    'examples',
+    'notes',
+    'on',
+    'github',
+  ],
+]
+const SHOWN_SETTINGS = ['path', 'envFile', 'passEnv', 'secretSources']
+const MOST_NAMES = 10
+
+export function definitionLines(
+  { config, actions }: ReachedCode,
+  _inputs: InputValues,
+  redactor: Redactor,
+): string[] {
+  const settings = Object.entries(config).filter(([name]) => SHOWN_SETTINGS.includes(name))
+  const lines = [
+    ...actions.flatMap((action) => [
+      `Action ${action.id} (${action.source})`,
+      ...fieldLines(fieldsOf(action)),
+    ]),
+    ...(settings.length > 0 ? [`Config (${CONFIG_FILE})`, ...fieldLines(settings)] : []),
+  ]
+  return lines.map((line) => visible(redactor.text(line)))
+}
+
+export function changeLines({ path, status, lines }: CodeChange): string[] {
+  const title = `${status[0]!.toUpperCase()}${status.slice(1)}: ${path}`
+  return ['', title, ...lines.map((line) => `  ${line}`)]
+}
+
+/** The question shows only the start of a long value. */
+export function longInputLines(inputs: Json): string[] {
+  return Object.entries(inputs ?? {}).flatMap(([name, value]) => {
+    const text = JSON.stringify(value)
+    return text.length > LONGEST_VALUE ? ['', `The whole of ${name}:`, `  ${visible(text)}`] : []
+  })
+}
+
+/** It stands by the prompt, where a long diff cannot push it off the screen. */
+export function summaryOf(
+  { requestId, agentClient, sessionId }: WaitingRequest,
+  base: ReviewedBase | null,
+  fileCount: number,
+  changes: CodeChange[],
+): string[] {
+  const who = [agentClient !== 'other' && agentClient, sessionId && `session ${sessionId}`]
+    .filter((part) => typeof part === 'string')
+    .map((part) => JSON.stringify(part.slice(0, 60)))
+  const against = base && `${base.ref} (${base.commit.slice(0, 7)})`
+  const code = !against
+    ? 'Nothing is committed here, so all of its code is shown above.'
+    : changes.length === 0
+      ? `Its code, ${fileCount === 1 ? '1 file' : `${fileCount} files`}, is the same as in ${against}.`
+      : `Its code DIFFERS from ${against}, as shown above, in: ${namesOf(changes)}`
+  return [
+    `Request ${requestId}, from an agent${who.length > 0 ? ` (${who.join(', ')})` : ''}.`,
+    code,
+    'It runs here, with your credentials, and the agent gets its masked Result.',
+  ]
+}
+
+export function namesOf(changes: readonly CodeChange[]): string {
+  const names = changes.slice(0, MOST_NAMES).map(({ path }) => path)
+  const left = changes.length - names.length
+  return names.join(', ') + (left > 0 ? ` and ${left} more` : '')
+}
+
+function fieldsOf(action: Action): [string, unknown][] {
+  return Object.entries(action)
+    .filter(([name]) => !UNSHOWN_FIELDS.includes(name))
+    .map(([name, value]) => [name === 'exec' ? 'command' : name, value])
+}
+
+function fieldLines(fields: [string, unknown][]): string[] {
+  return fields.flatMap(([name, value]) => {
+    const text = JSON.stringify(value)
+    if (['null', '[]', '{}', '"${workspaceFolder}"'].includes(text)) return []
+    if (text.length <= 80 || !isRecord(value)) return `  ${name}: ${text}`
+    return [`  ${name}:`, ...fieldLines(Object.entries(value)).map((line) => `  ${line}`)]
+  })
+}
