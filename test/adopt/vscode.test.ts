@@ -45,6 +45,25 @@ test('adds a task for each action, fills editor inputs, and keeps the rest of th
   expect(project.read(TASKS)).toBe(OWN)
 })
 
+test('an optional input of the editor has a task that needs no value for it', async () => {
+  const note = (inputs) => ({ '.ops/note.ts': action(`inputs: { ${inputs} }, command: 'true'`) })
+  const project = await generatedProject(
+    note(`file: { type: 'path', description: 'A file', editor: 'file' },
+      text: { type: 'text', description: 'Text', editor: 'selectedText' }`),
+  )
+  await project.ops(['vscode', 'install'])
+  expect(tasksOf(project).map(({ label, args }) => [label, ...args.slice(2)])).toEqual([
+    ['ops: note', '--file=${file}'],
+    ['ops: note (selection)', '--file=${file}', '--text=${selectedText}'],
+    ['ops: note (no file)'],
+  ])
+  expect((await project.ops(['vscode', 'install'])).stdout).toContain('is up to date')
+
+  project.write(note(''))
+  await project.ops(['vscode', 'install'])
+  expect(tasksOf(project)).toMatchObject([{ label: 'ops: note', args: ['run', 'note'] }])
+})
+
 test("updates its own fields, keeps the user's, and leaves a broken file alone", async () => {
   const project = await generatedProject({ '.ops/a.ts': action("command: 'true'") })
   await project.ops(['vscode', 'install'])

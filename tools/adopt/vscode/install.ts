@@ -3,9 +3,9 @@ import { isRecord } from '../../base/json.js'
 import { withoutInternal, type Action } from '../../catalog/action.js'
 import { CannotEdit, editFile } from '../edit-file.js'
 import { appendJsonc, readJsonc, removeJsonc, setJsonc } from '../jsonc.js'
-import { actionOfTask, taskFor, TASKS_FILE } from './task.js'
+import { actionOfTask, TASKS_FILE, tasksFor } from './task.js'
 
-/** Ids of actions. */
+/** Labels of tasks. */
 export interface TaskChanges {
   added: string[]
   updated: string[]
@@ -30,30 +30,30 @@ function withTasks(before: string, actions: Action[], changes: TaskChanges): str
   if (version === '0.1.0') throw new CannotEdit('is of version 0.1.0. Convert it to 2.0.0.')
   let text = version === undefined ? setJsonc(before, ['version'], '2.0.0') : before
 
-  const wanted = new Map(actions.map((action) => [action.id, taskFor(action)]))
+  const wanted = new Map(actions.flatMap(tasksFor).map((task) => [task.label, task]))
   const gone: number[] = []
-  const labels = new Map<unknown, boolean>()
+  const labels = new Map<string, boolean>()
   for (const [index, task] of tasks.entries()) {
     if (!isRecord(task)) continue
-    const id = actionOfTask(task)
-    labels.set(task.label, id !== undefined)
-    if (id === undefined) continue
-    const fields = wanted.get(id)
+    const label = String(task.label)
+    labels.set(label, actionOfTask(task) !== undefined)
+    if (!labels.get(label)) continue
+    const fields = wanted.get(label)
     const stale = Object.entries(fields ?? {}).filter(
       ([field, value]) => !isDeepStrictEqual(task[field], value),
     )
     for (const [field, value] of stale) text = setJsonc(text, ['tasks', index, field], value)
-    if (stale.length > 0) changes.updated.push(id)
+    if (stale.length > 0) changes.updated.push(label)
     if (fields) continue
     gone.push(index)
-    changes.removed.push(id)
+    changes.removed.push(label)
   }
 
-  const added = [...wanted].flatMap(([id, fields]) => {
-    const isOurs = labels.get(fields.label)
-    if (isOurs === false) changes.blocked.push(id)
+  const added = [...wanted].flatMap(([label, fields]) => {
+    const isOurs = labels.get(label)
+    if (isOurs === false) changes.blocked.push(label)
     if (isOurs !== undefined) return []
-    changes.added.push(id)
+    changes.added.push(label)
     // Without a matcher, VS Code asks for one on every run.
     return { ...fields, problemMatcher: [] }
   })

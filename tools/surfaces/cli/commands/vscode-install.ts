@@ -22,12 +22,12 @@ export async function vscodeInstall(): Promise<number> {
 
   const { blocked, ...changes } = installTasks(store.root, actions)
   const done = Object.entries(changes)
-    .filter(([, ids]) => ids.length > 0)
-    .map(([verb, ids]) => `${verb} ${count(ids.length, 'task')}`)
+    .filter(([, labels]) => labels.length > 0)
+    .map(([verb, labels]) => `${verb} ${count(labels.length, 'task')}`)
   print(done.length > 0 ? `${TASKS_FILE}: ${done.join(', ')}.` : `${TASKS_FILE} is up to date.`)
   if (changes.added.length > 0) print('In VS Code, choose "Tasks: Run Task" and type "ops:".')
-  for (const id of blocked) {
-    complain(`Warning: a task of yours is labelled "ops: ${id}". Rename it to get one for ${id}.`)
+  for (const label of blocked) {
+    complain(`Warning: a task of yours is labelled "${label}". Rename it to get the one of ops.`)
   }
   return 0
 }
