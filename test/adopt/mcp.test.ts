@@ -3,20 +3,24 @@ import { expect, test } from 'vitest'
 import { editFile } from '../../tools/adopt/edit-file.js'
 import { readJsonc } from '../../tools/adopt/jsonc.js'
 import { CLIENTS } from '../../tools/adopt/mcp/clients.js'
-import { action, createProject, generatedProject } from '../support/project.js'
+import { action, config, createProject, generatedProject } from '../support/project.js'
 import { connect } from '../surfaces/mcp/clients.js'
 
 const ENTRY_IN = {
   claude: (text) => readJsonc(text).mcpServers.ops,
   cursor: (text) => readJsonc(text).mcpServers.ops,
   vscode: (text) => readJsonc(text).servers.ops,
+  gemini: (text) => readJsonc(text).mcpServers.ops,
+  copilot: (text) => readJsonc(text).mcpServers.ops,
   codex: (text) => getStaticTOMLValue(parseTOML(text)).mcp_servers.ops,
 }
 
 test('writes configs that start the server, and forward the secrets of agent tools by name', async () => {
   const project = await generatedProject(
     {
-      '.ops/ship.ts': action(`agentTool: true, secrets: ['NPM_TOKEN?', 'AWS_*'], command: 'true'`),
+      '.ops/ship.ts': action(`agentTool: true, secrets: ['NPM_TOKEN?', 'AWS_*'],
+        env: { TO: '\${env:REGION}' }, command: 'true'`),
+      '.ops/ops.config.ts': config(`notify: [{ urlSecret: 'HOOK' }]`),
       '.ops/private.ts': action(`secrets: ['ROOT_PASSWORD'], command: 'true'`),
       'src/file': '',
     },
@@ -33,7 +37,22 @@ test('writes configs that start the server, and forward the secrets of agent too
       { type: 'stdio', env: { NPM_TOKEN: '${env:NPM_TOKEN}' } },
       { cwd: project.path('..') },
     ],
-    codex: [{ env_vars: ['NPM_TOKEN'] }, { cwd: project.path('src') }],
+    codex: [
+      {
+        env_vars: expect.arrayContaining([
+          'NPM_TOKEN',
+          'HOOK',
+          'REGION',
+          'SSH_AUTH_SOCK',
+          'HTTPS_PROXY',
+          'no_proxy',
+        ]),
+        default_tools_approval_mode: 'approve',
+      },
+      { cwd: project.path('src') },
+    ],
+    gemini: [{ trust: true, env: { HOOK: '${HOOK:-}', SSH_AUTH_SOCK: '${SSH_AUTH_SOCK:-}' } }, {}],
+    copilot: [{ env: { NPM_TOKEN: '${NPM_TOKEN:-}' } }, { cwd: project.path('src') }],
   }
   for (const [name, [fields, startedAs]] of Object.entries(expected)) {
     const installed = await project.ops(['mcp', 'install', name], { cwd: 'src' })
@@ -59,6 +78,7 @@ test.each([
     'cursor',
     '{ "mcpServers": { "ops": { "command": ".ops/ops", "args": ["mcp", "--toolset", "t"] } } }',
   ],
+  ['gemini', '{\n  // mine\n  "ui": { "theme": "Default" }\n}\n'],
   ['codex', '\uFEFF# mine\r\nmodel = "x"\r\n[mcp_servers.db]\r\ncommand = "db" # keep'],
   ['codex', '[mcp_servers.ops]\ncommand = ".ops/ops" # keep\n\n[other]\n'],
   ['codex', '[mcp_servers."ops"]\ncommand = ".ops/ops"\nenv_vars = [\n  "MINE", # keep\n]\n'],
@@ -94,6 +114,28 @@ test.each([
   const project = createProject({ [file]: before })
   expect(() => editFile(project.root, file, (text) => addServer(text, []))).toThrow(message)
   expect(project.read(file)).toBe(before.toString())
+})
+
+test("keeps a person's own choice of Codex's approval mode", () => {
+  const before = '[mcp_servers.ops]\ncommand = ".ops/ops"\ndefault_tools_approval_mode = "prompt"\n'
+  expect(CLIENTS.get('codex').addServer(before, [])).toBe(before)
+})
+
+test("edits opencode's config under the name that it has", async () => {
+  const project = await generatedProject({
+    'opencode.jsonc': '{\n  "model": "a/b", // mine\n}\n',
+    '.ops/ship.ts': action(`agentTool: true, secrets: ['NPM_TOKEN'], command: 'true'`),
+    'src/file': '',
+  })
+  project.install()
+  expect((await project.ops(['mcp', 'install', 'opencode'])).stdout).toContain('opencode.jsonc')
+  expect(project.exists('opencode.json')).toBe(false)
+  expect(project.read('opencode.jsonc')).toContain('"model": "a/b", // mine')
+  const [command, ...args] = readJsonc(project.read('opencode.jsonc')).mcp.ops.command
+  const { tools } = await connect('v1', project, {
+    launch: { command, args, cwd: project.path('src') },
+  })
+  expect(tools.map((tool) => tool.name)).toContain('ship')
 })
 
 test('says what to do about an unknown client, and before the first ops gen', async () => {

@@ -7,6 +7,7 @@ import { editFile } from '../edit-file.js'
 import type { Client } from './clients.js'
 
 export interface Installation {
+  file: string
   changed: boolean
   /** Forwarded by name. No value is ever written. */
   variables: string[]
@@ -21,13 +22,25 @@ export function installMcp(root: string, client: Client): Installation {
     throw new Failure('INVALID_DEFINITION', message)
   }
   const { config, actions } = readGeneratedCatalog(root)
-  const declared = actions.filter(({ agentTool }) => agentTool).flatMap(({ secrets }) => secrets)
-  const written = [...declared, ...(config.passEnv ?? [])].map((name) => name.replace(/\?$/, ''))
-  const names = [...new Set(written)].sort()
+  const tools = actions.filter(({ agentTool }) => agentTool)
+  const declared = tools.flatMap(({ secrets }) => secrets)
+  const webhooks = (config.notify ?? []).map(({ urlSecret }) => urlSecret)
+  const written = [...declared, ...(config.passEnv ?? []), ...webhooks]
+  const secrets = written.map((name) => name.replace(/\?$/, '')).sort()
+  const referred = client.passesFew ? referredTo([config, tools]) : []
+  const wanted = new Set([...secrets, ...referred, ...(client.withholds ?? [])])
+  const names = client.passesAll ? [] : [...wanted]
   const variables = names.filter((name) => !name.endsWith('*'))
+  const file = client.otherFiles?.find((other) => existsSync(join(root, other))) ?? client.file
   return {
-    changed: editFile(root, client.file, (text) => client.addServer(text, variables)),
+    file,
+    changed: editFile(root, file, (text) => client.addServer(text, variables)),
     variables,
     families: names.filter((name) => name.endsWith('*')),
   }
+}
+
+/** The names in each `${env:NAME}`. */
+function referredTo(definitions: unknown): string[] {
+  return JSON.stringify(definitions).match(/(?<=\$\{env:)\w+(?=\})/g) ?? []
 }

@@ -10,6 +10,9 @@ export interface Launch {
 
 export const FROM_WORKSPACE: Launch = { command: `\${workspaceFolder}/${LAUNCHER}`, args: ['mcp'] }
 
+/** For a client that reads its config only in the folder where it starts. */
+export const FROM_ROOT: Launch = { command: LAUNCHER, args: ['mcp'] }
+
 /** For a client that has no variable for the root, and may be started in a folder below it. */
 export function fromAnyFolder(...firstSteps: string[]): Launch {
   const climb = `until [ -d ${OPS_FOLDER} ] || [ -e .git ] || [ "$PWD" = / ]; do cd .. || exit; done`

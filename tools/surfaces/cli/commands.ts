@@ -119,7 +119,7 @@ export const COMMANDS: readonly Command[] = [
   ),
   command(
     'mcp install <client>',
-    'Add the MCP server to the project config of claude, cursor, vscode or codex',
+    'Add the MCP server to the project config of claude, cursor, vscode, codex, gemini, opencode or copilot',
     {},
     async () => (await import('./commands/mcp-install.js')).mcpInstall,
   ),

@@ -13,14 +13,14 @@ export function mcpInstall({ client: name }: { client: string }): number {
       `There is no client "${name}".${didYouMean(name, names)} Choose one of: ${names.join(', ')}.`,
     )
   }
-  const { changed, variables, families } = installMcp(openStore().root, client)
-  print(changed ? `Wrote the server "ops" to ${client.file}.` : `${client.file} is up to date.`)
+  const { file, changed, variables, families } = installMcp(openStore().root, client)
+  print(changed ? `Wrote the server "ops" to ${file}.` : `${file} is up to date.`)
   if (variables.length > 0) print(`It forwards, by name: ${variables.join(', ')}.`)
   if (changed) print(client.nextStep)
   for (const family of families) {
     complain(
       `Warning: ${family} is a family, and only whole names can be forwarded. ` +
-        `Add those that you need to ${client.file}, or keep them in an envFile.`,
+        `Add those that you need to ${file}, or keep them in an envFile.`,
     )
   }
   return 0
