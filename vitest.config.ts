@@ -1,8 +1,12 @@
 import { defineConfig } from 'vitest/config'
-import { AGENT_MARKERS } from './tools/policy/agent-shell.js'
+import { AGENT_MARKERS } from './tools/process/agent-shell.js'
 
 const MOCK_MODULES = ['test/state/audit/append.test.ts']
-const NEED_A_REGISTRY = ['test/e2e/install.test.ts', 'test/e2e/node-versions.test.ts']
+const NEED_A_REGISTRY = [
+  'test/e2e/install.test.ts',
+  'test/e2e/node-versions.test.ts',
+  'test/clients/*.test.ts',
+]
 const SLOW = ['test/e2e/like-bash/like-bash.test.ts']
 
 export default defineConfig({

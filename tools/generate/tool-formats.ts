@@ -1,6 +1,7 @@
 // A tool spec in the shape that each consumer takes.
 import type { Effect } from '../define/action.js'
-import type { ToolSpec } from './tool-spec.js'
+import type { HarnessSchema } from './harness-schema.js'
+import { asSentence, type ToolSpec } from './tool-spec.js'
 
 export interface DescribedTool {
   spec: ToolSpec
@@ -24,7 +25,7 @@ export function mcpTool({ spec, title, effect }: DescribedTool): McpTool {
     name: spec.name,
     title,
     description: spec.description,
-    inputSchema: { ...spec.parameters, type: 'object' },
+    inputSchema: { ...withDefaultsInWords(spec.parameters), type: 'object' },
     outputSchema: { ...spec.output, type: 'object' },
     // Left out, destructiveHint counts as true. Older clients read the title only from here.
     annotations: {
@@ -33,6 +34,17 @@ export function mcpTool({ spec, title, effect }: DescribedTool): McpTool {
       destructiveHint: effect === 'destructive',
     },
   }
+}
+
+/** Codex drops the keyword `default`, so its model learns one only from the description. */
+function withDefaultsInWords(parameters: HarnessSchema): HarnessSchema {
+  const properties = Object.entries(parameters.properties ?? {}).map(([name, schema]) => {
+    if (schema.default === undefined) return [name, schema] as const
+    const sentence = asSentence(schema.description ?? '')
+    const description = `${sentence} Default: ${JSON.stringify(schema.default)}.`
+    return [name, { ...schema, description }] as const
+  })
+  return { ...parameters, properties: Object.fromEntries(properties) }
 }
 
 /** For Chat Completions. Strict mode has no optional parameters, so it is turned off by name. */

@@ -68,6 +68,9 @@ function parameterSchema(arg: Arg): HarnessSchema {
 function describeParameter(arg: Arg): string {
   const limits = describeLimits(arg)
   if (limits.length === 0) return arg.description
-  const sentence = arg.description.trimEnd().replace(/(?<=[^.!?。！？])$/, '.')
-  return [sentence, ...(arg.list ? ['Each item:'] : []), ...limits].join(' ')
+  return [asSentence(arg.description), ...(arg.list ? ['Each item:'] : []), ...limits].join(' ')
+}
+
+export function asSentence(text: string): string {
+  return text.trimEnd().replace(/(?<=[^.!?。！？])$/, '.')
 }

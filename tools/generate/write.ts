@@ -2,6 +2,7 @@ import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import { codeOf, messageOf } from '../base/errors.js'
 import { Failure } from '../define/failure.js'
+import { agentSandboxAdvice } from '../process/agent-shell.js'
 import { stateFolder } from '../state/folder.js'
 import type { Change } from './plan.js'
 import { followLinks, replaceFile } from './replace-file.js'
@@ -26,7 +27,8 @@ function forEachChange(changes: readonly Change[], step: (change: Change) => voi
       throw new Failure(
         'FAILED',
         `Cannot ${verb} ${change.path} (${messageOf(error)}). ` +
-          'Check its folder, its permissions and the free space, then try again.',
+          (agentSandboxAdvice(error) ??
+            'Check its folder, its permissions and the free space, then try again.'),
       )
     }
   }

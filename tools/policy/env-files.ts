@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { codeOf, messageOf } from '../base/errors.js'
 import { Failure } from '../define/failure.js'
+import { agentSandboxAdvice } from '../process/agent-shell.js'
 import type { Environment } from '../process/tree.js'
 import { readDotenv } from './dotenv-entries.js'
 import { References, type Definition, type IsWithheld } from './dotenv-references.js'
@@ -68,6 +69,8 @@ function readEnvFile(root: string, file: string): string | undefined {
   } catch (error) {
     // Such files are seldom committed, so CI and a fresh clone have none.
     if (codeOf(error) === 'ENOENT') return undefined
+    const advice = agentSandboxAdvice(error)
+    if (advice) throw new Failure('UNAVAILABLE', `Cannot read the envFile ${file}. ${advice}`)
     if (!(error instanceof TypeError)) reason = messageOf(error)
   }
   throw new Failure('INVALID_DEFINITION', `Cannot read the envFile ${file}: ${reason}.`)

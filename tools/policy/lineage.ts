@@ -1,10 +1,8 @@
 import { isRecord } from '../base/json.js'
 import { CALLERS, type Caller } from '../define/caller.js'
 import { Failure } from '../define/failure.js'
+import { agentShellMarker } from '../process/agent-shell.js'
 import type { Environment } from '../process/tree.js'
-import { agentShellMarker } from './agent-shell.js'
-
-export { agentShellMarker }
 
 /** Tells an ops that a script starts which run it is part of. */
 export const PARENT_VARIABLE = 'OPS_PARENT_RUN'

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, realpathSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { messageOf } from '../base/errors.js'
 import { Failure } from '../define/failure.js'
+import { agentSandboxAdvice } from '../process/agent-shell.js'
 import { compileCacheFolder } from '../process/compile-cache/main.js'
 import { findProgram } from '../process/find-program.js'
 
@@ -122,7 +123,8 @@ function findBubblewrap(): string {
   if (trial.status === 0) return program
   const reason = trial.error?.message ?? trial.stderr.trim()
   throw new NoSandbox(
-    `bubblewrap does not work here (${reason}). It needs the system to allow user namespaces.`,
+    `bubblewrap does not work here (${reason}). ` +
+      (agentSandboxAdvice(trial.error) ?? 'It needs the system to allow user namespaces.'),
   )
 }
 

@@ -7,7 +7,7 @@ import { admit, trustedHost } from './admission/admit.js'
 import type { ToApprove } from './admission/approve.js'
 import { gateShell } from './admission/gate-shell.js'
 import { questionsUpFront, unprovenClick } from './admission/questions.js'
-import { fitForAgent, plainForAgent } from './agent/agent-result.js'
+import { fitForAgent, fitOnceForAgent, plainForAgent } from './agent/agent-result.js'
 import { guardLoops, type LoopGuard } from './agent/loop-guards.js'
 import type { Call } from './model/call.js'
 import type { Host } from './model/host.js'
@@ -99,5 +99,6 @@ export async function refused(known: Known, error: unknown): Promise<Result> {
 export function shownToCaller({ admitted, call }: Known, result: Result): Result {
   const { root, redactor, action } = admitted
   if (call.caller !== 'agent') return result
-  return fitForAgent(root, plainForAgent(result, redactor, action))
+  const plain = plainForAgent(result, redactor, action)
+  return call.showsOutputOnce ? fitOnceForAgent(root, plain, action) : fitForAgent(root, plain)
 }

@@ -8,23 +8,25 @@ const deploy =
   command: 'echo "$INPUT_ENV" >> shipped'`)
 
 describe.each(GENERATIONS)('the %s client', (generation) => {
-  test('approves only by accepting', async () => {
+  test('approves only by an explicit yes, and denies only by an explicit no', async () => {
     const project = await generatedProject({ '.ops/deploy.ts': deploy })
     let response
     const { call, seen } = await connect(generation, project, { answer: () => response })
 
-    for (response of [
-      { action: 'accept', content: {} },
-      { action: 'decline' },
-      { action: 'accept', content: { approve: true } },
-      { action: 'cancel' },
-      { action: 'accept', content: { approve: false } },
+    for (const [given, code] of [
+      [{ action: 'accept', content: { approve: true } }, undefined],
+      [{ action: 'decline' }, 'DENIED'],
+      [{ action: 'accept', content: { approve: false } }, 'DENIED'],
+      [{ action: 'accept', content: {} }, 'CONFIRMATION_REQUIRED'],
+      [{ action: 'accept', content: { approve: 'no' } }, 'CONFIRMATION_REQUIRED'],
+      [{ action: 'cancel' }, 'CONFIRMATION_REQUIRED'],
     ]) {
-      const isApproval = response.action === 'accept' && response.content.approve !== false
+      response = given
       project.write({ shipped: '' })
       const { error } = await call('deploy', { env: 'prod' })
-      expect(error?.code).toBe(isApproval ? undefined : 'DENIED')
-      expect(project.read('shipped')).toBe(isApproval ? 'prod\n' : '')
+      expect(error?.code).toBe(code)
+      if (code) expect(error.message).toContain('.ops/ops run deploy --env=prod')
+      expect(project.read('shipped')).toBe(code ? '' : 'prod\n')
     }
     expect(seen.questions[0]).toMatch(/env: "prod"\nReally ship\?/)
     expect(project.audit()[0]).toMatchObject({ caller: 'agent', approvedBy: 'elicitation' })
@@ -47,7 +49,7 @@ describe.each(GENERATIONS)('the %s client', (generation) => {
         await runAction('deploy', { env: 'prod' })
       }`)
     const project = await generatedProject({ '.ops/deploy.ts': deploy, '.ops/release.ts': release })
-    const answer = () => ({ action: 'accept', content: {} })
+    const answer = () => ({ action: 'accept', content: { approve: true } })
     const { call, seen } = await connect(generation, project, { answer })
     project.write({ '.ops/release.ts': release.replace('built', 'rebuilt') })
 
@@ -57,6 +59,23 @@ describe.each(GENERATIONS)('the %s client', (generation) => {
     )
     expect(project.read('shipped')).toBe('rebuilt\nprod\n')
   })
+})
+
+test('a client that fills in the defaults of the form approves nothing', async () => {
+  const project = await generatedProject({ '.ops/deploy.ts': deploy })
+  const answer = ({ requestedSchema }) => ({
+    action: 'accept',
+    content: { approve: requestedSchema.properties.approve.default },
+  })
+  const { call } = await connect('v1', project, { answer })
+  expect((await call('deploy', { env: 'prod' })).error.code).toBe('DENIED')
+})
+
+test("the marker of an agent's shell does not stop a server's own question", async () => {
+  const project = await generatedProject({ '.ops/deploy.ts': deploy })
+  const answer = () => ({ action: 'accept', content: { approve: true } })
+  const { call } = await connect('v1', project, { answer, launch: { env: { GEMINI_CLI: '1' } } })
+  expect((await call('deploy', { env: 'prod' })).ok).toBe(true)
 })
 
 test('--trust-worktree runs an edited script unasked', async () => {

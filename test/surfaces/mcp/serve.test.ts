@@ -60,7 +60,7 @@ test('takes an answer once, and only for the call that was asked about', async (
   })
   const server = serve(project)
   const drop = { name: 'drop', arguments: { table: 'scratch' } }
-  const inputResponses = { approval: { action: 'accept' } }
+  const inputResponses = { approval: { action: 'accept', content: { approve: true } } }
   const errorOf = async (params) =>
     (await server.call({ ...drop, inputResponses, ...params })).error
 

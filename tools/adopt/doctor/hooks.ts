@@ -4,14 +4,17 @@ import type { GitHook } from '../../define/git-hook.js'
 import { shellWord } from '../../generate/shell.js'
 import { isExecutable } from '../../process/find-program.js'
 import { howToChain, isChained, isOursToWrite } from '../hooks/chaining.js'
-import { findHooksFolder, readHook, type HooksFolder } from '../hooks/hooks-folder.js'
+import { findHooksFolder, HooksAreOff, readHook, type HooksFolder } from '../hooks/hooks-folder.js'
 import { neededBy, type Check, type Finding } from './finding.js'
 
 export const checkHooks: Check = async ({ root, runnable }) => {
   const hooks = [...new Set(runnable.flatMap(gitHooksOf))]
   if (hooks.length === 0) return [{ status: 'skip', message: 'No action has a git hook.' }]
-  const folder = await findHooksFolder(root).catch(() => undefined)
-  if (!folder) {
+  const folder = await findHooksFolder(root).catch((error: Error) => error)
+  if (folder instanceof HooksAreOff) {
+    return [{ status: 'fail', message: folder.why, fix: folder.fix }]
+  }
+  if (folder instanceof Error) {
     const fix = 'Mend git first, then run ".ops/ops hooks install".'
     return [{ status: 'fail', message: 'git cannot say where its hooks are.', fix }]
   }

@@ -32,7 +32,7 @@ const REMEMBERED = 1000
 
 export interface AgentCall
   extends
-    Pick<Call, 'onEvent' | 'signal' | 'readInputs' | 'onInputFault' | 'resume'>,
+    Pick<Call, 'onEvent' | 'signal' | 'readInputs' | 'onInputFault' | 'showsOutputOnce' | 'resume'>,
     Pick<Host, 'approve' | 'confine' | 'ownSecrets'> {
   sessionId: string
   /** `panel` is a click or a slash command that an agent could have forged. */

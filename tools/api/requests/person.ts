@@ -1,5 +1,5 @@
 import { Failure } from '../../define/failure.js'
-import { agentShellMarker } from '../../policy/agent-shell.js'
+import { agentShellMarker } from '../../process/agent-shell.js'
 import { PARENT_VARIABLE, parentRunOf } from '../../policy/lineage.js'
 
 /** Throws where what is typed or clicked may be a model's. */

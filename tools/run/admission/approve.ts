@@ -6,7 +6,7 @@ import { cancelled, Failure } from '../../define/failure.js'
 import type { InputValues } from '../../define/inputs.js'
 import { commandFor, placeholderFor } from '../../generate/example-command.js'
 import { approvalText } from '../../policy/approval.js'
-import { agentShellMarker } from '../../policy/lineage.js'
+import { agentShellMarker } from '../../process/agent-shell.js'
 import type { AdmittedCall, ApprovedCall, Call } from '../model/call.js'
 import type { Host } from '../model/host.js'
 import type { Identity } from '../model/identity.js'
@@ -108,13 +108,10 @@ async function requireApproval(
     requireSameSources()
     return answer.by
   }
-  if (answer === 'declined') {
-    throw new Failure(
-      'DENIED',
-      `${action.id} was not approved, so it was not run. Do not try again unless asked to.`,
-    )
-  }
-  throw questions.find(({ unanswered }) => unanswered)?.unanswered ?? noOneToAsk(calls, action)
+  if (answer === 'declined') throw declined(calls, action, host)
+  throw (
+    questions.find(({ unanswered }) => unanswered)?.unanswered ?? noOneToAsk(calls, action, host)
+  )
 }
 
 function textOf({ action, inputs, questions, redactor }: Asked): string {
@@ -122,20 +119,31 @@ function textOf({ action, inputs, questions, redactor }: Asked): string {
   return approvalText(action, redactor.json(inputs), texts)
 }
 
-/** Even for a step, the command is that of the whole call, since a person would repeat all of it. */
-function noOneToAsk(calls: readonly AdmittedCall[], { id }: Action): Failure {
-  const marker = agentShellMarker(process.env)
+/** A server cannot tell a person's no from that of a headless client, which shows no question. */
+function declined(calls: readonly AdmittedCall[], { id }: Action, { server }: Host): Failure {
+  const refusal = `${id} was not approved, so it was not run. Do not try again unless asked to.`
+  const doubt = 'A client with no person before it may have declined by itself.'
+  return new Failure('DENIED', server ? `${refusal} ${doubt} ${howToRun(calls)}` : refusal)
+}
+
+function noOneToAsk(calls: readonly AdmittedCall[], { id }: Action, { server }: Host): Failure {
+  // Some clients mark their servers as they do their shells.
+  const marker = !server && agentShellMarker(process.env)
   const whyNoOne = marker
     ? `${marker} shows that this is an agent's shell, where nothing approves`
     : 'no one can be asked here'
-  const hasMasks = calls.some((call) => maskedInputs(call).length > 0)
-  const filling = hasMasks ? ', with the true value for each input that is masked (***) here' : ''
   return new Failure(
     'CONFIRMATION_REQUIRED',
-    `${id} needs a person's approval, and ${whyNoOne}. ` +
-      `A person can run it in a terminal, from the repository root${filling}:\n  ` +
-      calls.map(commandOf).join(' && '),
+    `${id} needs a person's approval, and ${whyNoOne}. ${howToRun(calls)}`,
   )
+}
+
+/** Even for a step, the command is that of the whole call, since a person would repeat all of it. */
+function howToRun(calls: readonly AdmittedCall[]): string {
+  const hasMasks = calls.some((call) => maskedInputs(call).length > 0)
+  const filling = hasMasks ? ', with the true value for each input that is masked (***) here' : ''
+  const commands = calls.map(commandOf).join(' && ')
+  return `A person can run it in a terminal, from the repository root${filling}:\n  ${commands}`
 }
 
 function maskedInputs({ inputs, redactor }: Omit<Asked, 'questions'>): string[] {

@@ -1,8 +1,8 @@
 import { generatedConfigIfAny } from '../../catalog/generated-catalog.js'
 import { loadConfig } from '../../catalog/load-catalog.js'
 import type { ScriptStore } from '../../catalog/script-store.js'
-import { agentShellMarker } from '../../policy/agent-shell.js'
 import { inheritCaller, parentRunOf } from '../../policy/lineage.js'
+import { agentShellMarker } from '../../process/agent-shell.js'
 import type { Call } from '../model/call.js'
 import type { Host } from '../model/host.js'
 

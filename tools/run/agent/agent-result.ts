@@ -4,6 +4,7 @@ import type { Action } from '../../catalog/action.js'
 import type { Result } from '../../define/result.js'
 import type { Redactor } from '../../policy/redaction/redactor.js'
 import { saveData } from '../../state/run-data.js'
+import { withoutRepeatedOutput } from './repeated-output.js'
 
 // Under 32 KB however it is counted, with room for a client's own wrapping.
 const MOST_BYTES = 31_000
@@ -69,6 +70,16 @@ export function fitForAgent(root: string, whole: Result): Result {
     result = { ...result, data: null, dataFile: saveData(root, whole) }
   }
   return { ...result, logs: shorten(whole.logs, MOST_BYTES - sizeOf(result)) }
+}
+
+/** As `fitForAgent`, with no output twice. Where `data` moves to a file, the logs keep their copy. */
+export function fitOnceForAgent(
+  root: string,
+  whole: Result,
+  action: Pick<Action, 'steps'>,
+): Result {
+  const keepsData = sizeOf({ ...whole, logs: '' }) + FEWEST_LOG_BYTES <= MOST_BYTES
+  return fitForAgent(root, keepsData ? withoutRepeatedOutput(whole, action) : whole)
 }
 
 /** Keeps the start and the end. Measured as JSON, where one character can take six bytes. */

@@ -52,6 +52,8 @@ export interface Call {
   /** It has succeeded, and the next of several calls waits for this. */
   onDone?: (result: Result) => void | Promise<void>
   signal?: AbortSignal
+  /** For an agent: the Result's logs leave out what its `data` holds. */
+  showsOutputOnce?: boolean
   /** The id of a workflow's failed run, whose steps that succeeded are not run again. */
   resume?: string
   /** Return once the service is ready, and leave it running. An agent's and the panel's calls do. */

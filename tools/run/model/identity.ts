@@ -1,8 +1,8 @@
 import { uptimeMs } from '../../base/clock.js'
 import { idFromTyped } from '../../catalog/names.js'
 import type { Caller } from '../../define/caller.js'
-import { agentClientOf } from '../../policy/agent-shell.js'
 import { inheritCaller, parentRunOf } from '../../policy/lineage.js'
+import { agentClientOf } from '../../process/agent-shell.js'
 import { newRunId } from '../../state/run-id.js'
 import type { Call } from './call.js'
 

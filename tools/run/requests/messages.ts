@@ -2,7 +2,7 @@
 import { LAUNCHER } from '../../catalog/paths.js'
 import { Failure } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
-import { agentShellMarker } from '../../policy/agent-shell.js'
+import { agentShellMarker } from '../../process/agent-shell.js'
 import type { StoredRequest } from '../../state/requests.js'
 import { commandOf } from '../admission/approve.js'
 import type { Requester } from './requester.js'

@@ -5,6 +5,7 @@ import { anySignal } from '../../base/signals.js'
 import { staysUp } from '../../catalog/stays-up.js'
 import { CANCELLED } from '../../define/failure.js'
 import type { ResultError } from '../../define/result.js'
+import { endsWithAgentsCommand } from '../../process/agent-shell.js'
 import {
   isStopWanted,
   watchService,
@@ -19,6 +20,10 @@ import { withRun, type Scope, type Wrapper } from '../scope/scope.js'
 import { claim } from './claim.js'
 import { servicesAmong } from './dependents.js'
 import { Restartable } from './restartable.js'
+
+const ENDS_WITH_COMMAND =
+  " Warning: it is in the sandbox of an agent's shell, and ends with this command. Use it within " +
+  "this command, start it as a tool of ops's MCP server, or ask a person to start it."
 
 export const withKeepingUp: Wrapper = async (scope, next) => {
   const { call, shared, run, output } = scope
@@ -58,7 +63,8 @@ export const withKeepingUp: Wrapper = async (scope, next) => {
     const until = record.partOf
       ? ''
       : ` It runs until ${run.onReady ? '' : 'Ctrl-C or '}".ops/ops service stop ${id}".`
-    output.interject(`${id} is ready.${until}`)
+    const isDoomed = !record.partOf && run.onReady && endsWithAgentsCommand()
+    output.interject(`${id} is ready.${isDoomed ? ENDS_WITH_COMMAND : until}`)
     if (!record.partOf) scope.host.onReady?.()
     run.onReady?.(
       resultOf(run.identity, succeeded(shared.secrets.redactor.json(data)), output.summary()),

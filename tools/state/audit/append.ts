@@ -3,6 +3,7 @@ import { userInfo } from 'node:os'
 import { join } from 'node:path'
 import { codeOf, messageOf } from '../../base/errors.js'
 import { Failure } from '../../define/failure.js'
+import { agentSandboxAdvice } from '../../process/agent-shell.js'
 import { headCommit } from '../../process/head-commit.js'
 import { openStateFile } from '../files.js'
 import { STATE_FOLDER, stateFolder } from '../folder.js'
@@ -119,6 +120,6 @@ function unwritable(error: unknown): Failure {
     : `Make ${STATE_FOLDER}/ a folder, and the log a file, that this user can read and write. If another user owns it: sudo chown -R "$USER" ${STATE_FOLDER}`
   return new Failure(
     'UNAVAILABLE',
-    `The audit log ${AUDIT_FILE} cannot be written (${messageOf(error)}), and every run needs a record. ${fix}`,
+    `The audit log ${AUDIT_FILE} cannot be written (${messageOf(error)}), and every run needs a record. ${agentSandboxAdvice(error) ?? fix}`,
   )
 }

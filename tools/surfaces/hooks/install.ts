@@ -13,6 +13,7 @@ import { isError } from '../../catalog/problem.js'
 import { Failure } from '../../define/failure.js'
 import { GIT_HOOKS, type GitHook } from '../../define/git-hook.js'
 import { replaceFile } from '../../generate/replace-file.js'
+import { agentSandboxAdvice } from '../../process/agent-shell.js'
 import { openStore } from '../cli/open-store.js'
 import { complain, print } from '../cli/output.js'
 
@@ -74,7 +75,7 @@ function changing(file: string, change: () => void): void {
   try {
     change()
   } catch (error) {
-    const fix = 'Check its folder, and "git config core.hooksPath".'
+    const fix = agentSandboxAdvice(error) ?? 'Check its folder, and "git config core.hooksPath".'
     throw new Failure('UNAVAILABLE', `Cannot change ${file}: ${messageOf(error)}. ${fix}`)
   }
 }

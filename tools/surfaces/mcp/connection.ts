@@ -11,7 +11,7 @@ import {
 import type { AgentServer } from '../../api/agent/agent-server.js'
 import type { Result } from '../../define/result.js'
 import { mcpTool } from '../../generate/tool-formats.js'
-import { askByRequest, offersForms } from './elicitation.js'
+import { askByRequest, isHeadless, offersForms } from './elicitation.js'
 import { withProgress } from './progress.js'
 import type { StartCall } from './running-call.js'
 import { unwrapArguments } from './transport.js'
@@ -41,10 +41,12 @@ export function createConnection(agent: AgentServer, era: 'legacy' | 'modern'): 
         sessionId,
         signal,
         approve,
+        showsOutputOnce: true,
         onEvent: (event) => (event.type === 'progress' ? report(event.progress) : undefined),
       })
     const { signal, envelope = {} } = context.mcpReq
     return withProgress(context, (report) => {
+      if (isHeadless(context)) return start({ signal, report })
       if (era === 'legacy') {
         const canAsk = offersForms(server.getClientCapabilities())
         return start({ signal, report, approve: canAsk ? askByRequest(context) : undefined })

@@ -1,5 +1,5 @@
 import type { ElicitRequestFormParams, ServerContext } from '@modelcontextprotocol/server'
-import { isRecord } from '../../base/json.js'
+import { isRecord, recordOf } from '../../base/json.js'
 import type { Answer, ApprovalRequest, Approver } from '../../define/approval.js'
 
 /** How long a question waits for a person. */
@@ -11,21 +11,30 @@ export function offersForms(capabilities: unknown): boolean {
   return isRecord(elicitation) && ('form' in elicitation || !('url' in elicitation))
 }
 
-/** Accepting is the approval. The field gives a client that only draws forms something to draw. */
+/** `codex exec` offers forms, and in some modes declines each by itself, as a person would. */
+export function isHeadless({ mcpReq }: ServerContext): boolean {
+  return recordOf(mcpReq._meta?.['x-codex-turn-metadata']).turn_trigger === 'exec'
+}
+
+/** A client may fill in the default by itself, or put it under the Enter key. */
 export function approvalForm({ question }: ApprovalRequest): ElicitRequestFormParams {
   return {
     mode: 'form',
     message: question,
     requestedSchema: {
       type: 'object',
-      properties: { approve: { type: 'boolean', title: 'Approve', default: true } },
+      properties: { approve: { type: 'boolean', title: 'Approve', default: false } },
+      required: ['approve'],
     },
   }
 }
 
-export function readAnswer({ action, content = {} }: { action: string; content?: object }): Answer {
-  const isApproved = action === 'accept' && !Object.values(content).includes(false)
-  return isApproved ? { by: 'elicitation' } : 'declined'
+/** A client with no person before it cancels, or accepts an empty form. Neither is a yes or a no. */
+export function readAnswer({ action, content }: { action: string; content?: object }): Answer {
+  if (action === 'decline') return 'declined'
+  const approve = action === 'accept' ? recordOf(content).approve : undefined
+  if (typeof approve !== 'boolean') return 'unavailable'
+  return approve ? { by: 'elicitation' } : 'declined'
 }
 
 /** Before revision 2026-07-28, the server sends a request of its own while the call stays open. */

@@ -18,8 +18,9 @@ export async function panel(options: { port?: string; open: boolean }): Promise<
   print(server.url)
   complain('The panel is up. Whoever has that URL can run its actions as you. Ctrl-C stops it.')
   const marker = agentShellMarker(process.env)
-  if (marker)
-    {complain(`${marker} shows that this is an agent's shell, so this panel approves nothing.`)}
+  if (marker) {
+    complain(`${marker} shows that this is an agent's shell, so this panel approves nothing.`)
+  }
   if (options.open) void openBrowser(server.url)
 
   if (!interrupted.aborted) await once(interrupted, 'abort')

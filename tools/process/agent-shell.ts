@@ -1,5 +1,7 @@
 // Tells a coding agent's shell from a person's, by the variables that its client sets.
-import type { Environment } from '../process/tree.js'
+import { codeOf } from '../base/errors.js'
+import { textIfThere } from '../base/files.js'
+import type { Environment } from './tree.js'
 
 interface Marker {
   variable: string
@@ -39,6 +41,22 @@ export function agentShellMarker(env: Environment): string | undefined {
 
 export function agentClientOf(env: Environment): string | undefined {
   return markerIn(env)?.client
+}
+
+/** For a file that is refused in an agent's shell, where the usual advice would mislead. */
+export function agentSandboxAdvice(error: unknown): string | undefined {
+  const marker = agentShellMarker(process.env)
+  if (!marker || !['EROFS', 'EACCES', 'EPERM'].includes(codeOf(error) ?? '')) return undefined
+  return (
+    `${marker} shows that this is an agent's shell, whose sandbox may forbid that. Ask a person to ` +
+    "run this command. The tools of ops's MCP server also run outside that sandbox."
+  )
+}
+
+/** On Linux, Codex and Harness give a command a PID namespace, and all in it ends with the command. */
+export function endsWithAgentsCommand(): boolean {
+  if (!agentShellMarker(process.env)) return false
+  return /^(codex|bwrap)/.test(textIfThere('/proc/1/comm') ?? '')
 }
 
 function markerIn(env: Environment): Marker | undefined {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { agentClientOf } from '../../tools/policy/agent-shell.js'
+import { agentClientOf } from '../../tools/process/agent-shell.js'
 import { action, config, createProject, generatedProject } from '../support/project.js'
 import { openTerminal, terminalTest } from '../support/terminal.js'
 import { runningPanel, SERVICE } from '../surfaces/panel/running-panel.js'
