@@ -1,0 +1,39 @@
+import { describe, expect } from 'vitest'
+import { action, isAlive, waitFor } from '../support/project.js'
+import { clientTest, projectFor, startAgent } from './agent.js'
+import { codex, gemini, opencode } from './real-clients.js'
+
+const FILES = {
+  '.ops/greet.ts': action(`agentTool: true, secrets: ['NPM_TOKEN'],
+    inputs: { times: { type: 'integer', description: 'How often', default: 2 } },
+    command: 'echo "greeted $INPUT_TIMES times, \${#NPM_TOKEN}, $SSH_AUTH_SOCK"'`),
+  '.ops/publish.ts': action(`agentTool: true, confirm: true, command: 'echo out | tee published'`),
+  '.ops/deploy.ts': action(`confirm: true, command: 'touch deployed'`),
+  '.ops/wait.ts': action(`agentTool: true, command: 'echo $$ > pid; exec sleep 60'`),
+}
+const env = { NPM_TOKEN: 'made-up-token', SSH_AUTH_SOCK: 'no-socket' }
+
+describe.each([codex, gemini, opencode])('$name', { timeout: 180_000 }, (client) => {
+  clientTest('lists and calls tools, cannot approve from its shell, and cancels', async () => {
+    const project = await projectFor(client, FILES)
+    const agent = await startAgent(client, project, { env })
+
+    const tools = Object.fromEntries(agent.tools().map((tool) => [tool.name, tool]))
+    expect(Object.keys(tools).sort()).toEqual(['greet', 'publish', 'run_logs', 'wait'])
+    expect(tools.greet.parameters.properties.times.description).toContain('Default: 2.')
+
+    const greeting = await agent.call('greet', { times: 3 })
+    expect(greeting.match(/greeted [^\\]*/g)).toEqual(['greeted 3 times, 13, no-socket'])
+
+    expect(await agent.shell('.ops/ops run deploy --yes')).toMatch(/shows that this is an agent's/)
+    expect(project.exists('deployed')).toBe(false)
+    expect(project.audit().at(-1)).toMatchObject({ event: 'refused', agentClient: client.name })
+
+    agent.begin('wait')
+    await waitFor(() => project.exists('pid') && project.read('pid'))
+    agent.interrupt()
+    await waitFor(() => project.audit().at(-1).event === 'end')
+    expect(project.audit().at(-1)).toMatchObject({ actionId: 'wait', errorCode: 'CANCELLED' })
+    expect(isAlive(project.read('pid'))).toBe(false)
+  })
+})
