@@ -1,2 +1,8 @@
 export { testAction } from './surfaces/testing/test-action.js'
-export type { CommandCall, CommandReply, TestOptions, TestRun } from './surfaces/testing/types.js'
+export type {
+  AskedQuestion,
+  CommandCall,
+  CommandReply,
+  TestOptions,
+  TestRun,
+} from './surfaces/testing/types.js'

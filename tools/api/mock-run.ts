@@ -1,8 +1,11 @@
 // A run for the testing kit: inputs, secrets, data and masks as in a real one, around a mocked body.
+import { visible } from '../base/visible.js'
 import type { Action } from '../catalog/action.js'
 import { Failure } from '../define/failure.js'
 import type { InputValues } from '../define/inputs.js'
-import type { Result } from '../define/result.js'
+import type { Result, ResultError } from '../define/result.js'
+import { declined } from '../policy/approval.js'
+import { readInRun, shownDetails } from '../policy/confirmation.js'
 import { Redactor } from '../policy/redaction/redactor.js'
 import { grant } from '../policy/secrets.js'
 import { withLastLines } from '../process/describe-exit.js'
@@ -17,8 +20,14 @@ export { undeclaredCall } from '../run/body/run-body.js'
 export { outcomeOfExit } from '../run/body/start-command.js'
 export type { Setting }
 
+/** Gives null if the script may go on. */
+export type MockConfirm = (
+  given: unknown,
+  answer: (asked: { question: string; details?: string }) => Promise<boolean>,
+) => Promise<ResultError | null>
+
 export type MockBody = (
-  job: Setting & { inputs: InputValues; secrets: Record<string, string> },
+  job: Setting & { inputs: InputValues; secrets: Record<string, string>; confirm: MockConfirm },
 ) => Promise<RawOutcome> | RawOutcome
 
 export async function runMocked(
@@ -39,10 +48,23 @@ export async function runMocked(
     const { cwd, env } = settingFor(root, {}, action, { PATH: process.env.PATH, ...secrets })
     // A copy, so that a script that changes a list changes neither a default nor the test's own.
     const inputs = structuredClone(inputsFrom(cwd, root, action, checked))
-    const raw = await body({ cwd, env, inputs, secrets })
+    let refusal: ResultError | null = null
+    const confirm: MockConfirm = async (asked, answer) => {
+      try {
+        const read = readInRun(root, action, checked, asked)
+        const details = read?.details && { details: shownDetails(read.details, redactor) }
+        const isYes =
+          !read || (await answer({ question: visible(redactor.text(read.text)), ...details }))
+        if (!isYes) throw declined(action, true)
+      } catch (error) {
+        refusal ??= failedOutcome(error).error
+      }
+      return refusal
+    }
+    const raw = await body({ cwd, env, inputs, secrets, confirm })
     return readOutcome(
       action,
-      withLastLines(raw, (text) => redactor.text(text)),
+      withLastLines(refusal ? { error: refusal } : raw, (text) => redactor.text(text)),
     )
   }
   const { data, error } = await run().catch(failedOutcome)

@@ -12,10 +12,8 @@ export function openSession({
   approve: ask,
 }: OpsOptions & { root: string; caller: Caller }): Ops {
   const store = openStoreAt(root)
-  const approve: Approver = async (request) => {
-    if (!ask) return 'unavailable'
-    return (await ask(request)) === true ? { by: 'program' } : 'declined'
-  }
+  const approve: Approver | undefined =
+    ask && (async (request) => ((await ask(request)) === true ? { by: 'program' } : 'declined'))
   return {
     list: () => offeredActions(store, caller),
     invoke: (id, inputs, { signal } = {}) =>

@@ -10,7 +10,7 @@ export interface OpsOptions {
   caller?: Caller
   /** Names a conversation. An agent's calls in it share the loop guards and the budget. */
   sessionId?: string
-  /** Asks a person. Only `true` approves. Without it, what needs approval is refused. */
+  /** Asks a person, who must see `details` too. Only `true` approves. Without it, what needs approval is refused. */
   approve?: (request: ApprovalRequest) => boolean | Promise<boolean>
 }
 

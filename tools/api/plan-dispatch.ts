@@ -17,6 +17,7 @@ import type { Dispatch } from '../github/dispatch.js'
 import { describeCallers, refusalOf } from '../policy/gate.js'
 import { git } from '../process/git.js'
 import { requireEnvironments } from '../run/admission/environment.js'
+import { askerInRun } from '../run/admission/in-run.js'
 import { checkInputs } from '../run/admission/inputs.js'
 import { questionsUpFront } from '../run/admission/questions.js'
 import type { GivenInputs } from '../run/model/call.js'
@@ -57,7 +58,8 @@ export async function planDispatch(
     )
   }
   const ref = await currentBranch(root)
-  if (questionsUpFront({ root, graph, action, inputs: values }).length > 0) {
+  const call = { root, graph, action, inputs: values }
+  if (questionsUpFront(call).length > 0 || askerInRun(call)) {
     requireEnvironment(action, environmentIn(action, values))
   }
   return { wanted: { workflow: workflowFileName(action.id), ref, inputs, marker }, inputs: values }

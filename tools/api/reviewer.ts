@@ -1,14 +1,15 @@
 import { messageOf } from '../base/errors.js'
 import type { Action } from '../catalog/action.js'
-import type { Approver } from '../define/approval.js'
 import { Failure } from '../define/failure.js'
 import { APPROVAL_TOKEN_VARIABLE } from '../generate/github/job.js'
+
+export type FindReview = (about: { environment?: string }) => Promise<{ by: string }>
 
 /**
  * Naming an environment proves nothing: GitHub creates a missing one, unprotected. Only the
  * record of a review of this very run does.
  */
-export function reviewerApprover(root: string, action: Action, token?: string): Approver {
+export function reviewerApprover(root: string, action: Action, token?: string): FindReview {
   return async (request) => {
     const environment = requireEnvironment(action, request.environment)
     const { connectToGitHub } = await import('../github/client.js')

@@ -21,8 +21,8 @@ export function runningMs(): number {
 }
 
 /** Like `setTimeout`, but only for the time that the clock runs. It returns what cancels it. */
-export function afterRunning(ms: number, then: () => void): () => void {
-  const due = runningMs() + ms
+export function afterRunning(ms: number, then: () => void, now = runningMs): () => void {
+  const due = now() + ms
   let timer: NodeJS.Timeout | undefined
   const cancel = (): void => {
     if (!timer) return
@@ -32,7 +32,7 @@ export function afterRunning(ms: number, then: () => void): () => void {
     pendingTimeouts--
   }
   const tick = (): void => {
-    const left = due - runningMs()
+    const left = due - now()
     if (left > 0) return void (timer = setTimeout(tick, Math.min(Math.ceil(left), TICK_MS)))
     cancel()
     then()

@@ -76,12 +76,13 @@ export class Graph {
     const input = environmentInput(action)
     const alwaysChooses = input && (input.required || input.default !== null)
     const asking = reached.slice(1).filter(alwaysChooses ? asksItself : mayAsk)
+    const gainsQuestion = !alwaysAsks(action) && !asksInRun(action) && asking.some(alwaysAsks)
     const isNarrowed = reached.some(({ callers }) => callers)
     return withoutUndefined({
       ...action,
       effect:
         EFFECTS.findLast((effect) => reached.some((each) => each.effect === effect)) ?? 'write',
-      confirm: !alwaysAsks(action) && asking.some(alwaysAsks) ? true : action.confirm,
+      confirm: gainsQuestion ? true : action.confirm,
       confirmVia: asking.length > 0 ? asking.map(({ id }) => id) : undefined,
       callers: isNarrowed
         ? CALLERS.filter((caller) =>
@@ -92,9 +93,14 @@ export class Graph {
   }
 }
 
+export function asksInRun({ confirm }: Pick<Action, 'confirm'>): boolean {
+  return typeof confirm === 'object' && confirm.inRun === true
+}
+
+/** Before it starts, and whatever its inputs. */
 export function alwaysAsks({ confirm }: Action): boolean {
   return typeof confirm === 'object'
-    ? Object.keys(confirm.when ?? {}).length === 0
+    ? !confirm.inRun && Object.keys(confirm.when ?? {}).length === 0
     : confirm !== false
 }
 

@@ -13,6 +13,7 @@ import { Graph, linksOf } from './graph.js'
 import { COMMAND_WORDS, ID_PATTERN, idFromTyped } from './names.js'
 import { CONFIG_FILE } from './paths.js'
 import { isError, type Problem } from './problem.js'
+import { neverAskingScripts } from './rules/approvals.js'
 import { CATALOG_RULES } from './rules/catalog-rules.js'
 import { environmentProblems } from './rules/environment-inputs.js'
 import { stagedProblems } from './rules/git-hooks.js'
@@ -72,6 +73,7 @@ export async function loadCatalog(store: ScriptStore): Promise<LoadedCatalog> {
     ...stagedProblems(graph),
     ...environmentProblems(actions, config),
     ...(await checkStepInputs(actions)),
+    ...neverAskingScripts(scripts),
     ...(await checkSources(store.root, actions)),
     ...CATALOG_RULES.flatMap((rule) => rule({ config, actions }, ids)),
   ]

@@ -6,7 +6,10 @@ import type { StepDefinition } from '../define/workflow.js'
 export const COMPUTED = 'computed'
 
 /** One step of a workflow, as plain data. */
-export interface Step extends Omit<StepDefinition, 'with' | 'if' | 'staged' | 'run' | 'matrix'> {
+export interface Step extends Omit<
+  StepDefinition,
+  'with' | 'if' | 'staged' | 'run' | 'matrix' | 'confirm'
+> {
   /** For a step with `command` or `run`: `<workflow>.<step>`, which no script has. */
   uses: string
   run?: typeof COMPUTED
@@ -14,6 +17,8 @@ export interface Step extends Omit<StepDefinition, 'with' | 'if' | 'staged' | 'r
   needs: readonly string[]
   with?: InputValues | typeof COMPUTED
   if?: boolean | typeof COMPUTED
+  /** `COMPUTED` for a function. */
+  confirm?: boolean | string
   /** From an input to its globs. */
   staged?: Record<string, string | readonly string[]>
 }

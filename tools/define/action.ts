@@ -10,9 +10,16 @@ import { mark } from './mark.js'
 
 export type Effect = 'read' | 'write' | 'destructive'
 
-/** `when` asks only if each input that it names has one of the listed values. */
 export type Confirm =
-  boolean | string | { question?: string; when?: Readonly<Record<string, readonly InputScalar[]>> }
+  | boolean
+  | string
+  | {
+      question?: string
+      /** Asks only if each input that this names has one of the listed values. */
+      when?: Readonly<Record<string, readonly InputScalar[]>>
+      /** `run` asks, by calling `confirm()`, in place of a question before it starts. */
+      inRun?: boolean
+    }
 
 export interface Sandbox {
   /** The only paths that it may change, from the repository root. */

@@ -13,11 +13,22 @@ export interface ApprovalRequest {
   question: string
   /**
    * What will happen, such as a plan: masked text of many lines, with control characters spelled
-   * out. Show all of it before the question.
+   * out. Show all of it with the question.
    */
   details?: string
   /** Aborts when the answer is no longer wanted. */
   signal?: AbortSignal
+}
+
+/** For a channel that shows one text. The question leads, so that no details can pass for it. */
+export function questionWithDetails({ question, details }: ApprovalRequest): string {
+  return details === undefined ? question : `${question}\n\n${headingOf(details)}\n${details}`
+}
+
+/** With the length, so that a reader can tell whether a channel has shown all of it. */
+export function headingOf(details: string): string {
+  const lines = details.replace(/\n$/, '').split('\n').length
+  return `Details (${lines} ${lines === 1 ? 'line' : 'lines'}):`
 }
 
 /** `by` says who or what approved, for the audit log. */

@@ -1,4 +1,4 @@
-import type { Shell } from 'zx/core'
+import type { ProcessOutput, Shell } from 'zx/core'
 import type { RunAction } from './actions.js'
 import type { HookContext } from './git-hook.js'
 import type { GitHub } from './github.js'
@@ -8,6 +8,13 @@ export interface Progress {
   message?: string
   current?: number
   total?: number
+}
+
+/** A question that is made while a run goes on. */
+export interface Confirmation {
+  question?: string
+  /** What will happen, such as a plan. It is masked, and shown whole. A zx result gives its stdout. */
+  details?: string | ProcessOutput
 }
 
 type OptionalName<Secret> = Secret extends `${infer Name}?`
@@ -28,6 +35,11 @@ export interface Context<Inputs, Secrets = Record<string, string>> {
   secrets: Secrets
   /** Runs an action named in `calls`, as the same caller. Gives its `data`, or throws. */
   runAction: RunAction
+  /**
+   * Asks a person now. Anything but a yes throws, and ends the run even if that is caught. Needs
+   * `confirm: { inRun: true }`.
+   */
+  confirm: (confirmation?: Confirmation) => Promise<void>
   /** A client for this repository. Needs `GITHUB_TOKEN` among `secrets`. */
   github: () => GitHub
   /** zx's `$`. A value put into it arrives as literal text, even inside quotes. */

@@ -12,6 +12,8 @@ export const LIMITS = {
   /** Runs of one step. */
   matrixRuns: 1000,
   nestedCalls: 16,
+  /** A question with its details. */
+  questionBytes: 5 * MEGABYTE,
   /** Agents' requests that wait in one checkout, and how long each lasts. */
   requests: 20,
   requestMs: 3_600_000,

@@ -1,7 +1,7 @@
 import type { Json } from '../base/json.js'
 import type { ActionFields } from './action.js'
 import type { ActionId, InputsOf } from './actions.js'
-import type { Context, InferSecrets } from './context.js'
+import type { Confirmation, Context, InferSecrets } from './context.js'
 import type { HookContext } from './git-hook.js'
 import type { InferInputs, InputDefinitions } from './inputs.js'
 import type { JsonSchema } from './json-schema.js'
@@ -27,6 +27,8 @@ interface InMatrix<Values> {
 }
 
 type Computed<Value, Given> = Value | ((context: Given) => Value | Promise<Value>)
+
+type Asked = Confirmation | string | boolean
 
 export interface StepDefinition<
   Id = string,
@@ -54,8 +56,8 @@ export interface StepDefinition<
   always?: boolean
   /** Its failure fails neither the workflow nor the steps that need it. */
   continueOnError?: boolean
-  /** A person must approve when the workflow gets here. */
-  confirm?: boolean | string
+  /** A person must approve when the workflow gets here. A function gives false for no question. */
+  confirm?: boolean | string | ((context: Given & InMatrix<Values>) => Asked | Promise<Asked>)
   /** Gives each list input the staged files that match its globs. With none, the step is skipped. */
   staged?: NoInfer<{ [Input in keyof InputsOf<Id>]?: string | readonly string[] }>
   /** Stages what the step changed, and only that. */

@@ -1,5 +1,5 @@
 import { isInline } from '../catalog/inline-steps.js'
-import type { Step, Steps } from '../catalog/step.js'
+import { COMPUTED, type Step, type Steps } from '../catalog/step.js'
 
 /** Step names and ids hold only letters, digits, _ and -, so they are safe inside quotes. */
 export function mermaidGraph(steps: Steps): string {
@@ -22,7 +22,7 @@ function label(name: string, step: Step): string {
     step.matrix && 'matrix',
     step.staged && 'staged files',
     step.fix && 'stages its changes',
-    step.confirm && 'asks first',
+    step.confirm && (step.confirm === COMPUTED ? 'may ask first' : 'asks first'),
     step.continueOnError && 'may fail',
   ].filter(Boolean)
   return `${name === step.uses || isInline(step) ? name : `${name}: ${step.uses}`}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`

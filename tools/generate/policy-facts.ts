@@ -1,7 +1,8 @@
 // An action's policy in words, for every place that shows it.
 import type { Action } from '../catalog/action.js'
 import { environmentInput, environmentsFor, environmentsThatAsk } from '../catalog/environments.js'
-import { alwaysAsks } from '../catalog/graph.js'
+import { alwaysAsks, asksInRun } from '../catalog/graph.js'
+import { COMPUTED } from '../catalog/step.js'
 import { CALLERS, type Caller } from '../define/caller.js'
 import { refusalOf } from '../policy/gate.js'
 
@@ -15,19 +16,21 @@ export function describeApproval(action: Action, caller?: Caller): string | unde
   if (alwaysAsks(action)) return 'each run'
   const { confirm, confirmVia = [] } = action
   const conditions = Object.entries(typeof confirm === 'object' ? (confirm.when ?? {}) : {})
+  const own = conditions.map(([name, values]) => `${name} is ${values.join(' or ')}`).join(' and ')
   const guarded = environmentsThatAsk(action).filter(
     (name) => !caller || environmentsFor(action, caller).includes(name),
   )
   const cases = [
     guarded.length > 0 && `${environmentInput(action)?.name} is ${guarded.join(' or ')}`,
-    conditions.map(([name, values]) => `${name} is ${values.join(' or ')}`).join(' and '),
+    !asksInRun(action) && own,
     ...confirmVia.map((id) => `${id} asks`),
   ].filter(Boolean)
-  const steps = Object.entries(action.steps ?? {})
+  const later = Object.entries(action.steps ?? {})
     .filter(([, step]) => step.confirm)
-    .map(([name]) => `before the step ${name}`)
+    .map(([name, step]) => `${step.confirm === COMPUTED ? 'possibly ' : ''}before the step ${name}`)
+  if (asksInRun(action)) later.unshift(`during the run${own && `, when ${own}`}`)
   return (
-    [...(cases.length > 0 ? [`when ${[...new Set(cases)].join(', or ')}`] : []), ...steps].join(
+    [...(cases.length > 0 ? [`when ${[...new Set(cases)].join(', or ')}`] : []), ...later].join(
       '; ',
     ) || undefined
   )

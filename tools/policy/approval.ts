@@ -2,13 +2,36 @@ import type { Json } from '../base/json.js'
 import { identityOf } from '../base/resolve-path.js'
 import { visible } from '../base/visible.js'
 import type { Action } from '../catalog/action.js'
+import { asksInRun } from '../catalog/graph.js'
 import { traitsOf } from '../catalog/input-types.js'
+import { Failure } from '../define/failure.js'
 import type { InputScalar, InputValues } from '../define/inputs.js'
 
 export const LONGEST_VALUE = 4000
 
-/** The action's own question for these inputs, or undefined if they need no approval. */
-export function questionFor(
+/** The action's own question before it starts, or undefined if these inputs need none then. */
+export function questionFor(root: string, action: Action, inputs: InputValues): string | undefined {
+  return asksInRun(action) ? undefined : declaredQuestion(root, action, inputs)
+}
+
+/** What `confirm()` asks if it is given no question, or undefined if these inputs need none. */
+export function inRunQuestionFor(
+  root: string,
+  action: Action,
+  inputs: InputValues,
+): string | undefined {
+  return asksInRun(action) ? declaredQuestion(root, action, inputs) : undefined
+}
+
+export function declined({ id }: Action, isInRun: boolean): Failure {
+  const outcome = isInRun ? 'stopped at its question' : 'not run'
+  return new Failure(
+    'DENIED',
+    `${id} was not approved, so it was ${outcome}. Do not try again unless asked to.`,
+  )
+}
+
+function declaredQuestion(
   root: string,
   { id, confirm, args }: Action,
   inputs: InputValues,
@@ -23,7 +46,9 @@ export function questionFor(
     return [inputs[name] ?? []].flat().some((value) => guarded.has(plain(value)))
   })
   if (!applies) return undefined
-  return typeof question === 'string' ? question : `Run ${id}?`
+  return typeof question === 'string'
+    ? question
+    : `${asksInRun({ confirm }) ? 'Go on with' : 'Run'} ${id}?`
 }
 
 /** The question of the environment that a run chooses. One that is inherited has been approved. */

@@ -69,7 +69,7 @@ export type LoaderMessage = { type: 'ready' } | { type: 'loaded'; loaded: Loaded
 /** Which function of a workflow's step to call, and what it gets. */
 export interface StepJob {
   name: string
-  /** `decide` calls `if` and `with` for each of `combinations`, and gives a `StepDecision` for each. */
+  /** `decide` calls `if`, `with` and `confirm` for each of `combinations`, and gives a `StepDecision` for each. */
   task: 'run' | 'matrix' | 'decide'
   steps: StepContext['steps']
   /** For `run`. */
@@ -80,6 +80,7 @@ export interface StepJob {
 export interface StepDecision {
   if?: unknown
   with?: unknown
+  confirm?: unknown
 }
 
 export interface Job {
@@ -121,9 +122,10 @@ export interface RawOutcome {
 export type WorkerMessage =
   | { type: 'progress'; progress: Progress }
   | { type: 'call'; ticket: number; id: string; inputs: Json }
+  | { type: 'confirm'; ticket: number; confirmation: Json }
   | { type: 'ended'; outcome: RawOutcome }
 
-/** How the action that a script called has ended. */
+/** How the action that a script called has ended. For a question, no `error` is a yes. */
 export interface CallAnswer extends Pick<Result, 'data' | 'error' | 'exitCode'> {
   ticket: number
 }

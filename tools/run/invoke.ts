@@ -67,6 +67,7 @@ async function start(prepared: Prepared, by: string | undefined, series: Series)
     action: admitted.graph.get(identity.actionId),
     inputs: admitted.inputs,
     approvedBy: approvals.size > 0 ? by! : (call.approved?.by ?? admitted.changeApprovedBy ?? null),
+    answers: [],
     inherited: { locks: parentRunOf(process.env)?.locks, ignoresData: host.showsOutput },
     keptSteps: admitted.keptSteps,
     signal: call.signal,

@@ -11,8 +11,9 @@ import { approveChild } from './admission/approve.js'
 import { placeChild } from './admission/environment.js'
 import { checkInputs } from './admission/inputs.js'
 import { runBody } from './body/run-body.js'
-import { identifyChild, type Identity } from './model/identity.js'
+import { identifyChild } from './model/identity.js'
 import { failedOutcome, resultOf, succeeded } from './model/outcome.js'
+import { RunClock } from './model/run-clock.js'
 import { handsDataOn, isTopRun, readsDataOf, waitedForBy, type Run } from './model/run.js'
 import { inputsToRecord, stagedListsIn } from './model/staged-lists.js'
 import { audienceOf, notify, refuseAndNotify } from './output/notify/notify.js'
@@ -33,7 +34,8 @@ const runWrapped: Body = wrapped(async (scope) => {
  * Throws only before the run has started: one that cannot be recorded does not start. The Result is
  * redacted, but for the `data` of a child, which its parent redacts in turn.
  */
-export async function runAction({ call, host, shared }: CallScope, waiting: Run): Promise<Result> {
+export async function runAction(around: CallScope, waiting: Run): Promise<Result> {
+  const { call, host, shared } = around
   if (waiting.signal?.aborted) throw cancelled()
   const scriptId = scriptIdOf(waiting.action.id)
   const script = call.graph.get(scriptId)
@@ -47,19 +49,27 @@ export async function runAction({ call, host, shared }: CallScope, waiting: Run)
     inputs: redactor.json(inputsToRecord(run.inputs, run.inherited.staged)),
     sourceHash,
     approvedBy: run.approvedBy,
+    answers: run.answers,
     confined: Boolean(run.action.sandbox ?? host.confine),
   }
   const start = record(root, 'start', identity, facts)
 
   const mostLogBytes = staysUp(call.graph, run.action.id) ? SERVICE_LOG_BYTES : undefined
   const output = new RunOutput(root, run, redactor, { mostLogBytes, streams: host.streams })
-  const scope = { call, host, shared, run, output, startChild }
+  const scope = { call, host, shared, run, output, clock: new RunClock(around.clock), startChild }
   const outcome = await runWrapped(scope).catch(failedOutcome)
 
   const result = resultOf(identity, output.redactOutcome(outcome), output.close())
   let last = start
   try {
-    last = record(root, 'end', identity, { ...facts, stoppedBy: outcome.stoppedBy }, result)
+    const approvedBy = run.approvedBy ?? run.answers.at(-1)?.approvedBy ?? null
+    last = record(
+      root,
+      'end',
+      identity,
+      { ...facts, approvedBy, stoppedBy: outcome.stoppedBy },
+      result,
+    )
   } catch (error) {
     // The action has run. To report a failure now would invite running it twice.
     result.logs += `\nops: ${failedOutcome(error).error?.message}\n`
@@ -76,10 +86,13 @@ export async function runAction({ call, host, shared }: CallScope, waiting: Run)
 function startChild(parent: Scope, child: Child): Promise<Result> {
   const { call, shared, run } = parent
   const identity = identifyChild(run.identity, child.id, child.step?.name)
-  const result = approveAndRunChild(parent, child, identity).catch((error: unknown) =>
+  const { redactor } = shared.secrets
+  const answers: Run['answers'] = []
+  const result = approveAndRunChild(parent, child, { identity, answers }).catch((error: unknown) =>
     refuseAndNotify(audienceOf(call, run.emit), identity, {
       error,
-      redactor: shared.secrets.redactor,
+      redactor,
+      answers,
       inputs: child.inputs,
     }),
   )
@@ -91,8 +104,12 @@ function startChild(parent: Scope, child: Child): Promise<Result> {
 }
 
 /** The gate judged the child with the whole graph. Only its inputs are new. */
-async function approveAndRunChild(scope: Scope, child: Child, identity: Identity): Promise<Result> {
-  const { call, host, shared, run: parent, output } = scope
+async function approveAndRunChild(
+  scope: Scope,
+  child: Child,
+  { identity, answers }: Pick<Run, 'identity' | 'answers'>,
+): Promise<Result> {
+  const { call, host, shared, run: parent, output, clock } = scope
   const { step, signal = parent.signal } = child
   const { redactor } = shared.secrets
   requireShallow(identity)
@@ -101,7 +118,7 @@ async function approveAndRunChild(scope: Scope, child: Child, identity: Identity
   const { environment, values } = placeChild(identity, action, child.inputs)
   const given = { values, unbounded: stagedListsIn(child.inputs, staged) }
   const inputs = await checkInputs(call.root, action, { ...given, byPerson: call.byPerson })
-  const asking = { host, signal }
+  const asking = { host, signal, midway: { clock, output, answers } }
   const run: Run = {
     identity: { ...identity, environment },
     action,
@@ -112,6 +129,7 @@ async function approveAndRunChild(scope: Scope, child: Child, identity: Identity
       { action, inputs, environment, isInherited: identity.environment !== undefined },
       step?.question,
     ),
+    answers,
     inherited: {
       parent: parent.action,
       env: step && { ...parent.inherited.env, ...parent.action.env },

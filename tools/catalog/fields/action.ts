@@ -51,10 +51,11 @@ const CONFIRM = either(
     ...fields<Extract<Confirm, object>>({
       question: TEXT,
       when: mapOf(listOf({}, 'a list of values', 1), 'an object that maps inputs to lists'),
+      inRun: { ...FLAG, description: 'The script asks while it runs, and not before.' },
     }),
     description: 'Asks only if each named input has one of the listed values.',
   },
-  either(FLAG, TEXT, 'true, false, a question, or { question, when }'),
+  either(FLAG, TEXT, 'true, false, a question, or { question, when, inRun }'),
 )
 
 const READY = {

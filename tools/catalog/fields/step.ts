@@ -43,9 +43,17 @@ export const STEP_FIELDS = {
   always: optIn('It runs even after a step that it needs has failed.'),
   continueOnError: optIn('Its failure fails neither the workflow nor the steps that need it.'),
   confirm: {
-    about: 'A person must approve when the workflow gets here.',
-    schema: either({ ...FLAG, stored: { const: true } }, TEXT, 'true, false or a question'),
-    store: (confirm) => confirm || undefined,
+    about: 'A person must approve when the workflow gets here. "computed" for a function.',
+    schema: {
+      ...either(
+        FLAG,
+        either(TEXT, FUNCTION),
+        'true, false, a question, or a function that gives one',
+      ),
+      stored: { anyOf: [{ const: true }, { type: 'string' }] },
+    },
+    takesFunction: true,
+    store: (confirm) => orComputed(confirm) || undefined,
   },
   staged: {
     about: 'From a list input to the globs of the staged files that it gets.',

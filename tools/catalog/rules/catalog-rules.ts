@@ -4,6 +4,7 @@ import { isTool, type Action } from '../action.js'
 import { idFromTyped, toolNameFromId } from '../names.js'
 import { CONFIG_FILE } from '../paths.js'
 import type { Problem } from '../problem.js'
+import { stepQuestionsGuard } from './approvals.js'
 import { workflowsCanProvide } from './github-graph.js'
 import { readmeCanHoldTheTable, startHereNamesActions } from './guide.js'
 import { aliasesDiffer, commandsHideNothing } from './names.js'
@@ -84,6 +85,7 @@ export const CATALOG_RULES: readonly CatalogRule[] = [
   aliasesDiffer,
   commandsHideNothing,
   agentToolsAreFew,
+  stepQuestionsGuard,
   toolsetsHoldAgentTools,
   notificationsNameActions,
   startHereNamesActions,

@@ -1,6 +1,7 @@
 import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
 import { valueFaults } from '../check-value.js'
+import { asksInRun } from '../graph.js'
 import type { Finding } from '../problem.js'
 import type { ScriptRule } from './rule.js'
 
@@ -24,6 +25,19 @@ export const confirmNamesInputs: ScriptRule = ({ action: { confirm, args }, writ
       return [{ path, message: `${quote(name)} in confirm.when is not an input.${fix}` }]
     },
   )
+
+/** Otherwise the field would take the question away, and put none in its place. */
+export const inRunCanAsk: ScriptRule = ({ action, written }) => {
+  if (!asksInRun(action)) return []
+  const { exec, steps, service } = action
+  const hasAsker = steps
+    ? Object.values(steps).some(({ run, confirm }) => run ?? confirm)
+    : !exec && written.has('run')
+  const message = service
+    ? '"inRun" does not go with "service": no one is there to ask when a service restarts. Remove one of them.'
+    : `"inRun" needs ${steps ? 'a step with "run" or "confirm"' : 'a "run" that calls confirm()'}. Add that, or set confirm: true.`
+  return hasAsker && !service ? [] : [{ path: ['confirm', 'inRun'], message }]
+}
 
 export const callersCanReachIt: ScriptRule = ({ action: { agentTool, callers } }) =>
   agentTool && callers && !callers.includes('agent')

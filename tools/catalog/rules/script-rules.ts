@@ -16,6 +16,7 @@ import { cacheNamesInputs, outputSchemaCompiles, restoreHasOutputs } from './out
 import {
   callersCanReachIt,
   confirmNamesInputs,
+  inRunCanAsk,
   interactiveNeedsATerminal,
   internalHasNoWayIn,
 } from './policy.js'
@@ -42,6 +43,7 @@ export const SCRIPT_RULES: readonly ScriptRule[] = [
   toolNameIsFree,
   descriptionSuitsAModel,
   confirmNamesInputs,
+  inRunCanAsk,
   callersCanReachIt,
   interactiveNeedsATerminal,
   internalHasNoWayIn,

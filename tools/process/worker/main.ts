@@ -5,14 +5,15 @@ import type { Context } from '../../define/context.js'
 import type { InputValues } from '../../define/inputs.js'
 import type { StepDefinition } from '../../define/workflow.js'
 import { takeChannel } from '../channel.js'
+import { guardStarts } from '../guard-starts.js'
 import { API_URL } from '../installation.js'
 import { TREES_VARIABLE } from '../list-processes.js'
 import type { Job, RawOutcome, WorkerMessage } from '../protocol.js'
+import { askOps } from './ask-ops.js'
 import { createGitHub } from './github.js'
 import { importExternal } from './import-external.js'
 import { outcomeOfRun, outcomeOfThrow } from './raw-outcome.js'
 import { replay } from './replay.js'
-import { createRunAction } from './run-action.js'
 import { releaseCommands, setUpShell, zx } from './shell.js'
 import { doStepJob } from './step-job.js'
 import { Commands } from './zx-failures.js'
@@ -80,6 +81,7 @@ function enter({ cwd, env, interactive, inputs, stagedLists }: Job): void {
   process.chdir(cwd)
   const staged = stagedLists.flatMap((name) => inputs[name] as string[])
   setUpShell(interactive, commands, new Set(staged))
+  guardStarts(() => commands.gate.requireOpen())
 }
 
 async function importScript({ snapshot, file }: Job): Promise<Script> {
@@ -94,7 +96,7 @@ function contextFor(job: Job): Context<InputValues> {
   return {
     inputs,
     secrets,
-    runAction: createRunAction(channel),
+    ...askOps(channel, commands.gate, stopped.signal),
     github: createGitHub(job),
     root,
     hook,

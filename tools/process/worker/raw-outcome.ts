@@ -11,7 +11,7 @@ import { describeExit, showCommand, STDERR_TAIL } from '../describe-exit.js'
 import type { RawOutcome } from '../protocol.js'
 import { userPosition } from '../stack.js'
 import { withoutMarks } from './bind-values.js'
-import { CallError } from './run-action.js'
+import { CallError } from './call-error.js'
 import { originOf, zx } from './shell.js'
 import { firstFailure, type Commands } from './zx-failures.js'
 
@@ -24,6 +24,8 @@ export async function outcomeOfRun(
 ): Promise<RawOutcome> {
   const finish = async (): Promise<unknown> => {
     const value = await run()
+    // A question that lacks its await still needs its yes.
+    await commands.gate.opened()
     for (const { cmd } of await commands.leftRunning()) {
       const shown = showCommand(typeof cmd === 'string' ? withoutMarks(cmd) : '')
       warn(
@@ -33,7 +35,8 @@ export async function outcomeOfRun(
     return value
   }
   try {
-    const outcome = outcomeOfReturn(await Promise.race([commands.lostFailure, finish()]), root)
+    const ends = [commands.gate.refused, commands.lostFailure, finish()]
+    const outcome = outcomeOfReturn(await Promise.race(ends), root)
     const exitCode = Number(process.exitCode ?? 0)
     if (outcome.error || exitCode === 0) return outcome
     const message = `The script set process.exitCode to ${exitCode}.`

@@ -29,12 +29,14 @@ export interface Origin {
 }
 
 interface ProcessInternals {
-  _snapshot: { args: unknown[]; store: unknown; input?: unknown; cmd: unknown }
+  _snapshot: { args: unknown[]; store: unknown; input?: unknown; cmd: unknown; commands?: Commands }
   _stdin: unknown
   _reject: (output: Zx.ProcessOutput) => void
   sync: boolean
   child?: ChildProcess
+  stage: Zx.ProcessPromise['stage']
   build(): void
+  run(): unknown
   finalize(output: Zx.ProcessOutput, legacy?: boolean): void
   then(...handlers: unknown[]): unknown
 }
@@ -133,8 +135,8 @@ function streamOutput(entry: Zx.LogEntry): void {
 export function guardCommands(hasBash: boolean): void {
   keepFailures(zx)
   const prototype = zx.ProcessPromise.prototype as unknown as ProcessInternals
-  // eslint-disable-next-line @typescript-eslint/unbound-method -- both are called with `this`
-  const { build, finalize } = prototype
+  // eslint-disable-next-line @typescript-eslint/unbound-method -- all are called with `this`
+  const { build, run, finalize } = prototype
   const started = new WeakMap<object, Omit<Origin, 'command'>>()
 
   prototype.build = function (): void {
@@ -149,6 +151,13 @@ export function guardCommands(hasBash: boolean): void {
     started.set(this, { stores, stack: new Error().stack })
     closeUnusedStdin(this)
     build.call(this)
+  }
+  prototype.run = function (): unknown {
+    const gate = this._snapshot.commands?.gate
+    if (!gate?.isClosed || !['initial', 'halted'].includes(this.stage)) return run.call(this)
+    if (this.sync) gate.requireOpen()
+    gate.whenOpen(() => run.call(this))
+    return this
   }
   prototype.finalize = function (output, legacy): void {
     const origin = started.get(this)
@@ -201,7 +210,9 @@ function closeUnusedStdin(command: ProcessInternals): void {
     },
     then: {
       value: (...handlers: unknown[]) => {
-        setImmediate(() => used || command.child?.stdin?.end())
+        const close = (): unknown => used || command.child?.stdin?.end()
+        const gate = command._snapshot.commands?.gate
+        setImmediate(() => (gate && !command.child ? gate.whenOpen(close) : close()))
         return then(...handlers)
       },
     },

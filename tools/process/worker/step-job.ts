@@ -2,6 +2,7 @@ import type { Context } from '../../define/context.js'
 import type { InputValues } from '../../define/inputs.js'
 import type { StepDefinition } from '../../define/workflow.js'
 import type { StepDecision, StepJob } from '../protocol.js'
+import { plainConfirmation } from './confirmation.js'
 
 /** Calls the function of a workflow's step that ops has asked for. */
 export async function doStepJob(
@@ -20,6 +21,10 @@ export async function doStepJob(
     else {
       decisions.push({
         with: typeof step?.with === 'function' ? await step.with(forOne) : step?.with,
+        confirm:
+          typeof step?.confirm === 'function'
+            ? plainConfirmation(await step.confirm(forOne))
+            : step?.confirm,
       })
     }
   }

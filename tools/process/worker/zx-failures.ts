@@ -6,6 +6,7 @@ import { setImmediate, setTimeout } from 'node:timers/promises'
 import type * as Zx from 'zx/core'
 import { REPORTS_BROKEN_PIPE, SIGPIPE_STATUS } from '../bash/pipe-watch.js'
 import type { OutputStore } from './output-store.js'
+import { QuestionGate } from './question-gate.js'
 
 /** How long a command that is still running when `run` returns has to show that it fails at once. */
 const GRACE_MS = 150
@@ -50,6 +51,7 @@ function tiesOf(command: Command): Ties {
 /** The commands of one run. zx hands it to each of them, as the option `commands`. */
 export class Commands {
   readonly running = new Set<Command>()
+  readonly gate = new QuestionGate()
   private readonly events = new EventEmitter()
   /** Rejects with the first failure that nothing awaited. */
   readonly lostFailure = new Promise<never>((_, reject) => this.events.once('lost', reject))

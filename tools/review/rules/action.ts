@@ -3,7 +3,7 @@ import { listOf, recordOf } from '../../base/json.js'
 import type { Action, Arg } from '../../catalog/action.js'
 import { EFFECTS } from '../../catalog/graph.js'
 import { traitsOf } from '../../catalog/input-types.js'
-import type { Step } from '../../catalog/step.js'
+import { COMPUTED, type Step } from '../../catalog/step.js'
 import { requiresMore } from './requires.js'
 import {
   breaking,
@@ -36,6 +36,10 @@ const asksLess: Test = (before, after) => {
     ([input, values]) => !Object.hasOwn(asked, input) || lost(asked[input], values),
   )
 }
+
+const asksLater: Test = (before, after) =>
+  Boolean(before) && !recordOf(before).inRun && recordOf(after).inRun === true
+const becomesComputed: Test = (before, after) => Boolean(before) && after === COMPUTED
 
 const dropsApproval: Test = (before, after) =>
   asksLess(recordOf(before).confirm, recordOf(after).confirm)
@@ -114,7 +118,10 @@ const STEP_RULES = byField<Step>({
   if: HOW_IT_RUNS,
   always: HOW_IT_RUNS,
   continueOnError: HOW_IT_RUNS,
-  confirm: [widened(asksLess, 'a step no longer asks for approval')],
+  confirm: [
+    widened(asksLess, 'a step no longer asks for approval'),
+    widened(becomesComputed, 'a function decides whether a step asks for approval'),
+  ],
   staged: HOW_IT_RUNS,
   fix: HOW_IT_RUNS,
   command: CODE,
@@ -163,7 +170,10 @@ const RULES = byField<Reviewed>({
     widened(moreCallers, 'more callers may run it'),
     breaking(dropsAgent, 'agents may no longer run it', 'only agent tools'),
   ],
-  confirm: [widened(asksLess, 'asks for approval less often')],
+  confirm: [
+    widened(asksLess, 'asks for approval less often'),
+    widened(asksLater, 'it starts without approval, and its code decides when to ask'),
+  ],
   // The config's rules judge what changes within an environment.
   environments: [
     widened(set, 'it may run in an environment, with its secrets', 'also new actions'),

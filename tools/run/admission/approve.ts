@@ -5,11 +5,13 @@ import { EFFECTS } from '../../catalog/graph.js'
 import { cancelled, Failure } from '../../define/failure.js'
 import type { InputValues } from '../../define/inputs.js'
 import { commandFor, placeholderFor } from '../../generate/example-command.js'
-import { approvalText } from '../../policy/approval.js'
+import { approvalText, declined, inRunQuestionFor } from '../../policy/approval.js'
+import { shownDetails, type ReadConfirmation } from '../../policy/confirmation.js'
 import { agentShellMarker } from '../../process/agent-shell.js'
 import type { AdmittedCall, ApprovedCall, Call } from '../model/call.js'
 import type { Host } from '../model/host.js'
 import type { Identity } from '../model/identity.js'
+import { askAndRecord, askerInRun, type Midway } from './in-run.js'
 import { environmentQuestion, ownQuestion, type Question } from './questions.js'
 import { noteSources } from './same-sources.js'
 
@@ -18,6 +20,7 @@ const LONGEST_COMMAND = 4000
 interface Asking {
   host: Host
   signal: AbortSignal | undefined
+  midway?: Midway
 }
 
 /** What a question is about. */
@@ -44,6 +47,16 @@ export interface ToApprove {
 export async function approveUpFront(
   all: readonly ToApprove[],
 ): Promise<{ by?: string; denial?: { of: ToApprove; error: unknown } }> {
+  const calls = all.map(({ admitted }) => admitted)
+  for (const each of all) {
+    try {
+      const asker = askerInRun(each.admitted)
+      if (asker) await requireSomeoneToAsk(calls, each.host, asker)
+    } catch (error) {
+      return { denial: { of: each, error } }
+    }
+  }
+
   const approved = all[0]?.call.approved
   if (approved) return { by: approved.by }
   const asked = new Set<string>()
@@ -59,7 +72,6 @@ export async function approveUpFront(
   if (!first) return {}
   const { host, call } = first
   try {
-    const calls = all.map(({ admitted }) => admitted)
     return { by: await requireApproval(calls, { host, signal: call.signal }, subjects) }
   } catch (error) {
     return { denial: { of: first, error } }
@@ -71,8 +83,11 @@ export async function approveChild(
   call: ApprovedCall & Pick<AdmittedCall, 'redactor'>,
   asking: Asking,
   child: Subject & { isInherited?: boolean },
-  stepQuestion?: string,
+  stepQuestion?: ReadConfirmation,
 ): Promise<string | null> {
+  if (inRunQuestionFor(call.root, child.action, child.inputs) !== undefined) {
+    await requireSomeoneToAsk([call], asking.host, child)
+  }
   const own = [
     ...(child.isInherited ? [] : environmentQuestion(child.action, child.inputs)),
     ...ownQuestion(call.root, child.action, child.inputs),
@@ -80,35 +95,64 @@ export async function approveChild(
   const approvedBefore = own[0] && call.approvals.get(own[0].key)
   const questions = [
     ...own.filter(({ key }) => !call.approvals.has(key)),
-    ...(stepQuestion ? [{ actionId: child.action.id, key: 'step', text: stepQuestion }] : []),
+    ...(stepQuestion ? [{ actionId: child.action.id, key: 'step', ...stepQuestion }] : []),
   ]
   if (questions.length === 0) return approvedBefore ?? null
   return requireApproval([call], asking, [{ ...child, questions, redactor: call.redactor }])
 }
 
+/** Asks what a running script has asked, and throws unless the answer is yes. */
+export async function approveInRun(
+  call: AdmittedCall,
+  asking: Asking,
+  subject: Subject,
+  confirmation: ReadConfirmation,
+): Promise<void> {
+  const question = { actionId: subject.action.id, key: 'in run', isInRun: true, ...confirmation }
+  await requireApproval([call], asking, [
+    { ...subject, questions: [question], redactor: call.redactor },
+  ])
+}
+
+/** So that a script does not get halfway before it finds that no one is there. */
+async function requireSomeoneToAsk(
+  calls: readonly AdmittedCall[],
+  host: Host,
+  { action, environment }: Omit<Subject, 'inputs'>,
+): Promise<void> {
+  const { approve, canAsk = () => true } = host
+  if (!approve || !(await canAsk({ environment }))) throw noOneToAsk(calls, action, host)
+}
+
 async function requireApproval(
   calls: readonly AdmittedCall[],
-  { host, signal }: Asking,
+  { host, signal, midway }: Asking,
   subjects: readonly Asked[],
 ): Promise<string> {
   const { action, inputs, environment, redactor } = subjects[0]!
   const questions = subjects.flatMap((subject) => subject.questions)
   const effect = EFFECTS.findLast((one) => subjects.some((each) => each.action.effect === one))
   const requireSameSources = await noteSources(calls)
-  const answer = await host.approve?.({
+  const details = questions.find((question) => question.details)?.details
+  const isInRun = questions.some((question) => question.isInRun)
+  const request = {
     actionId: action.id,
     effect: effect ?? action.effect,
     inputs: redactor.json(inputs),
     ...(environment !== undefined && { environment }),
     question: subjects.map(textOf).join('\n'),
+    ...(details && { details: shownDetails(details, redactor) }),
     signal,
-  })
+  }
+  const answer = await (midway
+    ? askAndRecord(midway, host.approve, request, isInRun)
+    : host.approve?.(request))
   if (signal?.aborted) throw cancelled()
   if (typeof answer === 'object') {
     requireSameSources()
     return answer.by
   }
-  if (answer === 'declined') throw declined(calls, action, host)
+  if (answer === 'declined') throw withDoubt(declined(action, isInRun), calls, host)
   throw (
     questions.find(({ unanswered }) => unanswered)?.unanswered ?? noOneToAsk(calls, action, host)
   )
@@ -120,10 +164,9 @@ function textOf({ action, inputs, questions, redactor }: Asked): string {
 }
 
 /** A server cannot tell a person's no from that of a headless client, which shows no question. */
-function declined(calls: readonly AdmittedCall[], { id }: Action, { server }: Host): Failure {
-  const refusal = `${id} was not approved, so it was not run. Do not try again unless asked to.`
+function withDoubt(no: Failure, calls: readonly AdmittedCall[], { server }: Host): Failure {
   const doubt = 'A client with no person before it may have declined by itself.'
-  return new Failure('DENIED', server ? `${refusal} ${doubt} ${howToRun(calls)}` : refusal)
+  return server ? new Failure(no.code, `${no.message} ${doubt} ${howToRun(calls)}`) : no
 }
 
 function noOneToAsk(calls: readonly AdmittedCall[], { id }: Action, { server }: Host): Failure {

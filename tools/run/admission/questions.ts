@@ -16,6 +16,10 @@ export interface Question {
   /** The runs that a yes covers. */
   key: string
   text: string
+  /** Not masked yet. */
+  details?: string
+  /** Its action is running already. */
+  isInRun?: boolean
   /** The refusal when no one can be asked, if it is not the usual one. */
   unanswered?: Failure
 }
@@ -104,7 +108,7 @@ function questionsOfChosen(graph: Graph, id: string, inputs: InputValues): Quest
   })
 }
 
-function withDefaults({ args }: Action, given: InputValues): InputValues {
+export function withDefaults({ args }: Action, given: InputValues): InputValues {
   const values = args.map((arg) => [
     arg.name,
     (Object.hasOwn(given, arg.name) ? given[arg.name] : null) ?? arg.default,

@@ -3,6 +3,7 @@ import type { InputValues } from '../../define/inputs.js'
 import type { Result } from '../../define/result.js'
 import type { Job, RawOutcome, Snapshot } from '../../process/protocol.js'
 import type { Exit, Tree } from '../../process/tree.js'
+import type { RunClock } from '../model/run-clock.js'
 import type { SpareWorker } from '../model/spare-worker.js'
 import type { RunOutput } from '../output/run-output.js'
 import type { Screen } from '../output/screen.js'
@@ -29,10 +30,13 @@ export interface ProcessPlan extends Setting {
   /** Redacts a text. */
   mask: (text: string) => string
   timeoutMs: number
+  clock: RunClock
   signal?: AbortSignal
   output: Pick<RunOutput, 'write' | 'progress'>
   /** Answers a script's `runAction`. */
   runAction: (child: Child) => Promise<Result>
+  /** Answers its `confirm`. It resolves only if the script may go on. */
+  confirm: (given: unknown, signal: AbortSignal) => Promise<void>
 }
 
 /** A body that has started. */

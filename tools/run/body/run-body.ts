@@ -80,6 +80,7 @@ export async function runBody(
     screen: new Screen(scope.shared.secrets.redactor, run.emit),
     mask: (text) => scope.shared.secrets.redactor.text(text),
     runAction: (child) => slots.withinSystemLimits(() => startDeclared(scope, child)),
+    confirm: async (...asked) => (await import('./ask-in-run.js')).askInRun(scope, ...asked),
     step: question ?? (inherited.inline && { ...inherited.inline, task: 'run' }),
     snapshot: action.exec ? null : await call.code.snapshotOf(scriptIdOf(action.id)),
     inputs: inputsFrom(question ? root : cwd, root, action, inputs),
@@ -88,6 +89,7 @@ export async function runBody(
     hook: hook && hookFrom(cwd, hook),
     spareWorker: action.sandbox || confine ? undefined : spareWorker,
     timeoutMs: timeoutOf(call, run),
+    clock: scope.clock,
     signal: run.signal,
   })
 

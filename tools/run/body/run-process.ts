@@ -12,7 +12,7 @@ import { stopWhenDue } from './stop.js'
 
 /** Runs the process of a body to its end. Unless it succeeds, all that it started is stopped. */
 export async function runProcess(plan: ProcessPlan): Promise<RawOutcome> {
-  const { action, timeoutMs, signal, output, connection, screen } = plan
+  const { action, output, connection, screen } = plan
   // The actions that a script calls stop with it.
   const finished = new AbortController()
   const started = action.exec ? startCommand(plan, action.exec) : startScript(plan, finished.signal)
@@ -28,7 +28,7 @@ export async function runProcess(plan: ProcessPlan): Promise<RawOutcome> {
   tree.onTerminalOutput = (chunk) => screen.write(chunk)
   if (tree.keys) tree.keys.onKeyboard = (isTaken) => screen.noteKeyboard(isTaken)
 
-  const watch = stopWhenDue(tree, action.id, timeoutMs, signal, finished)
+  const watch = stopWhenDue(tree, plan, finished)
   const takeBackInterrupts = connection.ownsInterrupts ? leaveInterruptsTo(tree) : undefined
   const exit = await lastWord(tree)
   const interrupted = takeBackInterrupts?.(exit) ? CANCELLED : undefined

@@ -1,11 +1,14 @@
 import { join } from 'node:path'
+import type { ResultError } from '../../define/result.js'
 import { describeExit } from '../../process/describe-exit.js'
 import { nodeArgv, sendTo } from '../../process/node-child.js'
 import type { CallAnswer, Job, RawOutcome, WorkerMessage } from '../../process/protocol.js'
 import { isOnlyPipes } from '../../process/wiring.js'
-import { failed } from '../model/outcome.js'
+import { failed, failedOutcome } from '../model/outcome.js'
 import type { ProcessPlan, Started } from './process-plan.js'
 import { cannotStart, startTree } from './start-errors.js'
+
+const REFUSED_SCRIPT_ENDS_MS = 1000
 
 /** `finished` aborts when the script has ended, or is being stopped. */
 export function startScript(plan: ProcessPlan, finished: AbortSignal): Started {
@@ -26,6 +29,8 @@ export function startScript(plan: ProcessPlan, finished: AbortSignal): Started {
     })
   const calls: Promise<void>[] = []
   let reported: RawOutcome | undefined
+  let refusal: ResultError | undefined
+  let isUnanswered = false
 
   const answer = async ({
     ticket,
@@ -35,10 +40,26 @@ export function startScript(plan: ProcessPlan, finished: AbortSignal): Started {
     const { data, error, exitCode } = await plan.runAction({ id, inputs: given, signal: finished })
     sendTo(tree, { ticket, data, error, exitCode } satisfies CallAnswer)
   }
+  const ask = async ({
+    ticket,
+    confirmation,
+  }: WorkerMessage & { type: 'confirm' }): Promise<void> => {
+    const error = await plan.confirm(confirmation, finished).then(
+      () => null,
+      (thrown: unknown) => failedOutcome(thrown).error,
+    )
+    sendTo(tree, { ticket, data: null, error, exitCode: null } satisfies CallAnswer)
+    if (!error || finished.aborted) return void (isUnanswered ||= error !== null)
+    refusal ??= error
+    // The worker ends itself at once, unless the script keeps it from that.
+    const timer = setTimeout(() => void tree.stop(), REFUSED_SCRIPT_ENDS_MS)
+    finished.addEventListener('abort', () => clearTimeout(timer))
+  }
   tree.child.on('message', (message: WorkerMessage) => {
     if (message.type === 'ended') reported = message.outcome
     else if (message.type === 'progress') output.progress(message.progress ?? {})
     else if (message.type === 'call') calls.push(answer(message))
+    else if (message.type === 'confirm') calls.push(ask(message))
   })
   const file = join(root, action.source)
   sendTo(tree, {
@@ -61,7 +82,10 @@ export function startScript(plan: ProcessPlan, finished: AbortSignal): Started {
     async outcome(exit, stderr) {
       await Promise.all(calls)
       if (exit.error) return { error: cannotStart('node', exit.error) }
+      if (refusal) return { error: refusal }
       if (reported) return reported
+      if (isUnanswered)
+        return { error: failed(`${action.source} exited while its question was open.`) }
       // The script called process.exit, or crashed.
       if (exit.code === 0) return { exitCode: 0 }
       const reason = describeExit('', exit).replace('The command', () => action.source)

@@ -1,9 +1,9 @@
-import { afterRunning } from '../../base/clock.js'
 import { CANCELLED } from '../../define/failure.js'
 import type { ResultError } from '../../define/result.js'
 import type { Tree } from '../../process/tree.js'
 import { Interrupt } from '../model/interrupt.js'
 import { timedOut } from '../model/outcome.js'
+import type { ProcessPlan } from './process-plan.js'
 
 export interface StopWatch {
   /** Stops watching, and says why the tree was stopped, if it was. */
@@ -13,9 +13,7 @@ export interface StopWatch {
 /** Stops a tree when its time is up or its call is cancelled. `finished` aborts then, or at the end. */
 export function stopWhenDue(
   tree: Tree,
-  id: string,
-  timeoutMs: number,
-  signal: AbortSignal | undefined,
+  { action: { id }, timeoutMs, clock, signal }: ProcessPlan,
   finished: AbortController,
 ): StopWatch {
   let reason: ResultError | undefined
@@ -27,7 +25,7 @@ export function stopWhenDue(
   const cancel = (): void =>
     stop(CANCELLED, signal?.reason instanceof Interrupt ? signal.reason : undefined)
   const stopClock =
-    timeoutMs > 0 ? afterRunning(timeoutMs, () => stop(timedOut(id, timeoutMs))) : undefined
+    timeoutMs > 0 ? clock.after(timeoutMs, () => stop(timedOut(id, timeoutMs))) : undefined
   if (signal?.aborted) cancel()
   signal?.addEventListener('abort', cancel)
   return {

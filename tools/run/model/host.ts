@@ -8,6 +8,8 @@ import type { SpareWorker } from './spare-worker.js'
 export interface Host {
   /** Asks a person. Without it, what needs approval is refused. */
   readonly approve?: Approver
+  /** False if `approve` is known to reach no one. A call that would ask in its run then never starts. */
+  readonly canAsk?: (about: { environment?: string }) => boolean | Promise<boolean>
   /** Whether a person's terminal can be handed over to an `interactive` action. */
   readonly terminal?: boolean
   /** How a person's ops is connected. Without it, each process gets a closed stdin and pipes. */

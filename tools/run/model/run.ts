@@ -3,6 +3,7 @@ import { ancestorsOf, COMPUTED } from '../../catalog/step.js'
 import type { InputValues } from '../../define/inputs.js'
 import type { Result } from '../../define/result.js'
 import type { StepJob } from '../../process/protocol.js'
+import type { RecordedAnswer } from '../../state/audit/record.js'
 import type { FinishedStep } from '../../state/journal.js'
 import type { EventListener } from './events.js'
 import type { Identity } from './identity.js'
@@ -32,6 +33,8 @@ export interface Run {
   readonly action: Action
   readonly inputs: InputValues
   readonly approvedBy: string | null
+  /** To its questions with details, and to those that its script asks. The list grows as it runs. */
+  readonly answers: RecordedAnswer[]
   readonly inherited: Inherited
   /** The steps of a workflow that an earlier run or attempt has finished. */
   readonly keptSteps?: ReadonlyMap<string, FinishedStep>

@@ -16,6 +16,7 @@ export type Facts = Pick<
   | 'inputs'
   | 'sourceHash'
   | 'approvedBy'
+  | 'answers'
   | 'confined'
   | 'stoppedBy'
   | 'stopOf'
@@ -28,7 +29,7 @@ export type Facts = Pick<
 /** Why a call did not start, and what was known of it by then. */
 export interface Refusal
   extends
-    Pick<Facts, 'stopOf' | 'restartOf' | 'remote' | 'deniedBy' | 'reason'>,
+    Pick<Facts, 'answers' | 'stopOf' | 'restartOf' | 'remote' | 'deniedBy' | 'reason'>,
     Pick<Identity, 'environment'> {
   error: unknown
   inputs?: unknown

@@ -92,6 +92,12 @@ export class RunOutput {
     })
   }
 
+  /** For the log alone: what is redacted already, and is shown in another way. */
+  keep(text: string): void {
+    this.log?.endDrawing()
+    this.log?.write('stderr', Buffer.from(text.endsWith('\n') ? text : `${text}\n`))
+  }
+
   redactOutcome({ data, error, ...rest }: Outcome): Outcome {
     const { redactor } = this
     this.flush()

@@ -1,7 +1,9 @@
 import type { Result } from '../../define/result.js'
+import type { ReadConfirmation } from '../../policy/confirmation.js'
 import type { ApprovedCall } from '../model/call.js'
 import type { Host } from '../model/host.js'
 import type { Outcome } from '../model/outcome.js'
+import type { RunClock } from '../model/run-clock.js'
 import type { Inherited, Run } from '../model/run.js'
 import type { RunOutput } from '../output/run-output.js'
 import type { AllFiles } from '../staged/all-files.js'
@@ -46,6 +48,8 @@ export interface CallScope {
   readonly call: ApprovedCall
   readonly host: Host
   readonly shared: Shared
+  /** That of the run around the one that is to start. */
+  readonly clock?: RunClock
 }
 
 /** Another action, for a run to start. */
@@ -59,7 +63,7 @@ export interface Child {
     name: string
     /** What its events carry: its name, and for a run of a matrix, a label too. */
     path: string[]
-    question?: string
+    question?: ReadConfirmation
   }
 }
 
@@ -67,6 +71,7 @@ export interface Child {
 export interface Scope extends CallScope {
   readonly run: Run
   readonly output: RunOutput
+  readonly clock: RunClock
   /** Passed in, since what runs a child imports every wrapper and body. */
   readonly startChild: (parent: Scope, child: Child) => Promise<Result>
   /** The body of a service calls it once it is ready. */

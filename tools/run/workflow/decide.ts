@@ -30,7 +30,7 @@ export async function decide(
   combinations: Combination[],
 ): Promise<StepDecision[]> {
   const { step } = at
-  const isComputed = step.if === COMPUTED || (step.with === COMPUTED && step.if !== false)
+  const isComputed = step.if !== false && [step.if, step.with, step.confirm].includes(COMPUTED)
   if (!isComputed || combinations.length === 0) return combinations.map(() => step)
   return (await askScript(scope, at, { task: 'decide', combinations })) as StepDecision[]
 }
@@ -50,6 +50,6 @@ async function askScript(
   if (data !== null || exitCode === null) return data
   throw new Failure(
     'FAILED',
-    'Its "if", "with" or "matrix" ended the process. Return a value instead.',
+    'Its "if", "with", "matrix" or "confirm" ended the process. Return a value instead.',
   )
 }

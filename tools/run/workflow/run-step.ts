@@ -1,6 +1,7 @@
 import { isRecord } from '../../base/json.js'
 import { isInline } from '../../catalog/inline-steps.js'
 import type { Combination } from '../../catalog/matrix.js'
+import { readConfirmation } from '../../policy/confirmation.js'
 import type { StepDecision } from '../../process/protocol.js'
 import { stagedPathsOf } from '../model/staged-lists.js'
 import type { Scope } from '../scope/scope.js'
@@ -61,11 +62,15 @@ function startOne(
   staged: Record<string, string[]> | undefined,
 ): Promise<StepEnd> {
   const { call, run, output, startChild } = scope
-  const { uses, needs, confirm } = step
+  const { uses, needs } = step
   const action = call.graph.get(uses)
   const start = async (): Promise<StepEnd> => {
     // The workflow may have been cancelled while this step waited for its turn.
     if (run.signal?.aborted) return STEP_CANCELLED
+    const { confirm = false } = decision
+    const usual = `Go on with the step ${name}?`
+    const question =
+      confirm === false ? undefined : readConfirmation(confirm, usual, 'Its "confirm" gave')
     const { interactive } = action
     void output.forward({ type: 'step', path, status: 'running', uses, needs, interactive })
     const named = Object.entries(matrix ?? {}).filter(([key]) =>
@@ -81,7 +86,7 @@ function startOne(
       step: {
         name,
         path,
-        question: confirm === true ? `Go on with the step ${name}?` : confirm || undefined,
+        question,
         staged: staged && stagedPathsOf(staged),
         inline: isInline(step) ? { name, steps: step.run ? before() : {}, matrix } : undefined,
       },

@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events'
-import { afterRunning } from '../../base/clock.js'
 import type { Json } from '../../base/json.js'
 import { staysUp } from '../../catalog/stays-up.js'
 import { ancestorsOf, inRunOrder, type Step, type Steps } from '../../catalog/step.js'
@@ -32,7 +31,9 @@ export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> 
   const cancel = (): void => stop.abort(run.signal?.reason)
   run.signal?.addEventListener('abort', cancel)
   if (run.signal?.aborted) cancel()
-  const stopClock = action.timeout ? afterRunning(action.timeout, () => stop.abort()) : undefined
+  const stopClock = action.timeout
+    ? scope.clock.after(action.timeout, () => stop.abort())
+    : undefined
 
   const stoppable = withRun(scope, { signal: stop.signal })
   const record = new StepRecord(scope, steps)

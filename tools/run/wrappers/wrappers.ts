@@ -1,3 +1,4 @@
+import { asksInRun } from '../../catalog/graph.js'
 import { staysUp } from '../../catalog/stays-up.js'
 import { hasStagedStep } from '../../catalog/step.js'
 import { connectionOf } from '../body/connect.js'
@@ -60,6 +61,10 @@ const WRAPPERS: readonly Entry[] = [
   {
     appliesTo: ({ run }) => run.action.retry,
     load: async () => (await import('./retry.js')).withRetries,
+  },
+  {
+    appliesTo: ({ run }) => asksInRun(run.action),
+    load: async () => (await import('./unasked.js')).withNoteIfUnasked,
   },
 ]
 

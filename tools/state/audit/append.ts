@@ -64,6 +64,7 @@ function toRecord(root: string, fields: AuditFields): AuditRecord {
     actor: fields.caller === 'ci' ? actorOnGitHub() : undefined,
     agentClient: fields.agentClient,
     environment: fields.environment,
+    answers: fields.answers?.length ? fields.answers : undefined,
     stoppedBy: fields.stoppedBy,
     stopOf: fields.stopOf,
     restartOf: fields.restartOf,

@@ -82,6 +82,7 @@ function toRun(
     actor: last.actor,
     agentClient: first.agentClient,
     environment: last.environment,
+    answers: last.answers,
     stoppedBy: last.stoppedBy,
     stopOf: last.stopOf,
     restartOf: last.restartOf,

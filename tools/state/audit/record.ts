@@ -10,6 +10,15 @@ export const AUDIT_INDEX = 'audit-index'
 
 export const NEWLINE = 0x0a
 
+/** A question that was made while a call ran, and who said yes to it. */
+export interface RecordedAnswer {
+  question: string
+  /** The SHA-256 of the details, as they were shown. */
+  detailsHash: string | null
+  approvedBy: string | null
+  time: string
+}
+
 /** One line of the audit log. A field that is not optional is null where it does not apply. */
 export interface AuditRecord {
   v: 1
@@ -42,6 +51,7 @@ export interface AuditRecord {
   agentClient?: string
   /** The environment that the run chose or inherited. */
   environment?: string
+  answers?: RecordedAnswer[]
   /** On the end of a service that was asked to stop. */
   stoppedBy?: Caller
   /** On a refused request to stop a service: the run of that service. */

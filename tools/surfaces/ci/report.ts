@@ -14,7 +14,11 @@ export function report(result: Result): void {
   const { error, actionId } = result
   if (error) annotate('error', error.message, `${actionId}: ${error.code}`)
   append('GITHUB_OUTPUT', outputsOf(result))
-  append('GITHUB_STEP_SUMMARY', summaryOf(result))
+  addToSummary(summaryOf(result))
+}
+
+export function addToSummary(markdown: string): void {
+  append('GITHUB_STEP_SUMMARY', markdown)
 }
 
 export function describeData({ data }: Result): string {

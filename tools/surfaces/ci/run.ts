@@ -8,6 +8,7 @@ import { openStore } from '../cli/open-store.js'
 import { readEventInputs } from './event-inputs.js'
 import { JobLog } from './job-log.js'
 import { describeData, report } from './report.js'
+import { answeredByReview } from './reviewed.js'
 
 export async function ci({ id }: { id: string }): Promise<number> {
   requireGitHubJob()
@@ -32,7 +33,7 @@ export async function ci({ id }: { id: string }): Promise<number> {
         onEvent: log.onEvent,
         signal: interruptSignal(),
       },
-      { approve: action && reviewerApprover(store.root, action, token) },
+      action && answeredByReview(reviewerApprover(store.root, action, token), log),
     )
     // When a command ended the run, its output is the data, and has been shown.
     if (result.exitCode === null && result.data !== null) log.line(describeData(result))

@@ -1,4 +1,5 @@
 import type { Plan, PlannedRun } from '../../api/plan.js'
+import { asksInRun } from '../../catalog/graph.js'
 import { describeRequirement } from '../../catalog/requirements.js'
 import { COMPUTED, inRunOrder, type Step } from '../../catalog/step.js'
 import { describeApproval, describeSandbox } from '../../generate/policy-facts.js'
@@ -30,6 +31,8 @@ export function printPlan({ actionId, effect, inputs, runs, questions, keptSteps
   const programs = runs.flatMap((run) => run.programs ?? []).map(programRow)
   const distinct = new Map(programs.map((row) => [row.join(), row]))
   if (distinct.size > 0) section('Requires:', columns([...distinct.values()]))
+  const later = runs.filter(({ action }) => asksInRun(action)).map(({ action }) => action.id)
+  if (later.length > 0) print(`\nMay ask for approval while it runs: ${later.join(', ')}`)
   if (questions.length === 0) return print('\nNo approval is needed to start.')
   section('Would ask for approval first:', questions.map((text) => `  ${oneLine(text)}`).join('\n'))
 }
@@ -70,7 +73,9 @@ function stepRow(name: string, step: Step, isKept: boolean): [string, string] {
     step.needs.length > 0 && `after ${step.needs.join(', ')}${step.always ? ', always' : ''}`,
     step.with && `with ${step.with === COMPUTED ? 'computed inputs' : JSON.stringify(step.with)}`,
     step.if !== undefined && 'if its condition holds',
-    step.confirm && `asks first${step.confirm === true ? '' : `: ${step.confirm}`}`,
+    step.confirm === COMPUTED
+      ? 'may ask first'
+      : step.confirm && `asks first${step.confirm === true ? '' : `: ${step.confirm}`}`,
     isKept && 'kept from the earlier run',
   ]
   return [name, oneLine(facts.filter(Boolean).join(' · '))]

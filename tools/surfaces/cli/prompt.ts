@@ -1,8 +1,33 @@
 import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
-import type { Approver } from '../../define/approval.js'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { isatty } from 'node:tty'
+import { headingOf, type ApprovalRequest, type Approver } from '../../define/approval.js'
 import type { Terminal } from '../../process/terminal/terminal.js'
 import { paint } from './output.js'
+
+/** Long enough to read what a terminal holds already. */
+const TYPED_AHEAD_MS = 50
+
+export interface Person {
+  approve: Approver
+  canAsk: () => boolean
+}
+
+/** Whoever has typed the command. `--yes` answers for them, and still shows what it approves. */
+export function personAtTerminal(yes: boolean | undefined, terminal?: Terminal): Person {
+  let ask: Approver | undefined
+  return {
+    canAsk: () => yes === true || (isatty(0) && isatty(2)),
+    approve(request) {
+      const { stderr } = process
+      if (!yes) return (ask ??= terminalApprover(process.stdin, stderr, terminal))(request)
+      if (request.details !== undefined)
+        stderr.write(`${textOf(request, stderr)}\nApproved by --yes.\n`)
+      return { by: '--yes' }
+    },
+  }
+}
 
 /** Asks on a terminal, one question at a time. A pipe is no person, whatever it says. */
 export function terminalApprover(
@@ -11,14 +36,17 @@ export function terminalApprover(
   terminal?: Terminal,
 ): Approver {
   let queue: Promise<unknown> = Promise.resolve()
-  return ({ question, signal }) => {
+  return (request) => {
+    const { details, signal } = request
     if (!input.isTTY || !output.isTTY) return 'unavailable'
     const answer = queue.then(async () => {
       if (signal?.aborted) return 'declined'
-      const [title = '', ...lines] = question.split('\n')
       // A command that takes keys must neither get the answer nor keep it from being shown.
       const giveBack = terminal?.keyboard.reserve()
-      output.write(`${[paint('bold', title, output), ...lines].join('\n')}\nApprove? [y/N] `)
+      output.write(`${textOf(request, output)}\n`)
+      // A "y" from before the details were shown is no answer to them.
+      if (details !== undefined) await dropTypedAhead(input)
+      output.write('Approve? [y/N] ')
       const line = await readLine(input, signal).finally(giveBack)
       if (line === undefined) output.write('\n')
       return /^y(es)?$/i.test(line?.trim() ?? '') ? { by: 'terminal' } : 'declined'
@@ -26,6 +54,25 @@ export function terminalApprover(
     queue = answer
     return answer
   }
+}
+
+/** The question comes last, so that it is on the screen however long the details are. */
+function textOf({ question, details }: ApprovalRequest, output: NodeJS.WriteStream): string {
+  const [title = '', ...lines] = question.split('\n')
+  const asked = [paint('bold', title, output), ...lines].join('\n')
+  if (details === undefined) return asked
+  // The bar keeps a line of the details from passing for one of ops.
+  const bar = paint('dim', '│', output)
+  const barred = details
+    .replace(/\n$/, '')
+    .split('\n')
+    .map((line) => `${bar} ${line}`)
+  return [paint('bold', headingOf(details), output), barred.join('\n'), asked].join('\n')
+}
+
+async function dropTypedAhead(input: Readable): Promise<void> {
+  input.resume()
+  await sleep(TYPED_AHEAD_MS)
 }
 
 function readLine(input: Readable, signal?: AbortSignal): Promise<string | undefined> {

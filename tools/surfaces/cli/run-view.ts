@@ -8,6 +8,7 @@ import type { Result } from '../../define/result.js'
 import type { OwnStreams } from '../../process/own-streams.js'
 import type { StreamName } from '../../process/tree.js'
 import { FloodWriter } from './flood-writer.js'
+import { HeldEvents } from './held-events.js'
 import { complain, oneLine, paint, print, printJson } from './output.js'
 import { RecentOutput } from './recent-output.js'
 import { WorkflowView } from './workflow-view.js'
@@ -33,6 +34,7 @@ export class RunView {
   private readerHasGone = false
 
   private isAsking = 0
+  private held: HeldEvents | undefined
   private keyboardTakers = 0
   private readonly flood = new FloodWriter()
   private readonly printed = new RecentOutput()
@@ -48,6 +50,7 @@ export class RunView {
   }
 
   readonly onEvent = (event: RunEvent): void | Promise<void> => {
+    if (this.held) return this.held.add(event)
     if (event.type !== 'output' || event.path) this.flood.settle()
     this.clearProgress()
     if (event.type === 'keyboard') this.keyboardTakers += event.isTaken ? 1 : -1
@@ -91,13 +94,19 @@ export class RunView {
   /** Leaves the terminal to `approve` while it asks. */
   whileAsking(approve: Approver): Approver {
     return async (request) => {
+      this.flood.settle()
       this.clearProgress()
       this.workflow?.clear()
+      if (this.isMidLine && process.stderr.isTTY) void this.write('stderr', Buffer.from('\n'))
       this.isAsking++
+      const held = (this.held ??= new HeldEvents())
       try {
         return await approve(request)
       } finally {
-        this.isAsking--
+        if (--this.isAsking === 0) {
+          this.held = undefined
+          held.passTo(this.onEvent)
+        }
       }
     }
   }

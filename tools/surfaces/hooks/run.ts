@@ -56,6 +56,7 @@ export async function run({
           streams,
           terminal: streams.terminal?.isControlling,
           showsOutput: true,
+          canAsk: terminal.canAsk,
           approve: view.whileAsking(terminal.approve),
         },
       )

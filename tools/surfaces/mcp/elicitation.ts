@@ -1,6 +1,11 @@
 import type { ElicitRequestFormParams, ServerContext } from '@modelcontextprotocol/server'
 import { isRecord, recordOf } from '../../base/json.js'
-import type { Answer, ApprovalRequest, Approver } from '../../define/approval.js'
+import {
+  questionWithDetails,
+  type Answer,
+  type ApprovalRequest,
+  type Approver,
+} from '../../define/approval.js'
 
 /** How long a question waits for a person. */
 export const ANSWER_WITHIN_MS = 10 * 60_000
@@ -17,10 +22,10 @@ export function isHeadless({ mcpReq }: ServerContext): boolean {
 }
 
 /** A client may fill in the default by itself, or put it under the Enter key. */
-export function approvalForm({ question }: ApprovalRequest): ElicitRequestFormParams {
+export function approvalForm(request: ApprovalRequest): ElicitRequestFormParams {
   return {
     mode: 'form',
-    message: question,
+    message: questionWithDetails(request),
     requestedSchema: {
       type: 'object',
       properties: { approve: { type: 'boolean', title: 'Approve', default: false } },

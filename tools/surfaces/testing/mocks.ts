@@ -1,10 +1,10 @@
 import type { Json } from '../../base/json.js'
 import { idFromTyped } from '../../catalog/names.js'
 import type { GitHub } from '../../define/github.js'
+import { CallError } from '../../process/worker/call-error.js'
 import { isOpsError, outcomeOfReturn, outcomeOfThrow } from '../../process/worker/raw-outcome.js'
-import { CallError } from '../../process/worker/run-action.js'
 import { allowingProcesses } from './no-processes.js'
-import type { CommandCall, CommandReply, TestOptions, TestRun } from './types.js'
+import type { AskedQuestion, CommandCall, CommandReply, TestOptions, TestRun } from './types.js'
 
 export type Reply = Required<Exclude<CommandReply, string>>
 
@@ -12,6 +12,7 @@ export type Reply = Required<Exclude<CommandReply, string>>
 export class Mocks {
   readonly commands: TestRun['commands'] = []
   readonly actions: TestRun['actions'] = []
+  readonly questions: AskedQuestion[] = []
   /**
    * Errors of the test itself, such as a missing mock. They fail the test even if the script
    * catches them.
@@ -63,6 +64,22 @@ export class Mocks {
       if (!isOpsError(thrown)) this.fail(thrown)
       const { error, data = null } = outcomeOfThrow(thrown, this.root)
       throw new CallError(error!, data)
+    }
+  }
+
+  async answerQuestion(asked: AskedQuestion): Promise<boolean> {
+    const { confirm } = this.options
+    this.questions.push(asked)
+    if (confirm === undefined)
+      this.fail(new Error('confirm() has no mock. Give its answer as "confirm".'))
+    try {
+      return (
+        (typeof confirm === 'function'
+          ? await allowingProcesses(() => confirm(asked))
+          : confirm) === true
+      )
+    } catch (error) {
+      this.fail(error)
     }
   }
 

@@ -2,6 +2,7 @@ import { runMocked, type MockBody } from '../../api/mock-run.js'
 import type { Action } from '../../catalog/action.js'
 import { checkScript } from '../../catalog/check-script.js'
 import { findRoot } from '../../catalog/find-root.js'
+import { asksInRun } from '../../catalog/graph.js'
 import { isError } from '../../catalog/problem.js'
 import type { InferInputs } from '../../define/inputs.js'
 import { kindOf } from '../../define/mark.js'
@@ -28,7 +29,8 @@ export async function testAction<Inputs = Record<never, never>>(
   }
   const result = await runMocked(root, action, options, body, () => mocks.logs)
   if (mocks.faults.length > 0) throw mocks.faults[0]
-  return { ...result, commands: mocks.commands, actions: mocks.actions }
+  const { commands, actions, questions } = mocks
+  return { ...result, commands, actions, ...(asksInRun(action) && { questions }) }
 }
 
 /** A package of shared actions, or a scratch folder, has no `.ops/`. */

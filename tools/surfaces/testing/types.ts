@@ -14,6 +14,12 @@ export interface CommandCall {
   stdin: string
 }
 
+/** As a person would see it: masked, and with control characters spelled out. */
+export interface AskedQuestion {
+  question: string
+  details?: string
+}
+
 export interface TestOptions<Inputs = Record<string, unknown>> {
   /** Paths are relative to the repository root. */
   inputs?: Inputs
@@ -31,6 +37,8 @@ export interface TestOptions<Inputs = Record<string, unknown>> {
   >
   /** What `github()` gives. `octokit` needs only the methods that the script calls. */
   github?: { octokit: object; owner: string; repo: string }
+  /** The answer to `confirm()`, or a function that gives it. Only `true` approves. */
+  confirm?: boolean | ((asked: AskedQuestion) => boolean | Promise<boolean>)
   hook?: HookContext
 }
 
@@ -39,4 +47,6 @@ export interface TestRun extends Pick<Result, 'ok' | 'data' | 'error' | 'logs'> 
   commands: CommandCall[]
   /** The calls of `runAction`. */
   actions: { id: string; inputs: Record<string, unknown> }[]
+  /** The calls of `confirm()`. Present for an action with `confirm: { inRun: true }`. */
+  questions?: AskedQuestion[]
 }

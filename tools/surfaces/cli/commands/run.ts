@@ -8,7 +8,6 @@ import type { Action } from '../../../catalog/action.js'
 import { loadAction, loadActionToShow } from '../../../catalog/load-catalog.js'
 import { COMMAND_WORDS } from '../../../catalog/names.js'
 import type { ScriptStore } from '../../../catalog/script-store.js'
-import type { Approver } from '../../../define/approval.js'
 import { Failure } from '../../../define/failure.js'
 import { EXIT_CODES, type Result } from '../../../define/result.js'
 import { BROKEN_PIPE, statusOfCommand } from '../../../process/describe-exit.js'
@@ -19,7 +18,7 @@ import { interruptSignal } from '../interrupts.js'
 import { openStore } from '../open-store.js'
 import { oneLine, print, printJson } from '../output.js'
 import { printPlan } from '../plan-view.js'
-import { terminalApprover } from '../prompt.js'
+import { personAtTerminal } from '../prompt.js'
 import { isTakenBy, OWN_RUN_FLAGS } from '../run-arguments.js'
 import { RunView, showPrompts } from '../run-view.js'
 import { mayNameSeveral, type RunWords } from '../run-words.js'
@@ -141,17 +140,14 @@ async function invokeAndShow(
     return { ...part.call, signal, onStart, onEvent: (event) => onEvent(event), onDone: finish }
   })
 
-  let ask: Approver | undefined
-  const approve: Approver = (request) =>
-    options.yes
-      ? { by: '--yes' }
-      : (ask ??= terminalApprover(process.stdin, process.stderr, streams.terminal))(request)
+  const { approve, canAsk } = personAtTerminal(options.yes, streams.terminal)
   // Each view listens for the end of stdout.
   process.stdout.setMaxListeners(process.stdout.getMaxListeners() + parts.length)
   const results = await invokeInOrder(store, calls, {
     terminal: hasTerminal(),
     streams,
     showsOutput: !options.json,
+    canAsk,
     approve: (request) => (view?.whileAsking(approve) ?? approve)(request),
   })
   await finish(results.at(-1)!)

@@ -1,11 +1,10 @@
 import { gatedActor } from '../../../api/actor.js'
 import { restartServices } from '../../../api/restart.js'
-import type { Approver } from '../../../define/approval.js'
 import { EXIT_CODES } from '../../../define/result.js'
 import { interruptSignal } from '../interrupts.js'
 import { openStore } from '../open-store.js'
 import { printJson } from '../output.js'
-import { terminalApprover } from '../prompt.js'
+import { personAtTerminal } from '../prompt.js'
 import { RunView } from '../run-view.js'
 
 interface RestartOptions {
@@ -17,9 +16,7 @@ interface RestartOptions {
 export async function restart({ id, yes, json }: RestartOptions): Promise<number> {
   const store = openStore()
   const view = json ? undefined : new RunView(store.root)
-  const approve: Approver = yes
-    ? () => ({ by: '--yes' })
-    : terminalApprover(process.stdin, process.stderr)
+  const { approve, canAsk } = personAtTerminal(yes)
   const results = await restartServices(
     store,
     {
@@ -28,7 +25,7 @@ export async function restart({ id, yes, json }: RestartOptions): Promise<number
       signal: interruptSignal(),
       onEvent: view?.onEvent,
     },
-    { approve: view?.whileAsking(approve) ?? approve },
+    { canAsk, approve: view?.whileAsking(approve) ?? approve },
   )
   const last = results.at(-1)!
   if (view) await view.finish({ ...last, data: null }, { isWorkflow: false })

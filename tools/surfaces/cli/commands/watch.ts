@@ -1,13 +1,12 @@
 import type { GivenInputs } from '../../../api/inputs.js'
 import { watch, type Round, type WatchEvent } from '../../../api/watch/watch.js'
 import type { Action } from '../../../catalog/action.js'
-import type { Approver } from '../../../define/approval.js'
 import { EXIT_CODES } from '../../../define/result.js'
 import { inputsOfOne } from '../given-inputs.js'
 import { interruptSignal } from '../interrupts.js'
 import { openStore } from '../open-store.js'
 import { print } from '../output.js'
-import { terminalApprover } from '../prompt.js'
+import { personAtTerminal } from '../prompt.js'
 import { RunView, showPrompts } from '../run-view.js'
 import { WatchView } from '../watch-view.js'
 import { hasTerminal, run, streamsFor, type RunOptions } from './run.js'
@@ -18,9 +17,7 @@ export async function watchAction(options: RunOptions): Promise<number> {
   const { id, json, yes } = options
   const streams = await streamsFor(options)
   const signal = interruptSignal()
-  const approve: Approver = yes
-    ? () => ({ by: '--yes' })
-    : terminalApprover(process.stdin, process.stderr, streams.terminal)
+  const { approve, canAsk } = personAtTerminal(yes, streams.terminal)
   const watchView = new WatchView()
 
   // A person is asked for a missing input once, and stdin can be read only once.
@@ -47,6 +44,7 @@ export async function watchAction(options: RunOptions): Promise<number> {
         terminal: hasTerminal(),
         streams,
         showsOutput: !json,
+        canAsk,
         approve: view?.whileAsking(approve) ?? approve,
       },
       async finish(result, { wasStopped }) {

@@ -37,7 +37,14 @@ export function runDetails(run: RecordedRun, first = run): string {
     session: run.sessionId,
     inputs: run.inputs,
   }
-  const given = Object.entries(details).filter(([, value]) => value !== null)
+  const answers = (run.answers ?? []).flatMap(({ question, approvedBy, detailsHash }) => [
+    [
+      'asked',
+      `${question} ${approvedBy ? `Approved by ${approvedBy}.` : 'Not approved.'}`,
+    ] as const,
+    ['details hash', detailsHash] as const,
+  ])
+  const given = [...Object.entries(details), ...answers].filter(([, value]) => value !== null)
   return columns(given.map(([name, value]) => [name, cell(value, DETAIL_LENGTH)]))
 }
 
