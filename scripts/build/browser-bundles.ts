@@ -35,12 +35,14 @@ async function buildHarnessClient(): Promise<void> {
     stdin: {
       resolveDir: '.',
       contents: `
-        import css from './dist/panel/client.css'
-        import { tabPlugin } from './tools/surfaces/harness/tab/client.ts'
+        import panelCss from './dist/panel/client.css'
+        import css from './tools/surfaces/harness/client/harness.css'
+        import { clientPlugin } from './tools/surfaces/harness/client/plugin.ts'
         import { mountPanel } from './tools/surfaces/panel/client/mount.tsx'
         window.__ModuleLoader__.load({
           id: ${JSON.stringify(name)},
-          factory: (load) => tabPlugin(load('react'), mountPanel, css),
+          factory: (load) =>
+            clientPlugin(load('react'), document, css, { mount: mountPanel, css: panelCss }),
         })`,
     },
   })

@@ -1,14 +1,7 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
-import {
-  action,
-  config,
-  createProject,
-  generatedProject,
-  repository,
-  waitFor,
-} from '../support/project.js'
+import { action, config, createProject, generatedProject, repository } from '../support/project.js'
 import { answerQuestions, dshIn, testWithDsh } from './dsh.js'
 import { scriptedModel } from './model.js'
 
@@ -28,6 +21,8 @@ const FILES = {
     `agentTool: true, run: () => writeFileSync('by-script', ''),`,
     `import { writeFileSync } from 'node:fs'`,
   ),
+  '.ops/fail.ts': action(`agentTool: true, command: 'echo $INPUT_SAY >&2; exit 1',
+    inputs: { say: { type: 'string', description: 'What', required: true } },`),
   '.ops/private.ts': action(`command: 'echo only for people',`),
   '.ops/ops.config.ts': config(`toolsets: { welcome: {
     description: 'Welcome a new colleague.', instructions: '${INSTRUCTIONS}', actions: ['greet'],
@@ -52,6 +47,8 @@ testWithDsh(
       ['skill', { name: 'ops-welcome' }],
       ['ops_by_command'],
       ['ops_by_script'],
+      ['ops_fail', { say: 'broke' }],
+      ['ops_fail', { say: 'DEEPSEEK_API_KEY is not set' }],
     ])
     dsh.home.write({ 'ops.yml': await dsh.ops(['harness', 'patch']) })
     const ended = await dsh.headless(['--patch', dsh.home.path('ops.yml')], { GREET_TOKEN: TOKEN })
@@ -59,7 +56,7 @@ testWithDsh(
     expect(ended).toMatchObject({ code: 0, stdout: 'done\n' })
     expect(ended.stderr).not.toContain('ops')
     expect(ours(model.toolNames())).toEqual(
-      ['by_command', 'by_script', 'greet', 'run_logs', 'wipe'].map((name) => `ops_${name}`),
+      ['by_command', 'by_script', 'fail', 'greet', 'run_logs', 'wipe'].map((name) => `ops_${name}`),
     )
     const [greeted, wiped, malformed, skill] = model.results()
     expect(JSON.parse(greeted)).toMatchObject({
@@ -71,6 +68,11 @@ testWithDsh(
     expect(JSON.parse(malformed).error.code).toBe('INVALID_INPUT')
     expect(JSON.stringify(model.requests[0].messages)).toContain('Welcome a new colleague.')
     expect(skill).toContain('before anything else')
+    const [broke, lacking] = model.results().slice(-2)
+    expect(JSON.parse(broke).error.message).toMatch(/Withheld.*: GREET_TOKEN\.$/)
+    expect(JSON.parse(lacking).error.message).toMatch(
+      /Withheld.*: DEEPSEEK_API_KEY, GREET_TOKEN\.$/,
+    )
     expect(['wiped', 'by-command', 'by-script'].map(project.exists)).toEqual([false, true, true])
   },
 )
@@ -122,7 +124,7 @@ testWithDsh('dsh still boots when the installation of ops is gone', async () => 
 testWithDsh(
   'on the web, a preset adds one toolset and /ops to standard, for one workspace',
   async () => {
-    const { project, model, dsh } = await setUp([['ops_greet', { who: 'web' }]])
+    const { model, dsh } = await setUp([['ops_greet', { who: 'web' }]])
     await dsh.ops(['harness', 'install', '--toolset', 'welcome'])
     const { api, url, converse } = await dsh.web()
 

@@ -54,7 +54,7 @@ test('draws calls as terminal cards, and lets only read tools overlap', async ()
   const [greet, fail] = ['ops_greet', 'ops_fail'].map((name) => context.tools.get(name))
 
   expect([greet.isConcurrencySafe({}), fail.isConcurrencySafe({})]).toEqual([true, false])
-  expect(greet.presentCall({ who: 'you' }).title).toBe('.ops/ops call greet {"who":"you"}')
+  expect(greet.presentCall({ who: 'you' }).title).toBe(`.ops/ops call greet '{"who":"you"}'`)
   expect(greet.presentResult({}, await call('ops_greet', { who: 'you' }))).toEqual({
     card: 'terminal',
     output: 'hi you',
@@ -177,7 +177,7 @@ test('/ops lists and runs the actions of the panel, and asks before a guarded on
     '/ops wait',
   ])
   expect(await slash(' greet {"who": "you"}')).toEqual({ kind: 'success', text: 'hi you' })
-  expect((await slash(' greet who=you')).text).toContain('not valid JSON')
+  expect((await slash(' greet {who: you}')).text).toContain('not valid JSON')
   expect((await slash(' fail')).text).toContain('DENIED')
   expect((await slash(' gret')).text).toContain('Did you mean "greet"')
 
@@ -187,4 +187,58 @@ test('/ops lists and runs the actions of the panel, and asks before a guarded on
   expect((await slash(' db:wipe')).kind).toBe('success')
   expect(ask.mock.lastCall[0].questions[0].detail).toMatch(/^```\n.*effect: destructive/)
   expect(project.audit().at(-1)).toMatchObject({ caller: 'panel', approvedBy: 'harness' })
+})
+
+test('/ops takes inputs as "ops run" does, and says what it does not take', async () => {
+  const project = await generatedProject({
+    'src/a.txt': '',
+    '.ops/copy.ts': action(`agentTool: true, aliases: ['cp'], run: ({ inputs }) => inputs, inputs: {
+      files: { type: 'path', description: 'Which', list: true, positional: true },
+      dryRun: { type: 'boolean', description: 'Only say' },
+      count: { type: 'integer', description: 'How often' },
+      note: { type: 'string', description: 'Why' },
+    },`),
+    '.ops/greet.ts': FILES['.ops/greet.ts'],
+  })
+  const { slash } = await mount(project)
+  const reply = async (line) => (await slash(` ${line}`, project.path('src'))).text
+
+  expect(
+    JSON.parse(await reply(`copy a.txt *.md --dry-run --count 2 --note="$HOME {it's}"`)),
+  ).toEqual({
+    files: ['src/a.txt', 'src/*.md'],
+    dryRun: true,
+    count: 2,
+    note: "$HOME {it's}",
+  })
+  expect(JSON.parse(await reply('cp --json'))).toMatchObject({ ok: true, actionId: 'copy' })
+  expect(await reply('copy --help')).toContain('--count=<integer>  How often')
+  for (const [line, said] of [
+    ['copy --cuont=2', 'Did you mean "--count"'],
+    ['greet --who=me copy', '/ops runs one action'],
+    ['copy --yes', 'Harness asks for each approval'],
+    ['copy --plan', 'in a terminal'],
+    ['--count=2', 'needs an id'],
+    ['--stop', 'No /ops run'],
+    ...["--note=it's", '--note a #12', '> out', '; greet', '&', '\ngreet'].map((rest) => [
+      `copy ${rest}`,
+      '/ops is no shell',
+    ]),
+  ]) {
+    expect(await reply(line), line).toContain(said)
+  }
+  expect(project.audit().filter(({ event }) => event === 'start')).toHaveLength(2)
+})
+
+test('stops a /ops run at "/ops --stop", and when the plugin is unloaded', async () => {
+  const project = await generatedProject(FILES)
+  const { slash, fiber } = await mount(project)
+  for (const stop of [() => slash(' --stop'), () => fiber.dispose()]) {
+    const running = slash(' wait')
+    await waitFor(() => project.exists('pid'))
+    await stop()
+    expect((await running).text).toContain('CANCELLED')
+    expect(isAlive(project.read('pid'))).toBe(false)
+    project.remove('pid')
+  }
 })

@@ -1,44 +1,56 @@
-import type { Approver } from '../../../define/approval.js'
+import { codeOf } from '../../../base/errors.js'
+import type { ApprovalRequest, Approver } from '../../../define/approval.js'
 import { fence } from '../../../generate/markdown.js'
+import { RUN } from '../wire.js'
 import type { Agent, Execution, Host } from './host.js'
+import { oneAtATime } from './one-at-a-time.js'
 
 const BY_HARNESS = { by: 'harness' }
-const RUN = 'Run'
 
 /** Through the approval service, which works only while the model has a turn. */
-export function askDuringTurn(host: Host, execution: Execution): Approver {
-  return async ({ question, signal = execution.signal }) => {
-    const { agent, name: toolName, callId } = execution
-    const approval = host.get('approval')
-    if (!approval || !agent) return 'unavailable'
-    try {
-      const outcome = await approval.request({ agent, toolName, callId, reason: question, signal })
-      if (outcome === 'allowed-once') return BY_HARNESS
-      return outcome === 'rejected' ? 'declined' : 'unavailable'
-    } catch {
-      return 'unavailable'
-    }
+export function askDuringTurn(host: Host, execution: Execution): Approver | undefined {
+  const { agent, name: toolName, callId } = execution
+  const approval = host.get('approval')
+  if (!approval || !agent) return undefined
+  // So it is for a subagent and with full access. Harness would say no, and no person would have.
+  if ((approval.overrideOf?.(agent.session) ?? approval.config?.policy) === 'never') {
+    return undefined
   }
+
+  return oneAtATime(agent, async (request) => {
+    const { signal = execution.signal } = request
+    const reason = textOf(request)
+    const outcome = await approval.request({ agent, toolName, callId, reason, signal })
+    if (outcome === 'allowed-once') return BY_HARNESS
+    return outcome === 'rejected' ? 'declined' : 'unavailable'
+  })
 }
 
 /** Through the question service, which also works between turns. */
-export function askBetweenTurns(host: Host, agent: Agent): Approver {
-  return async ({ actionId, question, signal }) => {
-    const service = host.get('userQuestions')
-    if (!service) return 'unavailable'
+export function askBetweenTurns(host: Host, agent: Agent): Approver | undefined {
+  const service = host.get('userQuestions')
+  if (!service) return undefined
+
+  return oneAtATime(agent, async (request) => {
     const asked = {
       id: 'ops-approval',
-      question: `Run ${actionId}?`,
+      question: `Run ${request.actionId}?`,
       // The web UI draws this as Markdown.
-      detail: fence(question),
+      detail: fence(textOf(request)),
       options: [{ label: 'Cancel' }, { label: RUN }],
     }
     try {
-      const { answers } = await service.ask({ agent, signal, questions: [asked] })
+      const { answers } = await service.ask({ agent, signal: request.signal, questions: [asked] })
       const approved = answers.some(({ id, selected }) => id === asked.id && selected.includes(RUN))
       return approved ? BY_HARNESS : 'declined'
-    } catch {
-      return 'unavailable'
+    } catch (error) {
+      // The person has closed the question.
+      return codeOf(error) === 'ASK_CANCELLED' ? 'declined' : 'unavailable'
     }
-  }
+  })
+}
+
+/** The question comes first: Harness shows the top of a long text, above its buttons. */
+function textOf({ question, details }: ApprovalRequest): string {
+  return details ? `${question}\n\n${details}` : question
 }

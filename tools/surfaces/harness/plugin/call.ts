@@ -8,14 +8,17 @@ import type { Agent, Host } from './host.js'
 
 const OWN_SECRETS = ['DEEPSEEK_API_KEY']
 
-interface HarnessCall extends Pick<AgentCall, 'readInputs' | 'onInputFault' | 'onEvent'> {
+interface HarnessCall extends Pick<
+  AgentCall,
+  'readInputs' | 'onInputFault' | 'onEvent' | 'resume'
+> {
   /** A tool name from a model, an id from a person. */
   name: string
   args?: unknown
   caller: 'agent' | 'panel'
   agent: Agent | undefined
   signal: AbortSignal
-  approve: Approver
+  approve: Approver | undefined
 }
 
 /** Every call from Harness: in the conversation's workspace, and under its sandbox mode. */

@@ -1,18 +1,21 @@
 // Harness draws these again whenever it replays a conversation, so they use only their arguments.
+import { withoutEscapes } from '../../../base/terminal-text/escapes.js'
+import { plainText } from '../../../base/terminal-text/readable-text.js'
 import { visible } from '../../../base/visible.js'
+import { LAUNCHER } from '../../../catalog/paths.js'
 import { EXIT_CODES, type Result } from '../../../define/result.js'
+import { shellWord } from '../../../generate/shell.js'
 import { type DescribedTool } from '../../../generate/tool-formats.js'
 import type { TerminalCard, TextBlock } from './host.js'
 
-const LONGEST_TITLE = 200
+const LONGEST_INPUTS = 2000
 
+/** The title is a command that a person can paste. Inputs that are cut are no JSON, so it fails. */
 export function callCard({ spec, title }: DescribedTool, args: unknown): TerminalCard {
-  const line = `.ops/ops call ${spec.name} ${JSON.stringify(args ?? {})}`.replace(/ \{\}$/, '')
-  return {
-    card: 'terminal',
-    title: visible(line.length > LONGEST_TITLE ? `${line.slice(0, LONGEST_TITLE)}...` : line),
-    description: visible(title),
-  }
+  const json = JSON.stringify(args ?? {})
+  const inputs = json.length > LONGEST_INPUTS ? `${json.slice(0, LONGEST_INPUTS)}...` : json
+  const words = [LAUNCHER, 'call', spec.name, ...(json === '{}' ? [] : [shellWord(inputs)])]
+  return { card: 'terminal', title: words.join(' '), description: visible(title) }
 }
 
 /** Undefined, which gives the plain card, where Harness or a plugin has replaced our text. */
@@ -26,17 +29,21 @@ export function resultCard([block]: TextBlock[]): TerminalCard | undefined {
   }
 }
 
-/** A Result as a person reads it. */
-export function resultText({ logs, data, dataFile, error }: Result): string {
+/** A Result as a person reads it, in plain text. */
+export function resultText({ logs, data, dataFile, error, exitCode }: Result): string {
   const dataText = typeof data === 'string' ? data.trimEnd() : JSON.stringify(data, null, 2)
-  // The data of a command is its output, which the log already shows.
-  const showsData = data !== null && !(typeof data === 'string' && logs.includes(dataText))
-  return [
+  // The text of a command is its output, which the log shows. What a script returns is its own.
+  const isOutput =
+    typeof data === 'string' &&
+    exitCode !== null &&
+    withoutEscapes(logs).includes(plainText(data.trimEnd().split('\n').at(-1)!).trim())
+  const text = [
     logs.trimEnd(),
-    showsData && dataText,
+    data !== null && !isOutput && dataText,
     dataFile && `The data is in ${dataFile}.`,
     error && `${error.code}: ${error.message}`,
   ]
     .filter(Boolean)
     .join('\n')
+  return withoutEscapes(text).split(/\r?\n/).map(visible).join('\n')
 }

@@ -45,6 +45,7 @@ export interface ToolDefinition {
 }
 
 export interface CommandCall {
+  commandId: string
   agent: Agent
   rawInput: string
   signal: AbortSignal
@@ -69,6 +70,15 @@ interface SandboxPolicy {
 interface Services {
   agents: { get(sessionId: string): Agent | undefined }
   connection: {
+    /** Since dsh 0.1.5 at the latest. */
+    fetch?: {
+      register(route: {
+        path: string
+        methods: ['POST']
+        requestBody: 'buffered'
+        fetch(request: Request): Promise<Response>
+      }): () => Promise<void>
+    }
     rpc: {
       handle(
         channel: string,
@@ -84,6 +94,8 @@ interface Services {
   /** ops never calls this service, but `connection` needs it in our context to add a route. */
   webServer: unknown
   approval: {
+    config?: { policy?: 'ask' | 'never' }
+    overrideOf?(session: Agent['session']): 'ask' | 'never' | undefined
     request(request: {
       agent: Agent
       toolName: string
@@ -99,7 +111,10 @@ interface Services {
       questions: { id: string; question: string; detail: string; options: { label: string }[] }[]
     }): Promise<{ answers: { id: string; selected: string[] }[] }>
   }
-  commands: { register(command: CommandDefinition): Dispose }
+  commands: {
+    register(command: CommandDefinition): Dispose
+    execute(agent: Agent, line: string, attachments: [], signal: AbortSignal): Promise<unknown>
+  }
   loader: unknown
   agentPresets: unknown
   sandbox: { confine(argv: string[], policy: SandboxPolicy): Later<{ argv: string[] }> }

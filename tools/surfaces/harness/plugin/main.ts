@@ -1,9 +1,9 @@
 import { dshHolding, versionWarning } from '../../../adopt/find-dsh.js'
 import { AgentServer } from '../../../api/agent/agent-server.js'
 import type { PluginConfig } from '../config.js'
+import { slashCommand } from '../slash/command.js'
 import type { Host } from './host.js'
 import { pinAtStart, pinSinceStart } from './pins.js'
-import { slashCommand } from './slash-command.js'
 import { offerTools } from './tools.js'
 import { warn } from './warn.js'
 
@@ -21,10 +21,14 @@ export async function mount(host: Host, config: PluginConfig): Promise<void> {
   const mayBePreset = toolset !== undefined && host.get('agentPresets') !== undefined
   const pin = mayBePreset ? pinSinceStart(root) : pinAtStart(root)
   const server = new AgentServer(root, { toolset, trustWorktree: trustWorktree === true, pin })
-  host.effect(() => () => server.close().catch(warn))
+  const unloaded = new AbortController()
+  host.effect(() => () => {
+    unloaded.abort()
+    return server.close().catch(warn)
+  })
 
   host.inject(['commands'], ({ commands }) => {
-    warnIfThrows(() => commands.register(slashCommand(host, server)))
+    warnIfThrows(() => commands.register(slashCommand(host, server, unloaded.signal)))
   })
   host.inject(['connection', 'webServer'], (web) =>
     import('../tab/route.js')

@@ -6,8 +6,10 @@ import { isInWorkspace, requireWorkspace } from '../plugin/call.js'
 import type { Host, Web } from '../plugin/host.js'
 import { processWide } from '../plugin/process-wide.js'
 import { warn } from '../plugin/warn.js'
+import { stopCommands } from '../slash/running.js'
+import { PING, STOP_COMMAND, type TabReply } from '../wire.js'
+import { listen } from './channels.js'
 import { Panels } from './panels.js'
-import { CHANNEL, type TabReply } from './wire.js'
 
 /** One row of ops: the home patch, each `--patch` and each preset may have one. */
 interface Mount {
@@ -25,16 +27,11 @@ export function serveTab(host: Host & Web, server: AgentServer, isPinned: boolea
   let release: (() => void | Promise<void>) | undefined
   const claimRoute = (): void => {
     try {
-      release ??= host.connection.rpc.handle(
-        CHANNEL,
-        async (method, payload, gone) => ({
-          ok: true,
-          value: await answer(host, method, payload, gone).then(
-            (value): TabReply => ({ value }),
-            (error): TabReply => ({ message: messageOf(error) }),
-          ),
-        }),
-        { authority: 'loopback' },
+      release ??= listen(host, (method, payload, gone) =>
+        answer(host, method, payload, gone).then(
+          (value): TabReply => ({ value }),
+          (error): TabReply => ({ message: messageOf(error) }),
+        ),
       )
     } catch (error) {
       warn(`The Ops tab cannot be served: ${messageOf(error)}`)
@@ -60,10 +57,14 @@ async function answer(
   payload: unknown,
   gone: AbortSignal,
 ): Promise<unknown> {
+  if (method === PING) return null
   const { sessionId, request } = isRecord(payload) ? payload : ({} as Record<string, unknown>)
   const agent = typeof sessionId === 'string' ? host.get('agents')?.get(sessionId) : undefined
   if (!agent) {
     throw new Failure('UNAVAILABLE', 'This conversation is not open in Harness. Send it a message.')
+  }
+  if (method === STOP_COMMAND) {
+    return stopCommands(agent.session.header.id, isRecord(request) ? request.commandId : undefined)
   }
   const fitting = mounts.filter(({ root }) => isInWorkspace(root, agent))
   const mount =
