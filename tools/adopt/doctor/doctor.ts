@@ -6,6 +6,7 @@ import { basicRedactor, grantAll } from '../../policy/grants.js'
 import { checkGeneratedFiles, checkScripts } from './files.js'
 import type { Check, Finding, Repository } from './finding.js'
 import { checkHooks } from './hooks.js'
+import { checkImports } from './imports.js'
 import { checkBash, checkDsh, checkGit, checkNode, checkSandbox } from './programs.js'
 import { checkRequires } from './requires.js'
 import { checkSecrets } from './secrets.js'
@@ -19,6 +20,7 @@ const CHECKS: Record<string, Check> = {
   git: checkGit,
   scripts: checkScripts,
   generated: checkGeneratedFiles,
+  imports: checkImports,
   state: checkState,
   requires: checkRequires,
   secrets: checkSecrets,

@@ -22,6 +22,10 @@ export interface Draft {
   steps?: Record<string, Fields>
   /** What the script has copied, on one line. A later import reports when that has changed. */
   signature?: string
+  /** Its id, if another script has the usual one. */
+  otherId?: string
+  /** For a script of a workspace's member: that member's folder. */
+  member?: string
   /** The `name` of other entries of the file. */
   dependsOn?: string[]
   /** `needs` is ops's own: in sequence, and with no inputs passed on. */

@@ -8,7 +8,10 @@ import { childrenOf, nodesIn, parseBash, wordsOf } from '../../process/bash/synt
 import type { Scope } from './scope.js'
 import { marked, valuesOf, type Template, type Value } from './shell-line.js'
 
-const PLAIN_TEXT = '^[\\w@%+=:,./-]*$'
+export const PLAIN_CHARACTER = '[\\w@%+=:,./-]'
+export const PLAIN_IN_WORDS = 'letters, digits and _@%+=:,./-'
+const PLAIN_TEXT = `^${PLAIN_CHARACTER}*$`
+const VARIABLE = /\$(?:\{[\w@*]+[^{}]*\}|\w+|[@*])/g
 
 /** A mark with the number of its value, which can be found again in a word of the syntax tree. */
 const NUMBERED_MARK = new RegExp(`${MARK}(\\d+)${MARK}`, 'g')
@@ -28,7 +31,7 @@ export function limitEvaluatedInputs(scope: Scope, line: Template): boolean {
     const start = `The command reads --${flagName(name)} as code`
     if (isText && !input.editor && [input.default ?? []].flat().every(isPlain)) {
       scope.inputs.set(name, { ...input, pattern: PLAIN_TEXT })
-      scope.notes.add(`${start}, so it takes only letters, digits and _@%+=:,./-`)
+      scope.notes.add(`${start}, so it takes only ${PLAIN_IN_WORDS}`)
     } else {
       scope.notes.add(`${start}. Give it only values that you trust: it is no agent tool.`)
       allAreLimited = false
@@ -37,17 +40,27 @@ export function limitEvaluatedInputs(scope: Scope, line: Template): boolean {
   return allAreLimited
 }
 
+/** Any variable counts, since a script may copy a value from one into another. */
+export function evaluatesVariables(script: string): boolean {
+  const template = script
+    .replaceAll(MARK, '')
+    .split(VARIABLE)
+    .flatMap((text, index): Template => (index === 0 ? [text] : [{ expansion: '' }, text]))
+  // Arithmetic reads a variable as code even without its `$`.
+  return script.includes('((') || evaluatedValues(template).length > 0
+}
+
 function takesPattern(
   input: InputDefinition,
 ): input is InputDefinition & { type: 'string' | 'text' } {
   return 'pattern' in traitsOf(input).ownFields
 }
 
-function isPlain(value: string): boolean {
+export function isPlain(value: string): boolean {
   return new RegExp(PLAIN_TEXT).test(value)
 }
 
-function evaluatedValues(template: Template): Value[] {
+export function evaluatedValues(template: Template): Value[] {
   const places = placesIn(marked(template))
   let count = 0
   const numbered = marked(template).replaceAll(MARK, () => `${MARK}${count++}${MARK}`)

@@ -8,20 +8,30 @@ import { preCommitEntries } from './hooks/pre-commit.js'
 import { readHookConfig } from './hooks/read-config.js'
 import { actionEntries } from './listed-actions.js'
 import { packageEntries } from './package-scripts.js'
+import { findJustfile, justEntries } from './runners/justfile.js'
+import { readMakefile } from './runners/make/lines.js'
+import { findMakefile, makeEntries } from './runners/makefile.js'
+import { findMise, MISE_PATH, miseEntries } from './runners/mise.js'
+import { findTaskfile, readTaskfile } from './runners/taskfile-includes.js'
+import { taskfileEntries } from './runners/taskfile.js'
+import { shellScriptEntries } from './shell-script.js'
 import { eachOf, firstOf, type Finder } from './spellings.js'
-import { readJson } from './syntaxes.js'
+import { readJson, readToml } from './syntaxes.js'
 import { taskEntries } from './tasks/entries.js'
+import { findManifests } from './workspace.js'
 
 export interface ImportFormat {
   /** For a message: `a package.json`. */
   title: string
   /** What is imported when the person names no file. */
-  find: Finder
+  find?: Finder
   /**
    * A file has each format whose `path` matches the end of its own, as in `/\/Makefile$/`.
    * Failing that, it is JSON, and has the first format whose `key` is at its top.
    */
   knownBy: { path?: RegExp; key?: string }
+  /** The path may also be a folder's, which is parsed as an empty text. */
+  mayBeFolder?: boolean
   /** Gives the `document` of a Source. It must run nothing that the file holds. */
   parse: (text: string, path: string) => unknown
   /** Gives undefined for a document that turns out not to have this format. */
@@ -32,13 +42,48 @@ export interface ImportFormat {
 export const FORMATS: readonly ImportFormat[] = [
   {
     title: 'a package.json',
-    find: eachOf('package.json'),
+    find: findManifests,
     knownBy: { path: /\/package\.json$/, key: 'scripts' },
     parse: readJson,
     entries(source, root) {
       const { scripts } = recordOf(source.document)
       return isRecord(scripts) ? packageEntries(root, source, scripts) : undefined
     },
+  },
+  {
+    title: 'a Makefile',
+    find: findMakefile,
+    knownBy: { path: /\/(GNUm|M|m)akefile(\.[\w-]+)?$|\.(mk|make|Makefile)$/ },
+    parse: readMakefile,
+    entries: makeEntries,
+  },
+  {
+    title: 'a justfile',
+    find: findJustfile,
+    knownBy: { path: /[/.]justfile$|\.just$/i },
+    parse: String,
+    entries: justEntries,
+  },
+  {
+    title: 'a Taskfile.yml',
+    find: findTaskfile,
+    knownBy: { path: /taskfile[^/]*\.ya?ml$/i },
+    parse: readTaskfile,
+    entries: taskfileEntries,
+  },
+  {
+    title: 'a mise.toml',
+    find: findMise,
+    knownBy: { path: MISE_PATH },
+    mayBeFolder: true,
+    parse: readToml,
+    entries: miseEntries,
+  },
+  {
+    title: 'a shell script',
+    knownBy: { path: /\.(sh|bash)$/ },
+    parse: String,
+    entries: shellScriptEntries,
   },
   {
     title: 'a tasks.json',

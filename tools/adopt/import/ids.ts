@@ -7,7 +7,18 @@ import { OPS_FOLDER } from '../../catalog/paths.js'
 import { TAKEN_TOOL_NAMES } from '../../catalog/rules/agent-tool.js'
 import { Skip } from './entry.js'
 import { withSuffix } from './names.js'
-import { originsIn } from './script-text.js'
+import { originsIn, signatureIn, type Origin } from './origin.js'
+
+export interface Imported extends Origin {
+  id: string
+  file: string
+  signature?: string
+  isWorkflow: boolean
+  /** The script stands for other entries too. */
+  isShared: boolean
+}
+
+const ALIASES = /\baliases: *\[([^\]]*)\]/
 
 /** The ids in use, and which entry each imported script came from. Loads no script. */
 export class Ids {
@@ -15,6 +26,7 @@ export class Ids {
   private readonly byOrigin = new Map<string, string>()
   private readonly handWritten = new Map<string, string>()
   private readonly lastSuffix = new Map<string, number>()
+  readonly imported: Imported[] = []
   readonly scriptCount: number
 
   constructor(root: string) {
@@ -22,10 +34,22 @@ export class Ids {
     this.scriptCount = scripts.length
     for (const { id, source } of scripts) {
       const path = join(root, source)
-      const origins = statOf(path) ? originsIn(readFileSync(path, 'utf8')) : []
+      const text = statOf(path) ? readFileSync(path, 'utf8') : ''
+      const origins = originsIn(text)
       // On macOS, build.ts would replace Build.ts.
       this.taken.add(id.toLowerCase())
-      for (const origin of origins) this.byOrigin.set(origin, id)
+      for (const alias of ALIASES.exec(text)?.[1]?.match(/[\w-]+/g) ?? []) this.taken.add(alias)
+      const about = {
+        id,
+        file: source,
+        signature: signatureIn(text),
+        isWorkflow: text.includes('defineWorkflow('),
+        isShared: origins.length > 1,
+      }
+      for (const origin of origins) {
+        this.byOrigin.set(origin.line, id)
+        if (!origin.detail) this.imported.push({ ...origin, ...about })
+      }
       if (origins.length === 0) this.handWritten.set(id, source)
     }
   }
@@ -38,6 +62,10 @@ export class Ids {
   refuseHandWritten(id: string): void {
     const source = this.handWritten.get(id)
     if (source) throw new Skip(`${source} exists already. Rename one of the two to have both.`)
+  }
+
+  isTaken(id: string): boolean {
+    return this.taken.has(id)
   }
 
   claim(wanted: string): string {

@@ -61,12 +61,14 @@ export function packageEntries(
     const secrets = [...new Set(secretsNamedIn(reached))]
     return {
       notes: isInPlace ? [] : [`${manager} looks for it in the package.json at the root.`],
+      member: member && folder,
       definition: {
         name: label,
         description: describeCommand(command),
         category: member ?? 'Package scripts',
         cwd: member && folder,
         secrets: secrets.length > 0 ? secrets : undefined,
+        stdin: true,
         inputs: {
           args: { type: 'text', description: 'Passed on to the script', list: true, rest: true },
         },

@@ -14,7 +14,8 @@ export function readEntries(root: string, file: string): SourceEntries | undefin
   // Formats that share a syntax share one reading of the file.
   const sources = new Map<ImportFormat['parse'], Source>()
   const read = (format: ImportFormat): SourceEntries[] => {
-    const source = sources.get(format.parse) ?? readSource(root, file, format.parse)
+    const source =
+      sources.get(format.parse) ?? readSource(root, file, format.parse, format.mayBeFolder)
     sources.set(format.parse, source)
     const entries = format.entries(source, root)
     return entries ? [{ path: source.path, entries }] : []

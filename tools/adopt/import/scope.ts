@@ -6,6 +6,9 @@ import { looksSecret } from '../../policy/secrets.js'
 import { variableFromLabel, type InputNames } from './names.js'
 import type { Template, Value } from './shell-line.js'
 
+/** As the shell, Node, make and mise's templates read one. */
+const VARIABLE = /(?:\$[{(]?|\benv\.)([A-Z_][A-Z0-9_]*)\b/g
+
 /** Gives undefined for what is no placeholder, such as the shell's own `${HOME}`. */
 export type Resolve = (placeholder: string) => Template | undefined
 
@@ -73,6 +76,6 @@ export function parseTemplate(text: string, resolve: Resolve): Template {
 
 /** ops withholds a secret-looking variable from a command that does not declare it. */
 export function secretsNamedIn(command: string): string[] {
-  const names = [...command.matchAll(/(?:\$\{?|process\.env\.)([A-Z_][A-Z0-9_]*)\b/g)]
+  const names = [...command.matchAll(VARIABLE)]
   return names.flatMap(([, name = '']) => (looksSecret(name) ? `${name}?` : []))
 }

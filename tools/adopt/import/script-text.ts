@@ -30,16 +30,7 @@ export function scriptText(origin: string, definition: object): string {
   ].join('\n')
 }
 
-/** The first line of a script. A later import knows the script by it, under any name. */
-export function originComment(path: string, name: string, detail = ''): string {
-  return `// Imported from ${escape(path)}: ${stringLiteral(name)}${detail && ` (${detail})`}`
-}
-
-export function originsIn(script: string): string[] {
-  return script.match(/^\/\/ Imported from .*\S/gm) ?? []
-}
-
-function escape(text: string): string {
+export function escaped(text: string): string {
   return visible(
     JSON.stringify(text)
       .slice(1, -1)
@@ -49,7 +40,7 @@ function escape(text: string): string {
 
 function stringLiteral(text: string): string {
   const quote = text.split("'").length > text.split('"').length ? '"' : "'"
-  return quote + escape(text).replaceAll(quote, `\\${quote}`) + quote
+  return quote + escaped(text).replaceAll(quote, `\\${quote}`) + quote
 }
 
 /** On one line if that fits after `used` columns. */

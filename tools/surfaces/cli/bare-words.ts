@@ -59,7 +59,8 @@ export async function readBareWords(
     else problems.push(strayWord(word, action, await names.nearest(word)))
   }
   for (const word of literal) {
-    if (open[0]) give(open[0], word)
+    const arg = open.find(({ rest }) => rest) ?? open[0]
+    if (arg) give(arg, word)
     else problems.push(`${quote(word)} follows --, but no input is left to take it.`)
   }
   return { named, problems }

@@ -11,9 +11,11 @@ export interface Command {
 
 type Words<Usage> = Usage extends `${string} <${infer Name}>${infer Rest}`
   ? Record<Name, string> & Words<Rest>
-  : Usage extends `${string} [${infer Name}]${infer Rest}`
-    ? Partial<Record<Name, string>> & Words<Rest>
-    : unknown
+  : Usage extends `${string} [${infer Name}..]`
+    ? Partial<Record<Name, string[]>>
+    : Usage extends `${string} [${infer Name}]${infer Rest}`
+      ? Partial<Record<Name, string>> & Words<Rest>
+      : unknown
 
 /** `load` is called only for the chosen command, so that none slows the start of another. */
 export function command<const Usage extends string, const Flags extends Record<string, Options>>(

@@ -20,6 +20,10 @@ export const COMMANDS: readonly Command[] = [
         type: 'boolean',
         describe: 'Also install, and run the first action. On a terminal, it asks',
       },
+      import: {
+        type: 'boolean',
+        describe: 'Also import the tasks that the repository has. On a terminal, it asks',
+      },
     },
     async () => (await import('./commands/init.js')).init,
   ),
@@ -190,8 +194,8 @@ export const COMMANDS: readonly Command[] = [
     async () => (await import('../ci/run.js')).ci,
   ),
   command(
-    'import [file]',
-    'Write scripts from a package.json, a VS Code tasks.json or an actions.json',
+    'import [files..]',
+    'Write scripts from a Makefile, a justfile, a package.json and the like',
     { json: JSON_FLAG },
     async () => (await import('./commands/import.js')).importFiles,
   ),

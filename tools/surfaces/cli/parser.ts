@@ -15,12 +15,12 @@ export function parse(command: Command, words: string[]): object | undefined {
   let options: object | undefined
   // As the default command of a parser of its own: for any other, yargs lays out the help text on
   // every call, which takes longer than a whole run.
-  baseParser(`${programName()} ${name}`, words)
+  baseParser(`${programName()} ${name}`, words, positionals.includes('..'))
     .command(
       `$0${positionals}`,
       command.describe,
       (parser) => {
-        for (const [word] of positionals.matchAll(/\w+/g)) {
+        for (const [word] of positionals.matchAll(/\w+(?=[>\]])/g)) {
           // Without nargs, yargs takes a lone - for a flag and drops it.
           parser.positional(word, { type: 'string' }).nargs(word, 1)
         }
@@ -50,7 +50,8 @@ export function showOverview(argv: string[]): number {
   return 0
 }
 
-function baseParser(name: string, words: string[]): Argv {
+/** yargs reads several bare words as one flag that is repeated. */
+function baseParser(name: string, words: string[], takesSeveral = false): Argv {
   return yargs(words)
     .scriptName(name)
     .locale('en')
@@ -58,7 +59,7 @@ function baseParser(name: string, words: string[]): Argv {
     .parserConfiguration({
       'parse-numbers': false,
       'parse-positional-numbers': false,
-      'duplicate-arguments-array': false,
+      'duplicate-arguments-array': takesSeveral,
       'dot-notation': false,
     })
     .strict()

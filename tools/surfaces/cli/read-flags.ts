@@ -14,7 +14,7 @@ export interface ReadFlags {
   problems: string[]
   /** The words that belong to no flag. */
   bare: string[]
-  /** What follows `--` for the positional inputs, where none has `rest`. It is never an id. */
+  /** What follows `--` for the positional inputs, after the bare words. It is never an id. */
   literal: string[]
 }
 
@@ -42,7 +42,7 @@ export function readInputFlags(action: Action, words: string[], cwd: string): Re
     if (word === '--') {
       const rest = words.slice(index + 1)
       const arg = action.args.find((candidate) => candidate.rest)
-      if (arg) for (const text of rest) give(arg, text)
+      if (arg && !arg.positional) for (const text of rest) give(arg, text)
       else if (action.args.some(({ positional }) => positional)) literal = rest
       else if (rest.length > 0) problems.push(`Nothing can follow --: no input has "rest: true".`)
       break

@@ -12,14 +12,20 @@ import { complain, count, oneLine, print, printJson } from '../output.js'
 import { launcherFromHere } from '../program-name.js'
 
 export async function importFiles({
-  file,
+  files = [],
   json,
 }: {
-  file?: string
+  files?: string[]
   json: boolean
 }): Promise<number> {
   const root = findImportRoot(process.env.OPS_ROOT || process.cwd())
-  const { report, writes } = planImport(root, findSources(root, file && resolve(file)))
+  const { report, writes } = planImport(
+    root,
+    findSources(
+      root,
+      files.map((file) => resolve(file)),
+    ),
+  )
   applyChanges(root, writes)
   if (json) printJson(report)
   else printReport(report)
@@ -49,7 +55,7 @@ async function generate(root: string): Promise<boolean> {
   }
 }
 
-function printReport({ imported, changed, skipped }: Report): void {
+export function printReport({ imported, changed, skipped }: Report): void {
   const section = <Item extends { source: string; name: string }>(
     title: string,
     items: Item[],
@@ -65,9 +71,10 @@ function printReport({ imported, changed, skipped }: Report): void {
   section('Imported from', imported, ({ file }) => ` -> ${file}`)
   section('Changed from', changed, ({ reason }) => `: ${reason}`)
   section('Skipped in', skipped, ({ reason }) => `: ${reason}`)
+  const actions = new Set(imported.map(({ id }) => id)).size
   const outcome =
-    imported.length > 0
-      ? `Imported ${count(imported.length, 'action')}`
+    actions > 0
+      ? `Imported ${count(actions, 'action')}`
       : 'Nothing new to import, so no file was changed'
   print(`${outcome}${skipped.length > 0 ? `; skipped ${skipped.length}` : ''}.`)
 }

@@ -4,8 +4,10 @@ import { codeOwnersHint, FIRST_ACTION, initialize, type Setup } from '../../../a
 import { installDependency } from '../../../adopt/init/install.js'
 import { findPlace } from '../../../adopt/init/place.js'
 import { findStarter, listStarters, STARTERS } from '../../../adopt/starters.js'
+import { availableActions } from '../../../api/list.js'
 import { openStoreAt } from '../../../api/store.js'
 import { visible } from '../../../base/visible.js'
+import { withoutInternal } from '../../../catalog/action.js'
 import { loadCatalog } from '../../../catalog/load-catalog.js'
 import { LAUNCHER } from '../../../catalog/paths.js'
 import { EXIT_CODES } from '../../../define/result.js'
@@ -13,13 +15,20 @@ import { shellWord } from '../../../generate/shell.js'
 import { canAsk } from '../ask/can-ask.js'
 import { paint, print } from '../output.js'
 import { generate } from './gen.js'
+import { offerImport } from './init-import.js'
+import { listing } from './list.js'
 
 interface InitOptions {
   starters?: string[]
   install?: boolean
+  import?: boolean
 }
 
-export async function init({ starters = [], install }: InitOptions): Promise<number> {
+export async function init({
+  starters = [],
+  install,
+  import: imports,
+}: InitOptions): Promise<number> {
   const chosen = starters
     .flatMap((names) => names.split(/[,\s]+/).filter(Boolean))
     .flatMap((name) => (name === 'all' ? [...STARTERS.keys()] : findStarter(name)))
@@ -28,7 +37,10 @@ export async function init({ starters = [], install }: InitOptions): Promise<num
   const setup = initialize(place, [...new Set(chosen)])
   report(root, setup)
 
-  const code = await generate(root, await loadCatalog(openStoreAt(root)), false)
+  const isImportLeft = await offerImport(root, imports)
+
+  const catalog = await loadCatalog(openStoreAt(root))
+  const code = await generate(root, catalog, false)
   if (code !== 0) return code
 
   const hint = codeOwnersHint(place)
@@ -53,9 +65,13 @@ export async function init({ starters = [], install }: InitOptions): Promise<num
   const saysHello = isFirstTime && (isInstalling || install)
   if (saysHello && !runHello(root)) return EXIT_CODES.FAILED
 
+  const actions = await availableActions(root, withoutInternal(catalog.actions))
+  if (actions.length > 0) print(`\n${listing(actions)}`)
+
   const next = [
     root !== process.cwd() && `cd ${shellWord(relative(process.cwd(), root))}`,
     !isInstalling && dependency.install,
+    isImportLeft && `${LAUNCHER} import`,
     `${LAUNCHER} ${isFirstTime && !saysHello ? 'run hello' : 'list'}`,
   ]
   print(`\n${paint('bold', 'Next:')}`)

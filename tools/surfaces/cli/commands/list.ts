@@ -27,7 +27,7 @@ export function namesOf({ id, aliases = [] }: Action): string {
   return [id, ...aliases].join(', ')
 }
 
-function listing(actions: Action[]): string {
+export function listing(actions: Action[]): string {
   const width = Math.max(...actions.map((action) => namesOf(action).length))
   const room = process.stdout.isTTY ? process.stdout.columns - width - 4 : 0
   const lines: string[] = []

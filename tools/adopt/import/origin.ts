@@ -1,0 +1,44 @@
+// The first lines of an imported script. A later import knows the script by them, under any name.
+import { escaped, inline } from './script-text.js'
+
+const ORIGIN = /^\/\/ Imported from (.*?): (['"])(.*)\2(?: \((.*)\))?$/
+const SIGNATURE = /^\/\/ Parameters there: (['"])(.*)\1\s*$/m
+
+export interface Origin {
+  line: string
+  source: string
+  name: string
+  /** It is the second script of an entry, or of the second entry of that name. */
+  detail?: string
+}
+
+export function originComment(path: string, name: string, detail = ''): string {
+  return `// Imported from ${escaped(path)}: ${inline(name)}${detail && ` (${detail})`}`
+}
+
+export function signatureComment(signature: string): string {
+  return `// Parameters there: ${inline(signature)}`
+}
+
+export function originsIn(script: string): Origin[] {
+  return (script.match(/^\/\/ Imported from .*\S/gm) ?? []).map((line) => {
+    const [, source = '', , name = '', detail] = ORIGIN.exec(line) ?? []
+    return { line, source: unescaped(source), name: unescaped(name), detail }
+  })
+}
+
+export function signatureIn(script: string): string | undefined {
+  const written = SIGNATURE.exec(script)?.[2]
+  return written && unescaped(written)
+}
+
+function unescaped(text: string): string {
+  return text.replace(
+    /\\(?:u\{(\p{AHex}{1,5})\}|u(\p{AHex}{4})|(.))/gu,
+    (all, ...groups: string[]) => {
+      const code = groups[0] ?? groups[1]
+      if (code) return String.fromCodePoint(parseInt(code, 16))
+      return /[bfnrt]/.test(all) ? (JSON.parse(`"${all}"`) as string) : all.slice(1)
+    },
+  )
+}
