@@ -13,6 +13,7 @@ import { localFilesFor, specifiersIn } from '../catalog/static-imports.js'
 import type { Config } from '../define/config.js'
 import { Tsconfigs } from '../process/loader/project/tsconfigs.js'
 import { isUserFile } from '../process/stack.js'
+import { isNamed } from './secrets.js'
 
 export interface ReachedCode {
   config: Config
@@ -29,7 +30,7 @@ export function readReachedCode(root: string, actionId: string): ReachedCode {
   const called = all.find(({ id }) => id === actionId)
   const actions = called ? new Graph(all).reach(called) : []
   const found = withImports(root, [CONFIG_FILE, ...actions.map(({ source }) => source)])
-  for (const path of commandFilesOf(root, actions, config)) {
+  for (const path of commandFilesOf(root, [...actions, ...fetchersOf(config, actions)], config)) {
     const bytes = found.get(path) ?? bytesAt(join(root, path))
     if (bytes) found.set(path, bytes)
   }
@@ -57,6 +58,16 @@ export function pinOf(root: string, { files }: ReachedCode): SourcePin {
           : snapshot === null || !isUserFile(path),
       ),
   }
+}
+
+/** A command of `secretSources` may start a file of the checkout, as that of an action may. */
+function fetchersOf(config: Config, actions: readonly Action[]): Action[] {
+  return [config, ...Object.values(config.environments ?? {})]
+    .flatMap(({ secretSources = {} }) => Object.entries(secretSources))
+    .flatMap(([name, exec]) => {
+      const needing = actions.find(({ secrets }) => isNamed(name, secrets))
+      return needing ? { ...needing, exec, cwd: '.' } : []
+    })
 }
 
 function withImports(root: string, scripts: readonly string[]): Map<string, Buffer> {

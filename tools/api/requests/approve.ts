@@ -16,6 +16,7 @@ import { notWaiting, requireWaiting } from './find.js'
 import { showingLaterChanges } from './later-changes.js'
 import { requirePerson } from './person.js'
 import { reviewOf, shownText, type RequestReview, type Reviewed } from './review.js'
+import { dotenvFilesOf } from './settings.js'
 import { trailOf } from './trail.js'
 
 export interface Approval
@@ -76,13 +77,19 @@ async function requireYes(
 function claim(
   root: string,
   shown: LiveRequest,
-  { code }: Reviewed,
+  { code, dotenv }: Reviewed,
   signal: AbortSignal | undefined,
 ): Promise<void> {
   return withRequestsLocked(root, signal, async () => {
     const { file, request } = await requireWaiting(root, shown.request.id)
     if (request.seal !== shown.request.seal || request.codeHash !== code.hash) {
       throw notWaiting({ status: 'void', cause: 'edited', file })
+    }
+    if (!isDeepStrictEqual(dotenv, dotenvFilesOf(root, code, request.inputs))) {
+      throw new Failure(
+        'STALE',
+        'A dotenv file changed while the question was open. Review the request again.',
+      )
     }
     requireUnused(root, shown)
     const at = new Date().toISOString()

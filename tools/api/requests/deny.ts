@@ -34,12 +34,17 @@ export async function denyRequest(
     const { file, request } = await requireWaiting(root, id)
     answerRequest(root, file, request, { status: 'denied', at: new Date().toISOString(), reason })
     const { actionId, inputs, traceId, sessionId, agentClient } = request
+    const described = describeRequest(root, request, redactor)
     const identity = {
       ...identify({ id: actionId, caller: 'agent' }),
-      ...{ requestId: request.id, traceId, sessionId, agentClient: agentClient ?? undefined },
+      requestId: request.id,
+      traceId,
+      sessionId,
+      agentClient: agentClient ?? undefined,
+      environment: described.environment ?? undefined,
     }
     const error = denied(request, reason)
     refuse(root, identity, { error, redactor, inputs, deniedBy: by, reason: reason ?? undefined })
-    return describeRequest(root, request, redactor)
+    return described
   })
 }

@@ -2,6 +2,7 @@
 import type { Json } from '../../base/json.js'
 import { quote } from '../../base/text.js'
 import { declaredSecrets } from '../../catalog/declared-secrets.js'
+import { environmentIn } from '../../catalog/environments.js'
 import { generatedActionsIfAny } from '../../catalog/generated-catalog.js'
 import { LAUNCHER } from '../../catalog/paths.js'
 import type { Effect } from '../../define/action.js'
@@ -24,6 +25,7 @@ export interface WaitingRequest {
   requestId: string
   actionId: string
   effect: Effect
+  environment: string | null
   /** Redacted. A model wrote them, so show them only as text. */
   inputs: Json
   /** The conversation and the coding agent that asked, as far as they are known. */
@@ -84,10 +86,12 @@ export function describeRequest(
   { id, actionId, inputs, sessionId, agentClient, createdAt }: StoredRequest,
   redactor: Redactor,
 ): WaitingRequest {
+  const action = generatedActionsIfAny(root).find((each) => each.id === actionId)
   return {
     requestId: id,
     actionId,
-    effect: generatedActionsIfAny(root).find((action) => action.id === actionId)?.effect ?? 'write',
+    effect: action?.effect ?? 'write',
+    environment: (action && environmentIn(action, inputs)) ?? null,
     inputs: redactor.json(inputs),
     sessionId,
     agentClient,
@@ -97,7 +101,7 @@ export function describeRequest(
   }
 }
 
-/** The work tree's own patterns are `redact` by default. An agent may have written those. */
+/** Without `redact`, it has the patterns of the work tree, which an agent may have written. */
 export async function redactorOfApprover(root: string, redact?: RedactConfig): Promise<Redactor> {
   const declared = declaredSecrets(root, { config: {}, actions: [] })
   return new Redactor(await secretValues(root, declared, process.env), redact ?? declared.redact)

@@ -3,16 +3,15 @@ import { isRecord, type Json } from '../../base/json.js'
 import { visible } from '../../base/visible.js'
 import type { Action } from '../../catalog/action.js'
 import { CONFIG_FILE } from '../../catalog/paths.js'
-import type { InputValues } from '../../define/inputs.js'
+import type { Config } from '../../define/config.js'
 import { LONGEST_VALUE } from '../../policy/approval.js'
-import type { ReachedCode } from '../../policy/reached-code.js'
 import type { Redactor } from '../../policy/redaction/redactor.js'
 import type { CodeChange, ReviewedBase } from '../../review/code-changes.js'
 import type { WaitingRequest } from './find.js'
 
 /** These say how an action is listed and called, and nothing of what it does. */
 const UNSHOWN_FIELDS = [
-  ...['id', 'name', 'source', 'category', 'command', 'args', 'toolName', 'aliases'],
+  ...['id', 'name', 'source', 'category', 'command', 'args', 'toolName', 'aliases', 'environments'],
   ...[
     'agentTool',
     'panelEntry',
@@ -24,21 +23,20 @@ const UNSHOWN_FIELDS = [
     'github',
   ],
 ]
-const SHOWN_SETTINGS = ['path', 'envFile', 'passEnv', 'secretSources']
 const MOST_NAMES = 10
 
 export function definitionLines(
-  { config, actions }: ReachedCode,
-  _inputs: InputValues,
+  actions: readonly Action[],
+  config: Config,
   redactor: Redactor,
 ): string[] {
-  const settings = Object.entries(config).filter(([name]) => SHOWN_SETTINGS.includes(name))
+  const settings = fieldLines(Object.entries(config))
   const lines = [
     ...actions.flatMap((action) => [
       `Action ${action.id} (${action.source})`,
       ...fieldLines(fieldsOf(action)),
     ]),
-    ...(settings.length > 0 ? [`Config (${CONFIG_FILE})`, ...fieldLines(settings)] : []),
+    ...(settings.length > 0 ? [`Config (${CONFIG_FILE})`, ...settings] : []),
   ]
   return lines.map((line) => visible(redactor.text(line)))
 }
@@ -62,6 +60,7 @@ export function summaryOf(
   base: ReviewedBase | null,
   fileCount: number,
   changes: CodeChange[],
+  dotenvNames: ReadonlyMap<string, string[]>,
 ): string[] {
   const who = [agentClient !== 'other' && agentClient, sessionId && `session ${sessionId}`]
     .filter((part) => typeof part === 'string')
@@ -75,6 +74,10 @@ export function summaryOf(
   return [
     `Request ${requestId}, from an agent${who.length > 0 ? ` (${who.join(', ')})` : ''}.`,
     code,
+    ...[...dotenvNames].map(
+      ([path, names]) =>
+        `It reads ${path}, which is not as reviewed, and sets: ${names.join(', ')}`,
+    ),
     'It runs here, with your credentials, and the agent gets its masked Result.',
   ]
 }

@@ -31,6 +31,7 @@ import {
   type WaitingRequest,
 } from './find.js'
 import { changeLines, definitionLines, longInputLines, summaryOf } from './review-text.js'
+import { dotenvFilesOf, namesSetIn, settingsOf } from './settings.js'
 
 /** `details` and `question` hold all the rest as text. Whatever else is drawn, show both whole. */
 export interface RequestReview extends ApprovalRequest {
@@ -49,6 +50,7 @@ export interface RequestReview extends ApprovalRequest {
 export interface Reviewed {
   review: RequestReview
   code: ReachedCode
+  dotenv: Map<string, string>
   redactor: Redactor
 }
 
@@ -72,20 +74,23 @@ export async function reviewOf(root: string, { file, request }: LiveRequest): Pr
   const compared = new Map(paths.map((path) => [path, files.get(path)]))
   const changes = shownChanges(codeChanges(root, base, compared), redactor)
 
+  const dotenv = dotenvFilesOf(root, code, request.inputs)
+
   const waiting = describeRequest(root, request, redactor)
   const details = [
-    ...definitionLines(code, request.inputs, redactor),
+    ...definitionLines(actions, settingsOf(code, request.inputs), redactor),
     ...changes.flatMap(changeLines),
     ...longInputLines(waiting.inputs),
   ].join('\n')
   const question = approvalText(action, waiting.inputs, [
-    ...summaryOf(waiting, base, files.size, changes),
+    ...summaryOf(waiting, base, files.size, changes, unreviewedNames(root, base, dotenv)),
     ...questionsOf(root, actions, request.inputs).map((text) => redactor.text(text)),
   ])
   const review = {
     actionId: action.id,
     effect: action.effect,
     inputs: waiting.inputs,
+    environment: waiting.environment ?? undefined,
     question,
     details,
     request: waiting,
@@ -94,7 +99,7 @@ export async function reviewOf(root: string, { file, request }: LiveRequest): Pr
     changes,
     hash: hashOf(shownText({ details, question })),
   }
-  return { review, code, redactor }
+  return { review, code, dotenv, redactor }
 }
 
 export function shownText({
@@ -119,6 +124,18 @@ export function shownChanges(changes: CodeChange[], redactor: Redactor): CodeCha
     const note = masked === texts[index] ? [] : ['[*** hides what looks secret: read the file]']
     return { path: visible(path), status, lines: [...masked.split('\n').map(visible), ...note] }
   })
+}
+
+function unreviewedNames(
+  root: string,
+  base: ReviewedBase | null,
+  dotenv: Map<string, string>,
+): Map<string, string[]> {
+  const files = new Map([...dotenv].map(([path, text]) => [path, Buffer.from(text)]))
+  const named = codeChanges(root, base, files).map(
+    ({ path }) => [path, namesSetIn(dotenv.get(path)!)] as const,
+  )
+  return new Map(named.filter(([, names]) => names.length > 0))
 }
 
 function questionsOf(

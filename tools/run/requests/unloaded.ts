@@ -1,8 +1,10 @@
 // A server loads no code that has changed since it started, so such a call is judged by its spec.
+import { environmentIn } from '../../catalog/environments.js'
 import { Graph } from '../../catalog/graph.js'
 import type { Result, ResultError } from '../../define/result.js'
 import { grantAll } from '../../policy/grants.js'
 import { requireGate } from '../admission/admit.js'
+import { requireEnvironments } from '../admission/environment.js'
 import { checkInputs } from '../admission/inputs.js'
 import { findOffer } from '../admission/spec.js'
 import { refuseAsRequest } from './make-request.js'
@@ -17,7 +19,11 @@ export async function requestUnloaded(
 ): Promise<Result | undefined> {
   const admitted = await admitBySpec(root, asking).catch(() => undefined)
   if (!admitted) return undefined
-  const identity = { ...asking.identity, actionId: admitted.action.id }
+  const identity = {
+    ...asking.identity,
+    actionId: admitted.action.id,
+    environment: admitted.environment,
+  }
   const requester = { ...asking, admitted, identity }
   const answer = await answerTo(requester)
   return typeof answer === 'object' ? answer : refuseAsRequest(requester, error, true)
@@ -29,10 +35,17 @@ async function admitBySpec(
 ): Promise<Requester['admitted']> {
   const { spec, action } = findOffer(root, call)
   const { config } = spec
-  const graph = new Graph(spec.actions)
-  const actions = graph.reach(action)
+  const actions = new Graph(spec.actions).reach(action)
+  const graph = new Graph(actions)
   await requireGate(root, actions, call, host, identity)
   const given = (await call.readInputs?.(action)) ?? { values: call.inputs }
   const inputs = await checkInputs(root, action, { ...given, byModel: true })
-  return { root, config, action, graph, inputs, ...(await grantAll(root, { config, actions })) }
+  requireEnvironments(identity, graph, action, inputs)
+  const granted = await grantAll(
+    root,
+    { config, actions },
+    undefined,
+    environmentIn(action, inputs),
+  )
+  return { root, config, action, graph, inputs, ...granted }
 }

@@ -104,8 +104,10 @@ export async function fetchSecret(
 }
 
 /** A model can type into its own terminal, so only a person's is passed on. */
-function wiringFor({ host: { streams }, identity: { caller } }: Fetching): Wiring {
-  const isPersons = (caller === 'cli' || caller === 'hook') && !agentShellMarker(process.env)
+function wiringFor({ host: { streams }, identity }: Fetching): Wiring {
+  const { caller, requestId } = identity
+  const isTyped = caller === 'cli' || caller === 'hook' || requestId !== undefined
+  const isPersons = isTyped && !agentShellMarker(process.env)
   if (!streams?.terminal || !isPersons) return PIPES
   const stdin = streams.stdin === 'terminal' ? 'terminal' : 'closed'
   return { stdin, stdout: 'pipe', stderr: 'terminal', terminal: streams.terminal }
