@@ -16,12 +16,19 @@ export const REQUESTS = 'requests'
 /** The request's id, then the hash of its call. */
 const FILE_NAME = /^(\d{8}-\d{6}-[0-9a-f]{8})\.([0-9a-f]{32})\.json$/
 
+// prettier-ignore
+const SEALED = [
+  'id', 'actionId', 'inputs', 'errorCode', 'traceId', 'sessionId', 'agentClient', 'createdAt', 'codeHash',
+] as const
+
 export interface RequestFields {
   /** The runId of the call that was refused. */
   id: string
   actionId: string
   /** Their true values. They are dropped once the request is answered. */
   inputs: InputValues
+  /** Of the refusal, which each repeat gets too. */
+  errorCode: 'CONFIRMATION_REQUIRED' | 'MISSING_SECRET'
   traceId: string
   sessionId: string | null
   agentClient: string | null
@@ -114,9 +121,7 @@ function write(root: string, name: string, request: StoredRequest): void {
 }
 
 function sealOf(fields: RequestFields): string {
-  const { id, actionId, inputs, traceId, sessionId, agentClient, createdAt, codeHash } = fields
-  const sealed = [id, actionId, inputs, traceId, sessionId, agentClient, createdAt, codeHash]
-  return hashOf(JSON.stringify(sealed))
+  return hashOf(JSON.stringify(SEALED.map((name) => fields[name])))
 }
 
 function isAnswer(answer: unknown): boolean {

@@ -110,9 +110,9 @@ terminalTest(
 
     await project.ops(['approvals'])
     const screen = (await review(project, id)).screen()
-    expect(screen).toMatch(/Added: \.ops\/_hidden\.ts\n {2}\+import/)
-    expect(screen).toMatch(/Changed: scripts\/ship\.sh\n.*\n.*\n {2}\+echo more work/)
-    expect(screen).toContain('Removed: scripts/old.sh\n  -echo old')
+    expect(screen).toMatch(/Added: \.ops\/_hidden\.ts\n│ {3}\+import/)
+    expect(screen).toMatch(/Changed: scripts\/ship\.sh\n.*\n.*\n│ {3}\+echo more work/)
+    expect(screen).toContain('Removed: scripts/old.sh\n│   -echo old')
     expect(screen).toMatch(
       /DIFFERS from origin\/trunk .* in: \.ops\/_hidden\.ts, \.ops\/deploy\.ts, \.ops\/ops\.config\.ts, scripts\/old\.sh, scripts\/ship\.sh/,
     )
@@ -216,7 +216,7 @@ terminalTest(
     const terminal = await review(project, await ask(project, {}, 'release'))
     terminal.type('y', 'Enter')
     expect(await terminal.shows('CHANGED since your last yes')).toContain(
-      'Added: scripts/version\n  +2',
+      'Added: scripts/version\n│   +2',
     )
     terminal.type('y', 'Enter')
     expect(await terminal.exitCode()).toBe(0)

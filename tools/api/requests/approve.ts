@@ -1,4 +1,5 @@
 // A person approves an agent's request, and it runs in their process.
+import { isDeepStrictEqual } from 'node:util'
 import type { Answer, Approver } from '../../define/approval.js'
 import { cancelled, Failure } from '../../define/failure.js'
 import type { Result } from '../../define/result.js'
@@ -100,7 +101,9 @@ function claim(
 /** A copy of the file can be put back after it was answered. */
 function requireUnused(root: string, { file, request }: LiveRequest): void {
   const answered = trailOf(root, request).find(({ shownHash, deniedBy }) => shownHash ?? deniedBy)
-  if (answered) throw notWaiting({ status: answered.deniedBy ? 'denied' : 'ran', file, request })
+  if (!answered) return
+  answerRequest(root, file, request, { status: 'closed', at: new Date().toISOString() })
+  throw notWaiting({ status: answered.deniedBy ? 'denied' : 'ran', file, request })
 }
 
 async function run(

@@ -23,7 +23,10 @@ export function showingLaterChanges(
         ? asked
         : {
             ...asked,
-            details: [asked.details ?? [], changes.flatMap(changeLines)].flat().join('\n'),
+            details: [asked.details ?? [], changes.flatMap(changeLines)]
+              .flat()
+              .join('\n')
+              .replace(/^\n/, ''),
             question: `${asked.question}\nIts code has CHANGED since your last yes, as shown above, in: ${namesOf(changes)}`,
           },
     )

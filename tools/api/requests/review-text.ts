@@ -97,7 +97,7 @@ function fieldsOf(action: Action): [string, unknown][] {
 function fieldLines(fields: [string, unknown][]): string[] {
   return fields.flatMap(([name, value]) => {
     const text = JSON.stringify(value)
-    if (['null', '[]', '{}', '"${workspaceFolder}"'].includes(text)) return []
+    if (['null', '[]', '{}'].includes(text) || (name === 'cwd' && value === '.')) return []
     if (text.length <= 80 || !isRecord(value)) return `  ${name}: ${text}`
     return [`  ${name}:`, ...fieldLines(Object.entries(value)).map((line) => `  ${line}`)]
   })

@@ -21,6 +21,7 @@ import {
   type CodeChange,
   type ReviewedBase,
 } from '../../review/code-changes.js'
+import { askerInRun } from '../../run/admission/in-run.js'
 import { questionsUpFront } from '../../run/admission/questions.js'
 import type { LiveRequest } from '../../run/requests/standing.js'
 import {
@@ -144,7 +145,12 @@ function questionsOf(
   inputs: LiveRequest['request']['inputs'],
 ): string[] {
   const graph = new Graph(actions)
-  return questionsUpFront({ root, graph, action: actions[0]!, inputs }).map(({ text }) => text)
+  const call = { root, graph, action: actions[0]!, inputs }
+  const asker = askerInRun(call)?.action.id
+  return [
+    ...(asker ? [`${asker} asks again while it runs.`] : []),
+    ...questionsUpFront(call).map(({ text }) => text),
+  ]
 }
 
 function patternsAt(root: string, base: ReviewedBase | null): RedactConfig {

@@ -1,10 +1,11 @@
 // Turns an agent's refused call into a request.
 import { Failure } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
-import type { Result, ResultError } from '../../define/result.js'
+import type { ErrorCode, Result, ResultError } from '../../define/result.js'
 import { stringsIn } from '../../policy/redaction/redact-json.js'
 import { isWeakValue } from '../../policy/redaction/redactor.js'
-import { addRequest, type StoredRequest } from '../../state/requests.js'
+import { addRequest, requestFiles, type StoredRequest } from '../../state/requests.js'
+import { askerInRun } from '../admission/in-run.js'
 import { questionsUpFront } from '../admission/questions.js'
 import { audienceOf, refuseAndNotify } from '../output/notify/notify.js'
 import { announce } from './announce.js'
@@ -20,7 +21,11 @@ export function wantsApproval({ admitted }: Requester, { code }: ResultError): b
   const steps = admitted.graph
     .reach(admitted.action)
     .flatMap(({ steps }) => Object.values(steps ?? {}))
-  return questionsUpFront(admitted).length > 0 || steps.some(({ confirm }) => confirm)
+  return (
+    questionsUpFront(admitted).length > 0 ||
+    askerInRun(admitted) !== undefined ||
+    steps.some(({ confirm }) => confirm)
+  )
 }
 
 /**
@@ -32,7 +37,7 @@ export async function refuseAsRequest(
   { code, message, retryable }: ResultError,
   saysMore = code === 'MISSING_SECRET' && missingSecrets(requester.admitted).length === 0,
 ): Promise<Result> {
-  const made = await findOrMake(requester).catch((error: unknown): Made => {
+  const made = await findOrMake(requester, code).catch((error: unknown): Made => {
     if (error instanceof Failure) return { whyNot: `No request was made. ${error.message}` }
     throw error
   })
@@ -51,19 +56,19 @@ export async function refuseAsRequest(
   return { ...refusal.result, logs: made.isNew ? await announce(requester, refusal) : '' }
 }
 
-function findOrMake(requester: Requester): Promise<Made> {
+function findOrMake(requester: Requester, code: ErrorCode): Promise<Made> {
   const { admitted, call, identity } = requester
   const { root, action, inputs } = admitted
   if (holdsASecret(admitted)) return Promise.resolve({ whyNot: HOLDS_A_SECRET })
   return withRequestsLocked(root, call.signal, async () => {
     const [same] = await liveRequests(root, filesOf(requester))
     if (same) return { request: same.request, isNew: false }
-    const waiting = (await liveRequests(root)).filter(({ status }) => status === 'waiting')
-    if (waiting.length >= LIMITS.requests) return { whyNot: TOO_MANY }
+    if (await isFull(root)) return { whyNot: TOO_MANY }
     const request = addRequest(root, {
       id: identity.runId,
       actionId: action.id,
       inputs,
+      errorCode: code === 'MISSING_SECRET' ? code : 'CONFIRMATION_REQUIRED',
       traceId: identity.traceId,
       sessionId: identity.sessionId,
       agentClient: identity.agentClient ?? null,
@@ -72,6 +77,13 @@ function findOrMake(requester: Requester): Promise<Made> {
     })
     return { request, isNew: true }
   })
+}
+
+async function isFull(root: string): Promise<boolean> {
+  const files = requestFiles(root)
+  if (files.length < LIMITS.requests) return false
+  const waiting = (await liveRequests(root, files)).filter(({ status }) => status === 'waiting')
+  return waiting.length >= LIMITS.requests
 }
 
 function holdsASecret({ inputs, masked }: Requester['admitted']): boolean {

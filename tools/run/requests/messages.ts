@@ -31,6 +31,10 @@ export function missingSecrets({ grants }: Requester['admitted']): string[] {
   return [...new Set([...grants.values()].flatMap(({ missing }) => missing))]
 }
 
+export function stillWaiting(requester: Requester, request: StoredRequest): Failure {
+  return new Failure(request.errorCode, waitsMessage(requester, request))
+}
+
 export function stillRunning({ id, actionId }: StoredRequest): Failure {
   return new Failure(
     'CONFIRMATION_REQUIRED',

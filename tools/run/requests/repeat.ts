@@ -3,18 +3,23 @@ import type { Approver } from '../../define/approval.js'
 import { Failure } from '../../define/failure.js'
 import type { Result } from '../../define/result.js'
 import { answerRequest } from '../../state/requests.js'
-import { denied, lost, stillRunning } from './messages.js'
+import { denied, lost, stillRunning, stillWaiting } from './messages.js'
 import { filesOf, refuseWithin, type Requester } from './requester.js'
 import { liveRequests, withRequestsLocked, type LiveRequest } from './standing.js'
 
-/** What a person has made of the request, or else whether it still waits. */
-export function answerTo(requester: Requester): Promise<Result | 'waiting' | undefined> {
+/** What has become of the request. One that waits is no answer where a person `mayBeAsked` instead. */
+export function answerTo(
+  requester: Requester,
+  mayBeAsked: boolean,
+): Promise<Result | 'waiting' | undefined> {
   const { root } = requester.admitted
   return withRequest(requester, (live) => {
-    if (!live || live.status === 'waiting') return live && 'waiting'
+    if (!live) return undefined
     const { request } = live
     const { answer } = request
     const refused = (error: Failure): Result => refuseWithin(requester, request, error).result
+    if (live.status === 'waiting')
+      return mayBeAsked ? 'waiting' : refused(stillWaiting(requester, request))
     if (live.status === 'running') return refused(stillRunning(request))
     if (answer?.status === 'denied') {
       return refused(denied(request, answer.reason))

@@ -12,9 +12,11 @@ export async function checkForRequest(
   const { host } = requester
   if (!mayBeRequest(requester) || filesOf(requester).length === 0) return { host }
   const { answerTo, withdrawingOnYes } = await import('./repeat.js')
-  const answer = await answerTo(requester)
+  const { approve, canAsk = () => true } = host
+  const mayBeAsked = approve !== undefined && (await canAsk(requester.identity))
+  const answer = await answerTo(requester, mayBeAsked)
   if (answer !== 'waiting') return { answer, host }
-  return { host: { ...host, approve: host.approve && withdrawingOnYes(requester, host.approve) } }
+  return { host: { ...host, approve: withdrawingOnYes(requester, approve!) } }
 }
 
 /** The Result of a refusal that becomes a request. Undefined, and nothing recorded, for any other. */

@@ -23,7 +23,12 @@ export interface LiveRequest {
 
 export type Standing = LiveRequest | { status: 'void'; cause: VoidCause; file: RequestFile }
 
-export async function standingOf(root: string, file: RequestFile): Promise<Standing> {
+/** `codeHashes` is by action id, and spares several requests of one action the same reading. */
+export async function standingOf(
+  root: string,
+  file: RequestFile,
+  codeHashes = new Map<string, string>(),
+): Promise<Standing> {
   const request = readRequest(file)
   const voided = (cause: VoidCause): Standing => ({ status: 'void', cause, file })
   if (!request) return voided('edited')
@@ -33,7 +38,9 @@ export async function standingOf(root: string, file: RequestFile): Promise<Stand
   if (isOld(Date.parse(answer?.at ?? request.createdAt))) return voided('expired')
   if (answer?.status === 'running') return { status: 'lost', file, request }
   const { codeHash } = answer?.status === 'ran' ? answer : request
-  if (codeHash !== (await codeHashOf(root, request.actionId))) return voided('changed')
+  const { actionId } = request
+  if (!codeHashes.has(actionId)) codeHashes.set(actionId, await codeHashOf(root, actionId))
+  if (codeHash !== codeHashes.get(actionId)) return voided('changed')
   return { status: answer?.status ?? 'waiting', file, request }
 }
 
@@ -43,8 +50,9 @@ export async function liveRequests(
   files = requestFiles(root),
 ): Promise<LiveRequest[]> {
   const live = []
+  const codeHashes = new Map<string, string>()
   for (const file of files) {
-    const standing = await standingOf(root, file)
+    const standing = await standingOf(root, file, codeHashes)
     if (standing.status !== 'void') live.push(standing)
   }
   return live

@@ -25,7 +25,7 @@ export async function requestUnloaded(
     environment: admitted.environment,
   }
   const requester = { ...asking, admitted, identity }
-  const answer = await answerTo(requester)
+  const answer = await answerTo(requester, false)
   return typeof answer === 'object' ? answer : refuseAsRequest(requester, error, true)
 }
 

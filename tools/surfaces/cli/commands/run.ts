@@ -124,7 +124,8 @@ async function invokeAndShow(
   let running: Part | undefined
   const finish = async (result: Result): Promise<void> => {
     const { steps, exec } = running?.action ?? {}
-    if (running ?? result.error) {
+    // Alone, a call that has not run here has the Result of an agent's request.
+    if (running ?? result.error ?? parts.length === 1) {
       await view?.finish(result, { isWorkflow: !!steps, isScript: !exec })
     } else view?.announce(`${result.actionId} has run already`)
     running = undefined
