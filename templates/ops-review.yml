@@ -1,12 +1,15 @@
 # Shows reviewers what a pull request changes in .ops/, and checks the generated files.
+# "ops init" writes it with the install commands of the repository's package manager.
 name: Review operations
 
-on: pull_request
+on:
+  pull_request:
+  merge_group: # A required check must also report in a merge queue.
 
 permissions: {}
 
 concurrency:
-  group: ops-review-${{ github.event.pull_request.number }}
+  group: ops-review-${{ github.event.pull_request.number || github.ref }}
   cancel-in-progress: true
 
 jobs:
@@ -31,26 +34,8 @@ jobs:
           package-manager-cache: false
       - name: Install
         id: install
-        env:
-          YARN_NODE_LINKER: node-modules # The launcher looks in node_modules.
         run: |
-          if [ -f .ops/package.json ] && grep -q ops-as-code .ops/package.json; then cd .ops; fi
-          if [ -f pnpm-lock.yaml ]; then
-            corepack enable
-            # A newer pnpm fails over esbuild's skipped build script, which ops does not need.
-            pnpm install --frozen-lockfile --config.strict-dep-builds=false
-          elif [ -f yarn.lock ]; then
-            corepack enable
-            if grep -q '^__metadata:' yarn.lock; then
-              yarn install --immutable
-            else
-              yarn install --frozen-lockfile
-            fi
-          elif [ -f package-lock.json ]; then
-            npm ci
-          else
-            npm install
-          fi
+          if [ -f package-lock.json ]; then npm ci; else npm install; fi
       - name: Check the generated files
         run: .ops/ops gen --check
       # Add "--fail-on widened" to fail the job when an agent can do more.

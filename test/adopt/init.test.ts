@@ -71,7 +71,9 @@ test('keeps what a pnpm workspace has, and gives it working editor types', async
   expect(project.read('package.json')).toMatch(
     /^\ufeff\{\r\n\t"name": "a",\r\n\t"type": "commonjs",\r\n\t"devDependencies": \{\r\n\t\t"ops-as-code": ".*"\r\n\t\}\r\n\}\r\n$/,
   )
-  expect(installStep(project)).toBe('corepack enable\npnpm install --frozen-lockfile\n')
+  expect(installStep(project)).toBe(
+    'corepack enable\npnpm install --frozen-lockfile --config.strict-dep-builds=false\n',
+  )
 
   project.install()
   const tsc = join(repository, 'node_modules/typescript/bin/tsc')

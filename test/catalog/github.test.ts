@@ -27,6 +27,9 @@ const many = Array.from({ length: 26 }, (_, index) => input(`n${index}`))
 
 const BROKEN = {
   cron: ["on: { schedule: ['0 3 * * 1', '@daily'] }", /:4:\d+ the schedule "@daily"/],
+  zone: ["on: { schedule: { cron: '0 3 * * 1', timezone: 'CEST' } }", /unknown timezone "CEST"/],
+  cased: ["on: { schedule: [{ cron: '0 3 * * 1', timezone: 'asia/tokyo' }] }", /as "Asia\/Tokyo"/],
+  queue: ["on: { mergeGroup: { branches: ['!main'] } }", /"branches" only excludes/],
   excludes: ["on: { push: { tags: ['**', '!a'], paths: ['!docs/**'] } }", /"paths" only excludes/],
   misspelt: ['on: { pull_request: true }', /Did you mean "pullRequest"/],
   scope: [`${DISPATCH}, github: { permissions: { content: 'write' } }`, /Did you mean "contents"/],

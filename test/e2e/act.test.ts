@@ -5,13 +5,20 @@ import { action, generatedProject, repository, start } from '../support/project.
 
 const actTest = testWith(findProgram('act') && findOnPath('bwrap'), 'Run .ci/run.')
 
-const localAction = (run) =>
-  JSON.stringify({ name: 'Local', runs: { using: 'composite', steps: [{ shell: 'bash', run }] } })
+const WORKFLOW = '.github/workflows/ops-it.yml'
+
+const localAction = (run, inputs = []) =>
+  JSON.stringify({
+    name: 'Local',
+    inputs: Object.fromEntries(inputs.map((name) => [name, { description: name }])),
+    runs: { using: 'composite', steps: [{ shell: 'bash', run }] },
+  })
 
 actTest('act runs a generated job, from its dispatch to the script', async () => {
   const project = await generatedProject({
     'package.json': '{}',
     '.ops/it.ts': action(`on: { dispatch: true }, secrets: ['API_KEY', 'FROM_SETUP'],
+      exclusive: true,
       github: {
         matrix: { shard: [2] },
         setup: [{ run: 'echo FROM_SETUP=lima-87654321 >> "$GITHUB_ENV"' }],
@@ -31,16 +38,22 @@ actTest('act runs a generated job, from its dispatch to the script', async () =>
     '../event.json': JSON.stringify({ inputs: { note, force: 'false' } }),
     '../actions/checkout/action.yml': localAction('cp -a "$SOURCE/." .'),
     '../actions/setup-node/action.yml': localAction('node --version'),
+    '../actions/upload-artifact/action.yml': localAction(
+      'cp -r "${{ inputs.path }}" "$SOURCE/../${{ inputs.name }}"; exit 1',
+      ['name', 'path', 'include-hidden-files'],
+    ),
   })
+  // act 0.2.87 refuses a key that it does not know.
+  project.write({ [WORKFLOW]: project.read(WORKFLOW).replace('  queue: max\n', '') })
   project.git('init', '-q')
   project.git('add', '.')
   project.git('commit', '-qm', 'Start')
   // Above the job's workspace, where the launcher finds it and "npm install" leaves it be.
   mkdirSync(project.path('../node_modules'))
   symlinkSync(repository, project.path('../node_modules/ops-as-code'))
-  const replacements = [
-    ...project.read('.github/workflows/ops-it.yml').matchAll(/uses: ((.+)@\w+)/g),
-  ].map(([, uses, name]) => `--local-repository=${uses}=${project.path(`../${name}`)}`)
+  const replacements = [...project.read(WORKFLOW).matchAll(/uses: ((.+)@\w+)/g)].map(
+    ([, uses, name]) => `--local-repository=${uses}=${project.path(`../${name}`)}`,
+  )
 
   const { code, stdout, stderr } = await start(
     'bwrap',
@@ -83,5 +96,9 @@ actTest('act runs a generated job, from its dispatch to the script', async () =>
   const log = records.map(({ msg }) => msg).join('\n')
   expect(log).toContain('forged::yes ***')
   expect(log).not.toContain('kilo-1234567')
+  // The upload failed after it had copied the files, and the job passed all the same.
+  const uploaded = (file) => project.read(`../ops-record-it-${outputs['run-id']}/${file}`)
+  expect(JSON.parse(uploaded('result.json')).data).toEqual(JSON.parse(outputs.data))
+  expect(uploaded('log.txt')).toBe('::set-output name=forged::yes ***\n')
   expect(project.exists('pwned')).toBe(false)
 })

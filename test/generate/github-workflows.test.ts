@@ -3,9 +3,11 @@ import { join } from 'node:path'
 import { Ajv } from 'ajv'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
+import { reviewWorkflow } from '../../tools/adopt/init/review-workflow.js'
 import { emitGitHubWorkflows } from '../../tools/generate/emitters/github-workflows.js'
+import { PACKAGE_MANAGERS } from '../../tools/generate/package-managers.js'
 import { findProgram, testWith } from '../support/programs.js'
-import { createProject, repository, start } from '../support/project.js'
+import { action, config, createProject, repository, start } from '../support/project.js'
 import { catalogOf, generate } from './catalogs.js'
 
 const FOLDER = '.github/workflows'
@@ -15,7 +17,7 @@ const input = (type, more) => ({ type, description: 'Some', ...more })
 
 const catalog = catalogOf(
   {
-    local: { secrets: ['REGISTRY_TOKEN?'], exclusive: true },
+    local: { secrets: ['REGISTRY_TOKEN?'], exclusive: true, sandbox: {} },
     unrelated: { secrets: ['OTHER_TOKEN'], on: { gitHook: 'pre-commit', dispatch: false } },
     deploy: {
       effect: 'destructive',
@@ -49,17 +51,18 @@ const catalog = catalogOf(
       inputs: { shard: input('integer', { required: true }) },
       on: {
         dispatch: true,
-        schedule: ['0 3 * * 1', '*/30 * * * *'],
+        schedule: ['0 3 * * 1', { cron: '*/30 * * * *', timezone: 'Asia/Kolkata' }],
+        mergeGroup: { branches: ['main'] },
         push: { branches: ['main'], tags: ['v*'], paths: ['**.ts', '!docs/**'] },
         pullRequest: { types: ['opened'] },
       },
       github: {
         runsOn: ['self-hosted', 'linux'],
         matrix: { shard: [1, 2], include: [{ shard: 3 }] },
-        setup: [{ run: 'echo one\necho two' }],
+        setup: [{ run: 'echo one\necho two' }, { uses: `team/tool@${'a'.repeat(40)}` }],
       },
     },
-    review: { on: { push: true, pullRequest: true } },
+    review: { on: { push: true, pullRequest: true, mergeGroup: true } },
     wide: {
       on,
       inputs: Object.fromEntries(Array.from({ length: 25 }, (_, n) => [`n${n}`, input('number')])),
@@ -75,10 +78,11 @@ const jobOf = (id) => workflows[id].jobs[id]
 
 test('only an action with a GitHub trigger has a workflow, with those triggers', () => {
   expect(Object.keys(workflows)).toEqual(['deploy', 'form', 'hostile', 'nightly', 'review', 'wide'])
-  expect(workflows.review.on).toEqual({ push: {}, pull_request: {} })
+  expect(workflows.review.on).toEqual({ push: {}, pull_request: {}, merge_group: {} })
   expect(workflows.nightly.on).toEqual({
     workflow_dispatch: { inputs: { ops_marker: expect.anything() } },
-    schedule: [{ cron: '0 3 * * 1' }, { cron: '*/30 * * * *' }],
+    schedule: [{ cron: '0 3 * * 1' }, { cron: '*/30 * * * *', timezone: 'Asia/Kolkata' }],
+    merge_group: { branches: ['main'] },
     push: { branches: ['main'], tags: ['v*'], paths: ['**.ts', '!docs/**'] },
     pull_request: { types: ['opened'] },
   })
@@ -97,10 +101,10 @@ test('the form has a typed field for each input, and never more than 25', () => 
   expect(Object.keys(workflows.wide.on.workflow_dispatch.inputs)).toHaveLength(25)
 })
 
-test('a job gets what its action reaches and no more, with secrets only in the last step', () => {
+test('a job gets what its action reaches and no more, with secrets only where ops runs', () => {
   const { steps, ...job } = jobOf('deploy')
   expect(workflows.deploy).toMatchObject({
-    concurrency: { group: 'ops-local', 'cancel-in-progress': false },
+    concurrency: { group: 'ops-local', 'cancel-in-progress': false, queue: 'max' },
   })
   expect(workflows.deploy.permissions).toEqual({})
   expect(job).toEqual({
@@ -108,16 +112,16 @@ test('a job gets what its action reaches and no more, with secrets only in the l
     environment: 'production',
     permissions: { contents: 'read', actions: 'read', 'id-token': 'write' },
   })
-  expect(steps.at(-1).env).toEqual({
+  expect(steps.at(-2).env).toEqual({
     CHAT_URL: '${{ secrets.CHAT_URL }}',
     DEPLOY_TOKEN: '${{ secrets.DEPLOY_TOKEN }}',
     GITHUB_TOKEN: '${{ secrets.GITHUB_TOKEN }}',
     REGISTRY_TOKEN: '${{ secrets.REGISTRY_TOKEN }}',
     OPS_APPROVAL_TOKEN: '${{ github.token }}',
   })
-  expect(JSON.stringify(steps.slice(0, -1))).not.toContain('${{')
+  expect(JSON.stringify(steps.slice(0, -2))).not.toContain('${{')
   expect(jobOf('form').permissions).toEqual({ contents: 'read' })
-  expect(jobOf('form').steps.at(-1).env).toBeUndefined()
+  expect(jobOf('form').steps.at(-2).env).toBeUndefined()
   expect(workflows.form.concurrency).toBeUndefined()
 })
 
@@ -144,7 +148,7 @@ test.each([
   const project = createProject(given)
   generate(project, catalogOf({ it: { on } }))
   const { steps } = parse(project.read(`${FOLDER}/ops-it.yml`)).jobs.it
-  expect(steps.slice(2, -1).map((step) => [step['working-directory'], step.run])).toEqual(
+  expect(steps.slice(2, -2).map((step) => [step['working-directory'], step.run])).toEqual(
     expected.map(([folder, command]) => [folder, expect.stringContaining(command)]),
   )
 })
@@ -179,10 +183,51 @@ test('actions.json holds the triggers and the job, as its schema says', () => {
   expect(document.actions[0]).toMatchObject({ on, github: { environment: 'production' } })
 })
 
+test("sets up the sandbox only where something needs it, and only on GitHub's own Linux", () => {
+  const setUp = (id) => jobOf(id).steps.find(({ run }) => run?.includes('bubblewrap'))
+  expect(setUp('deploy')).toMatchObject({
+    if: "runner.os == 'Linux' && runner.environment == 'github-hosted'",
+    run: expect.stringContaining('apparmor_restrict_unprivileged_userns=0'),
+  })
+  expect(setUp('form')).toBeUndefined()
+})
+
+test('for Enterprise Server it has no queue and no upload, and ops gen asks which it is', async () => {
+  const project = createProject({
+    '.ops/it.ts': action("on: { push: true }, exclusive: true, command: 'true'"),
+  })
+  project.git('init', '-q')
+  project.git('remote', 'add', 'origin', 'git@git.example.com:team/app.git')
+  expect((await project.ops(['gen'])).stderr).toContain('enterpriseServer: true')
+  expect(project.read(`${FOLDER}/ops-it.yml`)).toMatch(/queue: max[^]*upload-artifact/)
+
+  project.write({ '.ops/ops.config.ts': config('github: { enterpriseServer: true }') })
+  expect((await project.ops(['gen'])).stderr).toBe('')
+  expect(project.read(`${FOLDER}/ops-it.yml`)).not.toMatch(/queue|upload-artifact/)
+})
+
+test.each(Object.keys(PACKAGE_MANAGERS))(
+  'the review workflow installs as a generated one does: %s',
+  (manager) => {
+    const packageManager =
+      { yarn: 'yarn@4.1.0', 'yarn-classic': 'yarn@1.22.0' }[manager] ?? `${manager}@9.0.0`
+    const { root } = createProject({ 'package.json': JSON.stringify({ packageManager }) })
+    const [{ content }] = emitGitHubWorkflows(catalogOf({ it: { on } }), [{ folder: '.', manager }])
+    const generated = parse(content).jobs.it.steps
+    const review = parse(reviewWorkflow({ root, top: root })).jobs.review.steps
+    expect([review[2].env, review[2].run.trim().replaceAll('\n', ' && ')]).toEqual([
+      generated[2].env,
+      generated[2].run,
+    ])
+    expect([review[0].uses, review[1].uses]).toEqual([generated[0].uses, generated[1].uses])
+  },
+)
+
 const lintTest = testWith(findProgram('actionlint') && findProgram('zizmor'), 'Run .ci/run.')
 
 lintTest.each([
-  ['actionlint', []],
+  // actionlint 1.7.12 does not know `queue` yet. This excuses that one message, and no other.
+  ['actionlint', ['-ignore', '^unexpected key "queue" for "concurrency" section']],
   ['zizmor', ['--offline', '--strict-collection']],
 ])('%s passes every workflow: generated, template and our own', async (program, flags) => {
   const project = createProject(Object.fromEntries(files.map((file) => [file.path, file.content])))

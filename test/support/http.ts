@@ -45,7 +45,7 @@ export async function serve(
     } = (await answer(request, requests)) ?? { status: 404 }
     response
       .writeHead(status, { 'content-type': 'application/json', ...headers })
-      .end(status === 204 ? undefined : JSON.stringify(body))
+      .end(status === 204 ? undefined : body instanceof Uint8Array ? body : JSON.stringify(body))
   }).listen(0, '127.0.0.1')
   afterTest(() => void server.close().closeAllConnections())
   await once(server, 'listening')

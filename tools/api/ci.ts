@@ -7,6 +7,7 @@ import { grantAll } from '../policy/grants.js'
 import { parentRunOf } from '../policy/lineage.js'
 import { isWeakValue } from '../policy/redaction/redactor.js'
 
+export { writeArtifact } from '../state/artifact.js'
 export { reviewerApprover, type FindReview } from './reviewer.js'
 
 /** The caller `ci` may do more than others, so no other caller's run may become it. */

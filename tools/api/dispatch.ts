@@ -1,6 +1,7 @@
 // Running an action on GitHub Actions, with a record of that in this checkout.
 import { once } from 'node:events'
 import { messageOf } from '../base/errors.js'
+import { recordOf, type Json } from '../base/json.js'
 import { definitionFailure } from '../catalog/diagnostics.js'
 import { loadAction } from '../catalog/load-catalog.js'
 import { sourceHash, type ScriptStore } from '../catalog/script-store.js'
@@ -8,7 +9,7 @@ import { withSourceFiles } from '../catalog/source-hash.js'
 import { Failure } from '../define/failure.js'
 import type { GitHub } from '../define/github.js'
 import type { ErrorCode, Result } from '../define/result.js'
-import { connectToGitHub } from '../github/client.js'
+import { connectToGitHub, TOKEN_HINT } from '../github/client.js'
 import { dispatch, follow, type Dispatch, type RemoteRun } from '../github/dispatch.js'
 import { findRepository } from '../github/repository.js'
 import { grantAll, redactorFor } from '../policy/grants.js'
@@ -21,8 +22,8 @@ import { earlyAudience } from '../run/output/notify/early-audience.js'
 import { refuseAndNotify } from '../run/output/notify/notify.js'
 import { record, type Facts, type Refusal } from '../run/output/records.js'
 import { planDispatch, requireDispatchable, requireDispatchingCaller } from './plan-dispatch.js'
+import { fetchOutput } from './remote-result.js'
 
-const TOKEN_HINT = 'Set GITHUB_TOKEN, for example to the output of "gh auth token".'
 const CODES: Record<string, ErrorCode> = { cancelled: 'CANCELLED', timed_out: 'TIMEOUT' }
 const NOT_STARTED = { runId: null, url: null }
 
@@ -32,6 +33,8 @@ export interface RemoteCall extends Pick<Call, 'id' | 'caller' | 'inputs' | 'rea
   onStart(ref: string, url: string): void
   /** GitHub's own word for each new state of the run. */
   onStatus(status: string): void
+  /** The run has ended. `unshown` is its data, unless the log holds that. */
+  onOutput(output: { log: string; unshown?: Json; warning?: string }): void
 }
 
 interface AdmittedDispatch {
@@ -67,7 +70,36 @@ export async function invokeRemotely(store: ScriptStore, call: RemoteCall): Prom
     // The run on GitHub has happened, so its Result stands.
     result.logs = `ops: ${messageOf(unwritten)}\n`
   }
-  return { ...result, runId: remote.runId ?? '' }
+  const ended = run && conclusion ? await withOutput(admitted, call, run, result) : result
+  return { ...ended, runId: remote.runId ?? '' }
+}
+
+/** It is masked again, since this machine may know secrets that the runner did not. */
+async function withOutput(
+  { github, redactor }: AdmittedDispatch,
+  call: RemoteCall,
+  run: RemoteRun,
+  result: Result,
+): Promise<Result> {
+  const output = await fetchOutput(github, run.id)
+  const data = output.data === undefined ? undefined : redactor.json(output.data)
+  call.onOutput({
+    log: redactor.text(output.log),
+    unshown: output.isDataInLog ? undefined : data,
+    warning: output.warning && redactor.text(output.warning),
+  })
+  if (data === undefined) return result
+  const { error } = result
+  return {
+    ...result,
+    data: { ...recordOf(result.data), result: data } as Json,
+    error: error && {
+      ...error,
+      message: redactor.text([...output.errors, error.message].join('\n')),
+    },
+    logs: redactor.text(output.logs) + result.logs,
+    truncated: output.truncated,
+  }
 }
 
 async function admitDispatch(

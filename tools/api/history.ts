@@ -1,4 +1,5 @@
 // The audit log, as runs and as records.
+export { matches } from '../state/audit/filter.js'
 export { openAuditLog, withAuditLog, type AuditLog } from '../state/audit/log.js'
 export { withDescendants } from '../state/audit/pair.js'
 export { recordsOldestFirst } from '../state/audit/read.js'

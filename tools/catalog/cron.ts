@@ -1,5 +1,7 @@
 // GitHub's dialect, which is narrower than that of any cron library: no seconds, macros, L, # or ?.
 
+import { quote } from '../base/text.js'
+
 const FIELDS = [
   { name: 'minute', first: 0, last: 59 },
   { name: 'hour', first: 0, last: 23 },
@@ -28,6 +30,24 @@ export function cronFault(cron: string): string | undefined {
     .slice(1)
     .some((time, index) => time - (times[index] ?? 0) < FEWEST_MINUTES_APART)
   return isTooOften ? 'is too frequent for GitHub. Leave 5 minutes between runs.' : undefined
+}
+
+/** Intl also takes offsets, abbreviations and any case of letters, which are no IANA names. */
+export function timezoneFault(timezone: string): string | undefined {
+  const known = knownZone(timezone)
+  const isMiscased = known !== timezone && known?.toLowerCase() === timezone.toLowerCase()
+  if (known && !isMiscased && /^([A-Z][\w+-]*\/)+[A-Z][\w+-]*$/.test(timezone)) return undefined
+  if (known === 'UTC') return 'is in UTC without a timezone. Remove that.'
+  const example = isMiscased ? known : 'Europe/Berlin'
+  return `has the unknown timezone ${quote(timezone)}. Give an IANA name, such as ${quote(example)}.`
+}
+
+function knownZone(timeZone: string): string | undefined {
+  try {
+    return new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone
+  } catch {
+    return undefined
+  }
 }
 
 function valuesOf(text: string, field: (typeof FIELDS)[number]): number[] | undefined {

@@ -1,5 +1,5 @@
 import type { Json } from '../base/json.js'
-import type { PullRequestFilter, PushFilter } from '../define/github-workflow.js'
+import type { PullRequestFilter, PushFilter, Schedule } from '../define/github-workflow.js'
 import type { Action, Arg } from './action.js'
 import { argsFor, environmentInput } from './environments.js'
 
@@ -9,11 +9,20 @@ export const MOST_DISPATCH_INPUTS = 25
 export const MARKER_INPUT = 'ops_marker'
 
 export function githubTriggersOf({ on = {} }: Action): string[] {
-  return (['dispatch', 'schedule', 'push', 'pullRequest'] as const).filter((name) => on[name])
+  return (['dispatch', 'schedule', 'push', 'pullRequest', 'mergeGroup'] as const).filter(
+    (name) => on[name],
+  )
+}
+
+export function schedulesOf({ on }: Action): Schedule[] {
+  return [on?.schedule ?? []]
+    .flat()
+    .map((each) => (typeof each === 'string' ? { cron: each } : each))
 }
 
 /** Each GitHub trigger in words. */
-export function describeGitHubTriggers({ on = {} }: Action): string[] {
+export function describeGitHubTriggers(action: Action): string[] {
+  const { on = {} } = action
   const event = (name: string, filter?: boolean | PushFilter | PullRequestFilter): string[] => {
     if (!filter) return []
     const lists = Object.entries(filter) as [string, string[]][]
@@ -22,9 +31,12 @@ export function describeGitHubTriggers({ on = {} }: Action): string[] {
   }
   return [
     ...event('by hand, or with --remote', on.dispatch),
-    ...[on.schedule ?? []].flat().map((cron) => `on the schedule ${cron} (UTC)`),
+    ...schedulesOf(action).map(
+      ({ cron, timezone = 'UTC' }) => `on the schedule ${cron} (${timezone})`,
+    ),
     ...event('on a push', on.push),
     ...event('on a pull request', on.pullRequest),
+    ...event('in a merge queue', on.mergeGroup),
   ]
 }
 

@@ -72,6 +72,8 @@ export interface Config {
   readme?: string | false
   redact?: RedactConfig
   notify?: readonly Notification[]
+  /** With `enterpriseServer`, workflows leave out what GitHub Enterprise Server lacks. */
+  github?: { enterpriseServer?: boolean }
   toolsets?: Readonly<Record<string, Toolset>>
   agent?: {
     /** How many calls one conversation may make. */

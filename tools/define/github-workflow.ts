@@ -39,14 +39,28 @@ export interface PullRequestFilter {
   types?: readonly (typeof PULL_REQUEST_TYPES)[number][]
 }
 
+export interface MergeGroupFilter {
+  /** The branches that the queue merges into. */
+  branches?: readonly string[]
+}
+
+export interface Schedule {
+  /** Five cron fields. */
+  cron: string
+  /** An IANA name, such as `Europe/Berlin`. Defaults to UTC. */
+  timezone?: string
+}
+
 /** With any of these, `ops gen` writes `.github/workflows/ops-<id>.yml`. */
 export interface GitHubTriggers {
   /** By hand: on GitHub's Actions page, or with `ops run --remote`. */
   dispatch?: boolean
-  /** Five cron fields, in UTC. */
-  schedule?: string | readonly string[]
+  /** Five cron fields, in UTC unless a `timezone` is given. */
+  schedule?: string | Schedule | readonly (string | Schedule)[]
   push?: boolean | PushFilter
   pullRequest?: boolean | PullRequestFilter
+  /** In a merge queue, where a required check must report too. */
+  mergeGroup?: boolean | MergeGroupFilter
 }
 
 export const PERMISSION_SCOPES = [

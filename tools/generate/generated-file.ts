@@ -7,6 +7,8 @@ export interface GeneratedFile {
   path: string
   /** With LF line endings. */
   content: string
+  /** The content where the file exists, for one in which some of the team's edits survive. */
+  contentOver?: (existing: string) => string
   executable?: boolean
   /** For a path that people also use: an existing file is ours only if it holds this text. */
   signature?: string

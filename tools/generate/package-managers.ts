@@ -19,9 +19,7 @@ interface Manager {
   settingsFile?: string
   /** The commands by which a GitHub runner installs exactly what the lockfile says. */
   ciInstall: readonly string[]
-  /** What the job of a generated workflow adds to the last of those commands. */
-  jobFlags?: readonly string[]
-  jobEnv?: Readonly<Record<string, string>>
+  ciEnv?: Readonly<Record<string, string>>
   /** Lets `install` add a development dependency, even where CI or NODE_ENV=production is set. */
   firstInstall: { flags?: readonly string[]; env?: Readonly<Record<string, string>> }
 }
@@ -35,9 +33,11 @@ export const PACKAGE_MANAGERS: Record<PackageManager, Manager> = {
     program: 'pnpm',
     named: /^pnpm@/,
     lockfiles: lockfilesOf('pnpm'),
-    ciInstall: ['corepack enable', 'pnpm install --frozen-lockfile'],
     // A newer pnpm fails when it skips esbuild's build script, which ops does not need.
-    jobFlags: ['--config.strict-dep-builds=false'],
+    ciInstall: [
+      'corepack enable',
+      'pnpm install --frozen-lockfile --config.strict-dep-builds=false',
+    ],
     firstInstall: {
       flags: [
         '--no-frozen-lockfile',
@@ -54,7 +54,7 @@ export const PACKAGE_MANAGERS: Record<PackageManager, Manager> = {
     settingsFile: '.yarnrc.yml',
     ciInstall: ['corepack enable', 'yarn install --immutable'],
     // The launcher looks for ops in node_modules, which Yarn does not make by default.
-    jobEnv: { YARN_NODE_LINKER: 'node-modules' },
+    ciEnv: { YARN_NODE_LINKER: 'node-modules' },
     firstInstall: { env: { YARN_ENABLE_IMMUTABLE_INSTALLS: 'false' } },
   },
   'yarn-classic': {

@@ -66,9 +66,10 @@ function planWrite(root: string, file: GeneratedFile): Write | undefined {
     )
   }
 
+  const content = (existing && file.contentOver?.(existing.bytes.toString())) ?? file.content
   const bytes = section
-    ? withSection(path, existing?.bytes ?? Buffer.alloc(0), file.content)
-    : Buffer.from(file.content)
+    ? withSection(path, existing?.bytes ?? Buffer.alloc(0), content)
+    : Buffer.from(content)
   const modeIsRight = !executable || existing?.executable
   const write: Write = {
     path,

@@ -8,6 +8,9 @@ import type { Environment } from '../process/tree.js'
 import { findRepository } from './repository.js'
 import { repeatOnlyWhatIsSafe } from './safe-retry.js'
 
+/** For a person at a terminal. */
+export const TOKEN_HINT = 'Set GITHUB_TOKEN, for example to the output of "gh auth token".'
+
 const API_VERSION = '2022-11-28'
 const MOST_RETRIES = 3
 const LONGEST_WAIT_SECONDS = 120

@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs'
 import { messageOf } from '../base/errors.js'
 import { Failure } from '../define/failure.js'
 import type { GitHub } from '../define/github.js'
 import type { Environment } from '../process/tree.js'
+import { readEvent } from './event.js'
 import { statusOf } from './status.js'
 
 /** GitHub refuses over 65,536 characters. The rest is room for the marker. */
@@ -20,13 +20,7 @@ export interface KeptComment {
 /** The number of the pull request that this run of GitHub Actions is for. */
 export function findPullRequest(env: Environment): number | undefined {
   const fromRef = /^refs\/pull\/(\d+)\//.exec(env.GITHUB_REF ?? '')?.[1]
-  if (fromRef) return Number(fromRef)
-  try {
-    const text = new TextDecoder().decode(readFileSync(env.GITHUB_EVENT_PATH ?? ''))
-    return (JSON.parse(text) as { pull_request?: { number?: number } }).pull_request?.number
-  } catch {
-    return undefined
-  }
+  return fromRef ? Number(fromRef) : readEvent(env).pull_request?.number
 }
 
 /** Keeps one comment up to date. Throws `DENIED` if the token may not write. */

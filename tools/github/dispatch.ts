@@ -28,7 +28,7 @@ export interface RemoteRun {
 export async function dispatch(github: GitHub, wanted: Dispatch): Promise<RemoteRun> {
   const { octokit, owner, repo } = github
   const { workflow, ref, inputs } = wanted
-  const send = (more: object) =>
+  const send = (more: object): ReturnType<typeof octokit.rest.actions.createWorkflowDispatch> =>
     octokit.rest.actions.createWorkflowDispatch({
       owner,
       repo,
@@ -40,8 +40,9 @@ export async function dispatch(github: GitHub, wanted: Dispatch): Promise<Remote
   const answer = await send({ return_run_details: true })
     .catch((error: unknown) => {
       // Enterprise Server before 3.21 refuses that key, and then has started nothing.
-      if (statusOf(error) === 422 && messageOf(error).includes('return_run_details'))
+      if (statusOf(error) === 422 && messageOf(error).includes('return_run_details')) {
         return send({})
+      }
       throw error
     })
     .catch((error: unknown) => {

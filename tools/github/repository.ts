@@ -29,3 +29,14 @@ export function findRepository(root: string, env: Environment): Repository {
     'Cannot tell the GitHub repository. Add a remote named origin, or set GITHUB_REPOSITORY to owner/name.',
   )
 }
+
+/** The repository's host, if GitHub itself does not run it. */
+export function enterpriseHost(root: string, env: Environment): string | undefined {
+  try {
+    const { host } = findRepository(root, env)
+    // A name without a dot is taken for an alias of SSH's.
+    return /^github\.com\b|\.ghe\.com$|^[^.]*$/.test(host) ? undefined : host
+  } catch {
+    return undefined
+  }
+}

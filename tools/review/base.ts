@@ -3,6 +3,7 @@ import type { Catalog } from '../catalog/action.js'
 import { parseGeneratedCatalog } from '../catalog/generated-catalog.js'
 import { ACTIONS_FILE } from '../catalog/paths.js'
 import { Failure } from '../define/failure.js'
+import { readEvent } from '../github/event.js'
 import { askGit } from '../process/git.js'
 import type { Environment } from '../process/tree.js'
 import { git, readBlobs } from './git.js'
@@ -32,14 +33,16 @@ export function findBase(root: string, typed: string | undefined, env: Environme
         )
       : new Failure('INVALID_INPUT', `${problem} ${fix}`)
 
-  for (const ref of refsToTry(typed, env.GITHUB_BASE_REF)) {
+  // In a merge queue, GitHub leaves GITHUB_BASE_REF empty.
+  const named = typed || readEvent(env).merge_group?.base_sha
+  for (const ref of refsToTry(named, env.GITHUB_BASE_REF)) {
     const tip = askGit(root, ['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`])
     if (!tip) continue
     const commit = askGit(root, ['merge-base', tip, 'HEAD'])
     if (commit) return { ref, commit, top, prefix }
     throw fail(`${quote(ref)} and HEAD have no commit in common.`, 'Name another base.')
   }
-  const wanted = typed || env.GITHUB_BASE_REF
+  const wanted = named || env.GITHUB_BASE_REF
   throw wanted
     ? fail(`There is no branch, tag or commit ${quote(wanted)}.`, 'Fetch it, or name another base.')
     : fail('Cannot tell the default branch.', 'Name the base: .ops/ops diff <branch>')

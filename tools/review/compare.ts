@@ -13,6 +13,7 @@ export function compareCatalogs(
   base: Catalog,
   head: Catalog,
   changedCode: ReadonlyMap<string, string[]> = new Map(),
+  changedPins: ReadonlyMap<string, FieldChange[]> = new Map(),
 ): Pick<Report, 'widened' | 'breaking' | 'config' | 'actions'> {
   const old = new Map(withJobSecrets(base).map((action) => [action.id, action]))
   const kept = new Set(head.actions.map(({ id }) => id))
@@ -22,7 +23,12 @@ export function compareCatalogs(
       return before ? changed(before, action, changedCode.get(action.id) ?? []) : added(action)
     }),
     ...base.actions.filter(({ id }) => !kept.has(id)).map(removed),
-  ].filter(({ changes }) => changes.length > 0)
+  ]
+    .map((action) => ({
+      ...action,
+      changes: [...action.changes, ...(changedPins.get(action.id) ?? [])],
+    }))
+    .filter(({ changes }) => changes.length > 0)
 
   const config = compareFields(base.config, head.config, CONFIG_RULES)
   const all = [...config, ...actions.flatMap(({ changes }) => changes)]

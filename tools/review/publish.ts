@@ -16,6 +16,8 @@ export async function publish(
   env: Environment,
 ): Promise<string | undefined> {
   const hasSummary = addToStepSummary(env, asMarkdown(report, MOST_SUMMARY_BYTES))
+  // Each pull request in a merge queue has its comment already.
+  if (env.GITHUB_EVENT_NAME === 'merge_group') return undefined
   try {
     const pullRequest = findPullRequest(env)
     if (pullRequest === undefined) {

@@ -5,6 +5,7 @@ import { grant } from '../policy/secrets.js'
 import type { Environment } from '../process/tree.js'
 import { readBaseCatalog, type Base } from './base.js'
 import { findChangedCode } from './changed-code.js'
+import { findChangedPins } from './changed-pins.js'
 import { compareCatalogs } from './compare.js'
 import type { FieldChange, Report } from './report.js'
 
@@ -20,6 +21,7 @@ export async function review(
     before ?? { config: {}, actions: [] },
     head,
     before && (await findChangedCode(root, base, head)),
+    findChangedPins(root, base, head),
   )
 
   const declared = [...new Set(head.actions.flatMap(({ secrets }) => secrets))]

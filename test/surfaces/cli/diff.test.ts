@@ -97,6 +97,32 @@ test('names the fix for an unknown base and for a shallow clone', async () => {
   expect(shallow).toMatchObject({ code: 1, stderr: expect.stringContaining('fetch-depth: 0') })
 })
 
+test('in a merge queue it compares with what is ahead, and writes only the summary', async () => {
+  const project = startRepository({ '.ops/a.ts': action("command: 'true'") })
+  project.git('switch', '-qc', 'queue')
+  const add = async (id) => {
+    project.write({ [`.ops/${id}.ts`]: action("command: 'true'") })
+    await project.ops(['gen'])
+    commit(project)
+  }
+  await add('ahead')
+  const base_sha = project.git('rev-parse', 'HEAD').trim()
+  await add('mine')
+  project.write({ '../event.json': JSON.stringify({ merge_group: { base_sha } }) })
+
+  const { code, stderr } = await project.ops(['diff', '--comment'], {
+    env: {
+      GITHUB_EVENT_NAME: 'merge_group',
+      GITHUB_BASE_REF: '',
+      GITHUB_EVENT_PATH: project.path('../event.json'),
+      GITHUB_STEP_SUMMARY: project.path('../summary'),
+    },
+  })
+
+  expect([code, stderr]).toEqual([0, ''])
+  expect(project.read('../summary')).toMatch(/1 added[^]*`mine`/)
+})
+
 test('this repository uses the review workflow that it ships', () => {
   const read = (folder) => readFileSync(`${repository}/${folder}/ops-review.yml`, 'utf8')
   expect(read('.github/workflows')).toBe(read('templates'))

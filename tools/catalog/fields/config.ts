@@ -47,6 +47,10 @@ export const CONFIG_FIELDS = {
     about: 'Webhooks that get outcomes.',
     schema: listOf(NOTIFICATION, 'a list of webhooks'),
   },
+  github: {
+    about: 'The kind of GitHub that runs the workflows.',
+    schema: fields<Config['github']>({ enterpriseServer: FLAG }),
+  },
   path: { about: 'Extra folders at the front of PATH.', schema: listOf(TEXT, 'a list of folders') },
   envFile: { about: 'Dotenv files for every action.', schema: FILES },
   passEnv: {

@@ -2,26 +2,27 @@ import type { Json } from '../../base/json.js'
 import { quote } from '../../base/text.js'
 import type { Arg } from '../action.js'
 import { valueFaults } from '../check-value.js'
-import { cronFault } from '../cron.js'
+import { cronFault, timezoneFault } from '../cron.js'
 import {
   dispatchArgs,
   githubTriggersOf,
   matrixAxes,
   MOST_DISPATCH_INPUTS,
+  schedulesOf,
 } from '../github-triggers.js'
 import type { Finding } from '../problem.js'
 import type { ScriptRule } from './rule.js'
 
 export const schedulesAreCron: ScriptRule = ({ action }) =>
-  [action.on?.schedule ?? []].flat().flatMap((cron) => {
-    const fault = cronFault(cron)
+  schedulesOf(action).flatMap(({ cron, timezone }) => {
+    const fault = cronFault(cron) ?? (timezone && timezoneFault(timezone))
     return fault
       ? { path: ['on', 'schedule'], message: `the schedule ${quote(cron)} ${fault}` }
       : []
   })
 
 export const filtersCanMatch: ScriptRule = ({ action }) =>
-  (['push', 'pullRequest'] as const).flatMap((event) =>
+  (['push', 'pullRequest', 'mergeGroup'] as const).flatMap((event) =>
     Object.entries<readonly string[]>({ ...(action.on?.[event] as object) })
       .filter(([, patterns]) => patterns.every((pattern) => pattern.startsWith('!')))
       .map(([filter]) => ({

@@ -2,13 +2,21 @@ import {
   PERMISSION_SCOPES,
   PULL_REQUEST_TYPES,
   type GitHubJob,
+  type MergeGroupFilter,
   type PullRequestFilter,
   type PushFilter,
+  type Schedule,
 } from '../../define/github-workflow.js'
 import { either, fields, FLAG, listOf, mapOf, oneOf, TEXT, type Schema } from './parts.js'
 
 const LIST = listOf(TEXT, 'a list of texts', 1)
 const ONE_OR_MORE = either(LIST, TEXT, 'a text or a list of texts')
+
+const SCHEDULE = either(
+  fields<Schedule>({ cron: TEXT, timezone: TEXT }, ['cron']),
+  TEXT,
+  'five cron fields, or an object with cron, timezone',
+)
 
 function event(filter: Schema): Schema {
   return either(filter, FLAG, `true, false or ${filter.hint}`)
@@ -16,7 +24,7 @@ function event(filter: Schema): Schema {
 
 export const GITHUB_TRIGGERS = {
   dispatch: FLAG,
-  schedule: ONE_OR_MORE,
+  schedule: either(listOf(SCHEDULE, 'a list of schedules', 1), SCHEDULE),
   push: event(fields<PushFilter>({ branches: LIST, tags: LIST, paths: LIST })),
   pullRequest: event(
     fields<PullRequestFilter>({
@@ -28,6 +36,7 @@ export const GITHUB_TRIGGERS = {
       },
     }),
   ),
+  mergeGroup: event(fields<MergeGroupFilter>({ branches: LIST })),
 }
 
 const LEVELS: Record<string, Schema> = {

@@ -10,7 +10,8 @@ import {
 import { Graph } from '../../catalog/graph.js'
 import { NOTICE, SIGNATURE, type Emitter } from '../generated-file.js'
 import { eventsOf, label } from '../github/events.js'
-import { jobOf, PINNED_VERSIONS, type JobFacts } from '../github/job.js'
+import { jobOf, type JobFacts } from '../github/job.js'
+import { annotatePins, keepNewerPins } from '../github/pins.js'
 
 export const WORKFLOWS_FOLDER = '.github/workflows'
 
@@ -30,9 +31,12 @@ export const emitGitHubWorkflows: Emitter = ({ actions, config }, packages) => {
     .map((action) => {
       const fileName = workflowFileName(action.id)
       const workflow = workflowOf({ action, reached: graph.reach(action), config, packages })
+      const contentOver = (existing: string): string =>
+        `# ${fileName}: ${NOTICE}\n${toYaml(workflow, action, existing)}`
       return {
         path: `${WORKFLOWS_FOLDER}/${fileName}`,
-        content: `# ${fileName}: ${NOTICE}\n${toYaml(workflow, action)}`,
+        content: contentOver(''),
+        contentOver,
         signature: workflowSignature(fileName),
       }
     })
@@ -51,21 +55,27 @@ function workflowOf(facts: JobFacts): object {
         : undefined,
     on: eventsOf(action),
     permissions: {},
-    concurrency: exclusive && { group: `ops-${exclusive.id}`, 'cancel-in-progress': false },
+    concurrency: exclusive && {
+      group: `ops-${exclusive.id}`,
+      'cancel-in-progress': false,
+      // Without it, a newer run cancels the one that waits.
+      queue: facts.config.github?.enterpriseServer ? undefined : 'max',
+    },
     jobs: { [action.id]: jobOf(facts) },
   }
 }
 
-function toYaml(workflow: object, action: Action): string {
+function toYaml(workflow: object, action: Action, existing: string): string {
   // Older readers of YAML take a bare `no` or `1:30` for something other than text.
   const document = new Document(workflow, { compat: 'yaml-1.1', aliasDuplicateObjects: false })
   visit(document, {
     Scalar(_, node) {
       const text = String(node.value)
       const isRepositorySecret = !jobEnvironmentOf(action) && STORED_SECRET.test(text)
-      const comment = isRepositorySecret ? REPOSITORY_SECRET_NOTE : PINNED_VERSIONS.get(text)
-      if (comment) node.comment = ` ${comment}`
+      if (isRepositorySecret) node.comment = ` ${REPOSITORY_SECRET_NOTE}`
     },
   })
+  annotatePins(document)
+  keepNewerPins(document, existing)
   return document.toString({ lineWidth: 0 }).replace(/^"on":/m, 'on:')
 }

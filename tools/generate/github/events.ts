@@ -1,18 +1,25 @@
 import { visible } from '../../base/visible.js'
 import type { Action, Arg } from '../../catalog/action.js'
-import { dispatchFields, hasRoomForMarker, MARKER_INPUT } from '../../catalog/github-triggers.js'
+import {
+  dispatchFields,
+  hasRoomForMarker,
+  MARKER_INPUT,
+  schedulesOf,
+} from '../../catalog/github-triggers.js'
 import { traitsOf } from '../../catalog/input-types.js'
 
 /** The workflow's `on`. */
 export function eventsOf(action: Action): object {
-  const { dispatch, schedule, push, pullRequest } = action.on ?? {}
+  const { dispatch, schedule, push, pullRequest, mergeGroup } = action.on ?? {}
   const filter = (value?: boolean | object): object | undefined =>
     value === true ? {} : value || undefined
   return {
     workflow_dispatch: dispatch ? { inputs: dispatchInputs(action) } : undefined,
-    schedule: schedule && [schedule].flat().map((cron) => ({ cron: oneLine(cron) })),
+    schedule:
+      schedule && schedulesOf(action).map((each) => ({ ...each, cron: oneLine(each.cron) })),
     push: filter(push),
     pull_request: filter(pullRequest),
+    merge_group: filter(mergeGroup),
   }
 }
 
@@ -33,18 +40,19 @@ function dispatchInputs(action: Action): object {
 }
 
 function dispatchInput(arg: Arg): object {
-  const type = formTypeOf(arg)
+  const formType = formTypeOf(arg)
+  const isMenu = formType === 'choice'
   const value = arg.list && arg.default !== null ? JSON.stringify(arg.default) : arg.default
-  const notes = [arg.list && 'a JSON list', type !== 'choice' && arg.options?.join(', ')]
+  const notes = [arg.list && 'a JSON list', !isMenu && arg.options?.join(', ')]
     .filter(Boolean)
     .join(' of ')
   return {
     description: label(notes ? `${arg.description} (${notes})` : arg.description),
-    type,
+    type: formType,
     required: arg.required,
     // A default that is left out arrives as "", and ops fills it in.
     default: value !== null && survivesTheForm(String(value)) ? value : undefined,
-    options: type === 'choice' ? arg.options : undefined,
+    options: isMenu ? arg.options : undefined,
   }
 }
 

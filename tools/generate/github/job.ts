@@ -6,18 +6,12 @@ import type { Config } from '../../define/config.js'
 import type { Permissions } from '../../define/github-workflow.js'
 import { PACKAGE_MANAGERS, type PackageManager } from '../package-managers.js'
 import type { Package } from '../packages.js'
+import { CHECKOUT, SETUP_NODE } from './pins.js'
+import { SANDBOX_STEP, uploadStep } from './steps.js'
 
 /** What the workflow tells `ops ci`. */
 export const APPROVAL_TOKEN_VARIABLE = 'OPS_APPROVAL_TOKEN'
 export const MATRIX_VARIABLE = 'OPS_MATRIX'
-
-const CHECKOUT = 'actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1'
-const SETUP_NODE = 'actions/setup-node@820762786026740c76f36085b0efc47a31fe5020'
-
-export const PINNED_VERSIONS = new Map([
-  [CHECKOUT, 'v7.0.1'],
-  [SETUP_NODE, 'v7.0.0'],
-])
 
 export interface JobFacts {
   action: Action
@@ -47,6 +41,7 @@ export function jobOf(facts: JobFacts): object {
     steps: [
       { uses: CHECKOUT, with: { 'persist-credentials': false } },
       { uses: SETUP_NODE, with: { 'node-version': 24, 'package-manager-cache': false } },
+      ...(reached.some(({ sandbox }) => sandbox) ? [SANDBOX_STEP] : []),
       ...setup,
       ...packages.map(({ folder, manager }) => ({
         name: 'Install dependencies',
@@ -54,13 +49,14 @@ export function jobOf(facts: JobFacts): object {
         ...installStep(manager),
       })),
       runStep(facts, checksApproval),
+      ...(facts.config.github?.enterpriseServer ? [] : [uploadStep(action.id)]),
     ],
   }
 }
 
 function installStep(manager: PackageManager): object {
-  const { ciInstall, jobFlags = [], jobEnv } = PACKAGE_MANAGERS[manager]
-  return { env: jobEnv, run: [ciInstall.join(' && '), ...jobFlags].join(' ') }
+  const { ciInstall, ciEnv } = PACKAGE_MANAGERS[manager]
+  return { env: ciEnv, run: ciInstall.join(' && ') }
 }
 
 /** Only this step gets secrets, so no install script sees them. */

@@ -57,6 +57,7 @@ export const CONFIG_RULES: readonly Rule[] = byField<Config>({
   }),
   startHere: { unmarked: 'It describes, and grants nothing.' },
   readme: { unmarked: 'It moves a table, which the pull request shows.' },
+  github: { unmarked: 'It leaves a queue and an upload out of workflows, and grants nothing.' },
   notify: NOTIFY_RULES,
   toolsets: eachEntry(
     ...byField<Toolset>({

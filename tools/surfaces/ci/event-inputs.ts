@@ -11,9 +11,9 @@ import type { Environment } from '../../process/tree.js'
 
 /** From the event's file, where no value has been near a shell, and from the job's matrix. */
 export function readEventInputs({ args }: Action, env: Environment): GivenInputs {
-  const { GITHUB_EVENT_PATH: path, [MATRIX_VARIABLE]: matrixText } = env
+  const path = env.GITHUB_EVENT_PATH
   const { inputs } = path ? readObject('GITHUB_EVENT_PATH', () => readFileSync(path, 'utf8')) : {}
-  const matrix = matrixText ? readObject(MATRIX_VARIABLE, () => matrixText) : {}
+  const matrix = readMatrix(env) ?? {}
 
   const values = new Map(Object.entries(isRecord(inputs) ? inputs : {}))
   values.delete(MARKER_INPUT)
@@ -23,6 +23,12 @@ export function readEventInputs({ args }: Action, env: Environment): GivenInputs
     else if (typeof value === 'string') values.set(arg.name, fromField(arg, value))
   }
   return { values: Object.fromEntries(values) }
+}
+
+export function readMatrix({
+  [MATRIX_VARIABLE]: text,
+}: Environment): Record<string, unknown> | null {
+  return text ? readObject(MATRIX_VARIABLE, () => text) : null
 }
 
 /** GitHub sends an unticked box as "false", and a field that was left alone as "". */

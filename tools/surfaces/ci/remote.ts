@@ -1,12 +1,14 @@
 import { invokeRemotely } from '../../api/dispatch.js'
 import type { GivenInputs } from '../../api/inputs.js'
 import type { Call } from '../../api/invoke.js'
+import { visible } from '../../base/visible.js'
 import type { Action } from '../../catalog/action.js'
 import type { ScriptStore } from '../../catalog/script-store.js'
 import { EXIT_CODES } from '../../define/result.js'
 import { interruptSignal } from '../cli/interrupts.js'
 import { complain, print, printJson } from '../cli/output.js'
 import { UsageError } from '../cli/usage-error.js'
+import { describeData } from './report.js'
 
 const FLUSH_MS = 200
 
@@ -39,6 +41,14 @@ export async function runRemotely(
     onStart: (ref, url) => complain(`Running the branch ${ref} as GitHub has it: ${url}`),
     onStatus: (status) =>
       complain(status === 'waiting' ? 'waiting for its environment' : status.replace('_', ' ')),
+    onOutput({ log, unshown, warning }) {
+      if (warning) complain(warning)
+      if (json) return
+      if (log) print(log.replace(/\n$/, ''))
+      if (unshown !== undefined) {
+        print(describeData({ data: unshown }).split('\n').map(visible).join('\n'))
+      }
+    },
   })
   if (json) printJson(result)
   else if (result.error) complain(result.error.message)

@@ -1,27 +1,35 @@
 import { appendFileSync } from 'node:fs'
+import { writeArtifact } from '../../api/ci.js'
 import { messageOf } from '../../base/errors.js'
+import type { Json } from '../../base/json.js'
 import type { Result } from '../../define/result.js'
 import { code, fence } from '../../generate/markdown.js'
 import { workflowCommand } from '../../github/workflow-commands.js'
 import { duration } from '../cli/output.js'
+import { readMatrix } from './event-inputs.js'
 
 // GitHub takes 1 MB of outputs, counted as UTF-16, and 1 MiB of summary.
 const LONGEST_OUTPUT = 400_000
 const LONGEST_SHOWN = 50_000
 
-/** The annotation, outputs and summary of a Result, which is redacted already. */
-export function report(result: Result): void {
+/** The annotation, outputs, summary and artifact of a Result, which is redacted already. */
+export function report(root: string, result: Result): void {
   const { error, actionId } = result
   if (error) annotate('error', error.message, `${actionId}: ${error.code}`)
   append('GITHUB_OUTPUT', outputsOf(result))
   addToSummary(summaryOf(result))
+  try {
+    writeArtifact(root, result, readMatrix(process.env) as Json)
+  } catch (unwritten) {
+    annotate('warning', `Cannot write the record of this job: ${messageOf(unwritten)}`)
+  }
 }
 
 export function addToSummary(markdown: string): void {
   append('GITHUB_STEP_SUMMARY', markdown)
 }
 
-export function describeData({ data }: Result): string {
+export function describeData({ data }: Pick<Result, 'data'>): string {
   if (data === null) return ''
   return cut(typeof data === 'string' ? data.trimEnd() : JSON.stringify(data, null, 2))
 }

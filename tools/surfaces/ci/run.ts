@@ -40,6 +40,6 @@ export async function ci({ id }: { id: string }): Promise<number> {
   } finally {
     log.end()
   }
-  report(result)
+  report(store.root, result)
   return result.error ? EXIT_CODES[result.error.code] : 0
 }

@@ -239,6 +239,7 @@ export const COMMANDS: readonly Command[] = [
       until: { type: 'string', describe: 'Up to a time, written as for --since' },
       limit: { type: 'string', describe: 'How many runs (20; with --json, all)' },
       run: { type: 'string', describe: 'One run: its id, the start of it, or "last"' },
+      remote: { type: 'boolean', describe: 'Also the runs that jobs on GitHub have recorded' },
       json: JSON_FLAG,
     },
     async () => (await import('./commands/audit.js')).audit,

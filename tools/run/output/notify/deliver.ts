@@ -12,8 +12,8 @@ import {
   type KeptPost,
   type Post,
 } from '../../../state/outbox.js'
+import type { Audience } from './audience.js'
 import { BODIES } from './bodies.js'
-import type { Audience } from './notify.js'
 
 const WAIT_MS = 5000
 /** No kept post starts after this, so that the new one has its turn. */

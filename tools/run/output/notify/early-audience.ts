@@ -2,12 +2,13 @@ import { generatedCatalogIfAny } from '../../../catalog/generated-catalog.js'
 import { loadConfig } from '../../../catalog/load-catalog.js'
 import type { ScriptStore } from '../../../catalog/script-store.js'
 import { toAction } from '../../../catalog/to-action.js'
-import type { Config } from '../../../define/config.js'
+import type { Config, Notification } from '../../../define/config.js'
 import { Failure } from '../../../define/failure.js'
 import { grantAll } from '../../../policy/grants.js'
 import type { Call } from '../../model/call.js'
 import type { Host } from '../../model/host.js'
-import { audienceOf, hearsOf, type Audience } from './notify.js'
+import type { Audience } from './audience.js'
+import { audienceOf, hearsOf } from './notify.js'
 
 /** The webhooks of a call that was refused before it was admitted. */
 export async function earlyAudience(
@@ -35,5 +36,5 @@ export async function earlyAudience(
 }
 
 function wantsRefusals({ notify }: Config): boolean {
-  return Array.isArray(notify) && notify.some((target) => hearsOf(target, 'refused'))
+  return Array.isArray(notify) && notify.some((target: Notification) => hearsOf(target, 'refused'))
 }

@@ -1,27 +1,15 @@
 // Decides which webhooks hear of a call. Whatever happens there, the Result stays.
 import type { Notification } from '../../../define/config.js'
 import type { Result } from '../../../define/result.js'
-import type { Environment } from '../../../process/tree.js'
 import type { AuditRecord } from '../../../state/audit/record.js'
 import type { Post } from '../../../state/outbox.js'
 import type { ApprovedCall } from '../../model/call.js'
 import type { EventListener } from '../../model/events.js'
 import type { Identity } from '../../model/identity.js'
 import { recordRefusal, type Refusal } from '../records.js'
+import type { Audience } from './audience.js'
 
 const LONGEST_MESSAGE = 1000
-
-/** The webhooks of a call, and how to reach them. */
-export interface Audience {
-  root: string
-  targets: readonly Notification[]
-  /** By the name of their variables. */
-  urls: Environment
-  /** Names the proxy. */
-  environment: Environment
-  /** Gets the warnings. */
-  emit: EventListener | undefined
-}
 
 export interface Notice {
   occasion: Post['occasion']

@@ -19,7 +19,7 @@ import { UsageError } from '../usage-error.js'
 import { printStream } from './audit/print-stream.js'
 import { readFilter, type FilterFlags } from './audit/read-filter.js'
 import { requireRun } from './audit/require-run.js'
-import { runDetails, runTable } from './audit/run-table.js'
+import { runDetails, runTable, type ShownRun } from './audit/run-table.js'
 import { showIndexing } from './audit/show-indexing.js'
 
 const CHUNK_LENGTH = 64 * 1024
@@ -27,6 +27,7 @@ const CHUNK_LENGTH = 64 * 1024
 interface Options extends FilterFlags {
   runId?: string
   run?: string
+  remote?: boolean
   json: boolean
 }
 
@@ -46,35 +47,47 @@ export async function audit(options: Options): Promise<number> {
 async function printAudit(log: AuditLog, filter: RunFilter, options: Options): Promise<void> {
   const isFiltered = Object.keys(filter).length > 0
   const typed = options.runId ?? options.run
+  const remote = options.remote ? await import('./audit/with-remote.js') : undefined
 
   if (typed !== undefined) {
     if (isFiltered || (options.run ?? typed) !== typed) {
       throw new UsageError('Give either one run or filters: a run is always shown whole.')
     }
-    const run = requireRun(log, typed)
-    // Each call of a request stands for all of them. The one that answered it has the most to tell.
-    const trail =
-      run.requestId && !run.parentRunId ? trailOf(log.root, { ...run, id: run.requestId }) : []
-    const runs = trail.length > 0 ? trail : [run]
-    const told = runs.find(({ shownHash, deniedBy }) => shownHash ?? deniedBy) ?? run
-    const ids = new Set(runs.flatMap(withDescendants).map(({ runId }) => runId))
-    if (options.json) await printStream(jsonArray(recordsOfRuns(log, ids)))
-    else print(`${runTable(runs)}\n\n${runDetails(told, runs[0])}`)
+    const { text, records } = (await remote?.remoteRun(log, typed)) ?? localRun(log, typed)
+    if (options.json) await printStream(jsonArray(records))
+    else print(text)
   } else if (options.json) {
-    const records = isFiltered
-      ? recordsOfRuns(log, matchingIds(log, filter))
-      : recordsOldestFirst(log.root)
+    const records = await (remote?.recordsWithRemote ?? localRecords)(log, filter)
     await printStream(jsonArray(records))
   } else {
-    printPage(log, filter, isFiltered ? 'No run matches.' : 'Nothing has run in this checkout yet.')
+    const { limit = PAGE_SIZE } = filter
+    const runs = await (remote?.runsWithRemote ?? recentRunsIn)(log, {
+      ...filter,
+      limit: limit + 1,
+    })
+    const ifEmpty = isFiltered ? 'No run matches.' : 'Nothing has run in this checkout yet.'
+    print(runs.length > 0 ? runTable(runs.slice(0, limit)) : ifEmpty)
+    if (runs.length > limit) complain('There are older runs. A larger --limit shows them.')
   }
 }
 
-function printPage(log: AuditLog, filter: RunFilter, ifEmpty: string): void {
-  const { limit = PAGE_SIZE } = filter
-  const runs = recentRunsIn(log, { ...filter, limit: limit + 1 })
-  print(runs.length > 0 ? runTable(runs.slice(0, limit)) : ifEmpty)
-  if (runs.length > limit) complain('There are older runs. A larger --limit shows them.')
+function localRun(log: AuditLog, typed: string): ShownRun {
+  const run = requireRun(log, typed)
+  // Each call of a request stands for all of them. The one that answered it has the most to tell.
+  const trail =
+    run.requestId && !run.parentRunId ? trailOf(log.root, { ...run, id: run.requestId }) : []
+  const runs = trail.length > 0 ? trail : [run]
+  const told = runs.find(({ shownHash, deniedBy }) => shownHash ?? deniedBy) ?? run
+  const ids = new Set(runs.flatMap(withDescendants).map(({ runId }) => runId))
+  return {
+    text: `${runTable(runs)}\n\n${runDetails(told, runs[0])}`,
+    records: recordsOfRuns(log, ids),
+  }
+}
+
+function localRecords(log: AuditLog, filter: RunFilter): Iterable<AuditRecord> {
+  if (Object.keys(filter).length === 0) return recordsOldestFirst(log.root)
+  return recordsOfRuns(log, matchingIds(log, filter))
 }
 
 /** One record a line. */

@@ -7,8 +7,9 @@ import type { ScriptStore } from '../../../catalog/script-store.js'
 import { Failure } from '../../../define/failure.js'
 import { EXIT_CODES } from '../../../define/result.js'
 import { WORKFLOWS_FOLDER } from '../../../generate/emitters/github-workflows.js'
-import { planChanges } from '../../../generate/plan.js'
+import { planChanges, type Change } from '../../../generate/plan.js'
 import { applyChanges } from '../../../generate/write.js'
+import { enterpriseHost } from '../../../github/repository.js'
 import { git } from '../../../process/git.js'
 import { openStore } from '../open-store.js'
 import { complain, count, print } from '../output.js'
@@ -45,6 +46,7 @@ export async function generate(
   if (changes.some(({ path, kind }) => kind === 'create' && path.startsWith(WORKFLOWS_FOLDER))) {
     await warnIfBelowTop(root)
   }
+  if (catalog.config.github?.enterpriseServer === undefined) warnIfEnterpriseServer(root, changes)
   const tools = catalog.actions.filter(isTool)
   print(
     `Up to date: ${count(catalog.actions.length, 'action')}, ${count(tools.length, 'agent tool')}.`,
@@ -57,6 +59,19 @@ async function warnIfBelowTop(root: string): Promise<void> {
   if (!prefix) return
   complain(
     `warning: GitHub will not run what is in ${prefix}${WORKFLOWS_FOLDER}. Move .ops/ to the top of the repository.`,
+  )
+}
+
+/** Workflows must be the same on every machine, so the remote cannot decide what they hold. */
+function warnIfEnterpriseServer(root: string, changes: readonly Change[]): void {
+  if (!changes.some(({ path, kind }) => kind !== 'remove' && path.startsWith(WORKFLOWS_FOLDER))) {
+    return
+  }
+  const host = enterpriseHost(root, process.env)
+  if (!host) return
+  complain(
+    `warning: origin is on ${host}. GitHub Enterprise Server refuses parts of these workflows. ` +
+      'In the config, set github: { enterpriseServer: true } if it is one, or else false.',
   )
 }
 

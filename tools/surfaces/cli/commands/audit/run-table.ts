@@ -1,9 +1,15 @@
-import { shownFileOf, type RecordedRun } from '../../../../api/history.js'
+import { shownFileOf, type AuditRecord, type RecordedRun } from '../../../../api/history.js'
 import { duration } from '../../output.js'
 import { cell, columns, localTime, table } from '../../table.js'
 
 const HEADINGS = ['STARTED', 'RUN', 'ACTION', 'CALLER', 'STATUS', 'TOOK', 'INPUTS']
 const DETAIL_LENGTH = 2000
+
+/** One run, as text and as what `--json` prints. */
+export interface ShownRun {
+  text: string
+  records: Iterable<AuditRecord>
+}
 
 export function runTable(runs: RecordedRun[]): string {
   return table(
