@@ -9,7 +9,7 @@ export const core: Suite = async function* () {
     work: 'ops gen, 200 scripts, cold',
     ours: coldGen(root),
     against: TSX_SCRIPT,
-    target: 6,
+    target: 3,
     rounds: 5,
   })
   yield await compare({

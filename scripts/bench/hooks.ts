@@ -2,6 +2,8 @@ import { execFileSync } from 'node:child_process'
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { command, compare, type Suite } from './measure.js'
+import { peer } from './peers.js'
+import { shellWord } from '../../tools/generate/shell.js'
 import { manyScripts, NPM_RUN, OPS, scratch, script } from './scratch.js'
 
 const FILES =
@@ -34,32 +36,67 @@ export const hooks: Suite = async function* () {
   ]
   for (const argv of setUp) command(root, argv, { env })()
 
-  let edits = 0
-  const commitOf = (names: string[]): (() => number) =>
-    command(root, COMMIT, {
-      env,
-      prepare() {
-        for (const name of names) writeFileSync(join(root, name), `${edits++}\n`)
-        execFileSync('git', ['add', '.'], { cwd: root })
-        writeFileSync(join(root, names[0]!), 'not staged\n')
-      },
-    })
-
   yield await compare({
     work: 'git commit, no staged file matches, among 22 scripts',
-    ours: commitOf(['notes.txt']),
+    ours: commitOf(root, ['notes.txt']),
     against: NPM_RUN,
     target: 1.2,
   })
-  yield await compare({
-    work: 'git commit, one partly staged file, two steps',
-    ours: commitOf(['one.py']),
-    against: NPM_RUN,
-  })
+  for (const { name, files, hook, target } of hookRunners()) {
+    const theirs = scratch(files)
+    for (const argv of [[...GIT, 'init'], [...GIT, 'add', '.'], COMMIT]) command(theirs, argv, { env })()
+    writeFileSync(join(theirs, '.git/hooks/pre-commit'), `#!/bin/sh\nexec ${hook}\n`, { mode: 0o755 })
+    yield await compare({
+      work: 'git commit, one partly staged file, two steps',
+      ours: commitOf(root, ['one.py']),
+      against: [name, commitOf(theirs, ['one.py'])],
+      target,
+    })
+  }
   yield await compare({
     work: 'git commit, 5,000 staged files, two steps',
-    ours: commitOf(Array.from({ length: 5000 }, (_, index) => `file-${index}.py`)),
+    ours: commitOf(root, Array.from({ length: 5000 }, (_, index) => `file-${index}.py`)),
     against: NPM_RUN,
     rounds: 3,
+  })
+}
+
+interface HookRunner {
+  name: string
+  files: Record<string, string>
+  hook: string
+  target?: number
+}
+
+/** The same two steps. Each program is started directly, with no npx or husky before it. */
+function hookRunners(): HookRunner[] {
+  const job = { glob: '*.py', run: 'true {staged_files}' }
+  const lefthook = { 'pre-commit': { piped: true, jobs: [{ ...job, stage_fixed: true }, job] } }
+  return [
+    {
+      name: 'lint-staged',
+      files: { '.lintstagedrc.json': JSON.stringify({ '*.py': ['true', 'true'] }) },
+      hook: shellWord(resolve('node_modules/.bin/lint-staged')),
+      target: 0.45,
+    },
+    {
+      name: 'lefthook',
+      files: { 'lefthook.json': JSON.stringify(lefthook) },
+      hook: `${shellWord(peer('lefthook'))} run --no-auto-install pre-commit`,
+    },
+  ]
+}
+
+let edits = 0
+
+/** The first of the files is partly staged. */
+function commitOf(root: string, names: string[]): () => number {
+  return command(root, COMMIT, {
+    env,
+    prepare() {
+      for (const name of names) writeFileSync(join(root, name), `${edits++}\n`)
+      execFileSync('git', ['add', '.'], { cwd: root })
+      writeFileSync(join(root, names[0]!), 'not staged\n')
+    },
   })
 }

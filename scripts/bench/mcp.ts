@@ -39,7 +39,7 @@ export const mcp: Suite = async function* () {
         work: `MCP call, ${what}`,
         ours: paused(() => session.call(tool)),
         against: [name, paused(mise)],
-        target: 1,
+        target: 0.8,
       })
     }
   } finally {

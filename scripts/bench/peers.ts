@@ -11,6 +11,7 @@ const PEERS = {
   just: { conda: 'just=1.48.1' },
   task: { conda: 'go-task=3.51.1' },
   mise: { npm: `@jdxcode/mise-${process.platform}-${process.arch}@2026.9.15` },
+  lefthook: { conda: 'lefthook=2.1.4' },
   wireit: { npm: 'wireit@0.15.0' },
   'node-22': { conda: 'nodejs=22.22.3' },
   'node-24': { conda: 'nodejs=24.16.0' },

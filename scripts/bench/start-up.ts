@@ -13,7 +13,7 @@ interface Targets {
 const CONDA_TARGETS: Targets = { command: 0.78, script: 0.56 }
 
 export const START_UP_SUITES: Record<string, Suite> = {
-  'start-up': () => startUp('this Node', process.execPath, { command: 0.55, script: 0.4 }),
+  'start-up': () => startUp('this Node', process.execPath, { command: 0.5, script: 0.35 }),
   'start-up-22': () => startUp("conda-forge's Node 22", peer('node-22', 'node'), CONDA_TARGETS),
   'start-up-24': () => startUp("conda-forge's Node 24", peer('node-24', 'node'), CONDA_TARGETS),
 }

@@ -19,7 +19,7 @@ export const runners: Suite = async function* () {
 export const workflow: Suite = async function* () {
   const twenty = opsOn(layers(20))
   for (const against of peersOn(layers(20))) {
-    const target = against[0] === 'wireit' ? 1 : undefined
+    const target = against[0] === 'wireit' ? 0.35 : undefined
     const work = 'ops run, a workflow of 20 commands'
     yield await compare({ work, ours: twenty, against, target, rounds: 9 })
   }

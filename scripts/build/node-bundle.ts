@@ -6,6 +6,8 @@ import { build, type OutputChunk, type OutputOptions, type RolldownOutput } from
 import { groupByStart } from './chunks.js'
 import {
   assertLazily,
+  exportPlainly,
+  onlyAscii,
   importThroughModule,
   keepApart,
   layOutHelpLazily,
@@ -87,6 +89,8 @@ export async function bundleForNode(constants: Record<string, string>): Promise<
         assertLazily,
         importThroughModule,
         requireNodeLazily,
+        exportPlainly,
+        onlyAscii,
       ],
       output: { ...output, codeSplitting: groupByStart(STARTS) },
     }),

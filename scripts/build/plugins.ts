@@ -84,6 +84,41 @@ export const requireNodeLazily: Plugin = {
   },
 }
 
+/** One character beyond ASCII would make V8 decode a whole file, and hold it at twice the size. */
+export const onlyAscii: Plugin = {
+  name: 'only-ascii',
+  renderChunk(original) {
+    // An escape would change the text of a tagged template.
+    const tagged: [start: number, end: number][] = []
+    const escape = (unit: string, at: number): string =>
+      tagged.some(([start, end]) => at >= start && at < end)
+        ? unit
+        : `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
+    // After a backslash, or as half of a pair in a name, an escape would mean something else.
+    const beyondAscii = /(?<!\\)[\u0080-\ud7ff\ue000-\uffff]/g
+    if (original.search(beyondAscii) === -1) return undefined
+    new Visitor({
+      TaggedTemplateExpression: ({ start, end }) => void tagged.push([start, end]),
+    }).visit(this.parse(original))
+    return { code: original.replace(beyondAscii, escape), map: null }
+  },
+}
+
+/** The bundler exports everything through a getter, which only what is assigned again needs. */
+export const exportPlainly: Plugin = {
+  name: 'export-plainly',
+  renderChunk(original) {
+    const declarations = original.matchAll(/^(?:const|function\*?|async function\*?) ([\w$]+)/gm)
+    const constant = new Set([...declarations].map(([, name]) => name))
+    const code = original.replace(
+      /^Object\.defineProperty\(exports, ['"]([\w$]+)['"], \{\s+enumerable: true,\s+get: function ?\(\) \{\s+return ([\w$]+);\s+\}\s+\}\);$/gm,
+      (getter, key: string, name: string) => (constant.has(name) ? `exports.${key} = ${name};` : getter),
+    )
+    // The exports end the file, so the source map holds.
+    return { code, map: null }
+  },
+}
+
 /** yargs loads `assert` for two comparisons. With these in their place, only a failure loads it. */
 export const assertLazily: Plugin = {
   name: 'assert-lazily',

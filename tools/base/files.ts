@@ -1,5 +1,5 @@
 // File helpers that treat any error as a missing file.
-import { readFileSync, statSync, type Stats } from 'node:fs'
+import { existsSync, readFileSync, statSync, type Stats } from 'node:fs'
 import { dirname } from 'node:path'
 
 /**
@@ -22,6 +22,8 @@ export function isFile(path: string): boolean {
 }
 
 export function textIfThere(path: string): string | undefined {
+  // Making the error for a missing file would take ten times as long.
+  if (!existsSync(path)) return undefined
   try {
     return readFileSync(path, 'utf8').replace(/^\uFEFF/, '')
   } catch {

@@ -2,7 +2,7 @@
 import { readlinkSync, statfsSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { textIfThere } from '../base/files.js'
-import { hashOf } from '../base/hash.js'
+import { crc32 } from 'node:zlib'
 
 /** From statfs(2): NFS, FUSE and virtiofs, 9p, SMB (three kinds), VirtualBox, Ceph, Lustre, AFS. */
 const SHARED_FILE_SYSTEMS = [
@@ -21,7 +21,7 @@ export interface Vantage {
 }
 
 export function vantageOn(folder: string): Vantage {
-  const short = (text: string): string => hashOf(text).slice(0, 6)
+  const short = (text: string): string => crc32(text).toString(36)
   const bootId = textIfThere('/proc/sys/kernel/random/boot_id')
   return {
     machine: short(isShared(folder) ? hostname() : process.platform),

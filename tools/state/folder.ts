@@ -19,9 +19,10 @@ export function statePath(root: string): string {
 
 /** Creates a folder inside `.ops/.state/`, which ignores itself, and gives its absolute path. */
 export function stateFolder(root: string, name = ''): string {
-  const folder = join(root, STATE_FOLDER, name)
-  makeStateFolder(folder)
-  const ignoreFile = join(root, STATE_FOLDER, '.gitignore')
+  const state = statePath(root)
+  const folder = name ? `${state}/${name}` : state
+  if (!existsSync(`${folder}/`)) makeStateFolder(folder)
+  const ignoreFile = `${state}/.gitignore`
   // A kill or a full disk can leave it empty.
   const isNew = !statSync(ignoreFile, { throwIfNoEntry: false })?.size
   if (isNew) writeStateFile(ignoreFile, '*\n')

@@ -29,7 +29,7 @@ export class PipeStock {
   refill(make: (count: number) => Iterable<Pipe>): void {
     try {
       for (const pipe of make(this.batchSize)) this.spare.push(pipe)
-      this.batchSize = Math.min(this.batchSize * 2, LARGEST_BATCH)
+      this.batchSize = Math.min(this.batchSize * 4, LARGEST_BATCH)
     } catch {
       // The stock keeps what was made until then.
     }

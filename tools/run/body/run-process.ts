@@ -14,8 +14,8 @@ import { stopWhenDue } from './stop.js'
 export async function runProcess(plan: ProcessPlan): Promise<RawOutcome> {
   const { action, output, connection, screen } = plan
   // The actions that a script calls stop with it.
-  const finished = new AbortController()
-  const started = action.exec ? startCommand(plan, action.exec) : startScript(plan, finished.signal)
+  const finished = action.exec ? undefined : new AbortController()
+  const started = finished ? startScript(plan, finished.signal) : startCommand(plan, action.exec!)
   const { tree } = started
   const carriesStderr = connection.stderr === 'stdout' ? 'stdout' : 'stderr'
   let stderr = Buffer.alloc(0)

@@ -14,12 +14,12 @@ export interface StopWatch {
 export function stopWhenDue(
   tree: Tree,
   { action: { id }, timeoutMs, clock, signal }: ProcessPlan,
-  finished: AbortController,
+  finished?: AbortController,
 ): StopWatch {
   let reason: ResultError | undefined
   const stop = (why: ResultError, interrupt?: Interrupt): void => {
     reason ??= why
-    finished.abort(interrupt)
+    finished?.abort(interrupt)
     void tree.stop(interrupt?.signal, interrupt?.force)
   }
   const cancel = (): void =>
@@ -31,7 +31,7 @@ export function stopWhenDue(
   return {
     end() {
       stopClock?.()
-      finished.abort()
+      finished?.abort()
       signal?.removeEventListener('abort', cancel)
       return reason
     },

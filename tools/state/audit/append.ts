@@ -2,6 +2,7 @@ import { closeSync, fstatSync, writeSync } from 'node:fs'
 import { userInfo } from 'node:os'
 import { join } from 'node:path'
 import { codeOf, messageOf } from '../../base/errors.js'
+import { lazily } from '../../base/lazily.js'
 import { Failure } from '../../define/failure.js'
 import { agentSandboxAdvice } from '../../process/agent-shell.js'
 import { headCommit } from '../../process/head-commit.js'
@@ -105,13 +106,13 @@ function actorOnGitHub(): string | undefined {
   return process.env.GITHUB_TRIGGERING_ACTOR || process.env.GITHUB_ACTOR || undefined
 }
 
-function userName(): string {
+const userName = lazily((): string => {
   try {
     return userInfo().username
   } catch {
     return `uid ${process.getuid?.()}` // Containers often run as a user with no passwd entry.
   }
-}
+})
 
 function unwritable(error: unknown): Failure {
   const isFull =
