@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process'
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import { shellWord } from '../../tools/generate/shell.js'
 import { command, compare, type Suite } from './measure.js'
 import { peer } from './peers.js'
-import { shellWord } from '../../tools/generate/shell.js'
 import { manyScripts, NPM_RUN, OPS, scratch, script } from './scratch.js'
 
 const FILES =
@@ -44,8 +44,11 @@ export const hooks: Suite = async function* () {
   })
   for (const { name, files, hook, target } of hookRunners()) {
     const theirs = scratch(files)
-    for (const argv of [[...GIT, 'init'], [...GIT, 'add', '.'], COMMIT]) command(theirs, argv, { env })()
-    writeFileSync(join(theirs, '.git/hooks/pre-commit'), `#!/bin/sh\nexec ${hook}\n`, { mode: 0o755 })
+    for (const argv of [[...GIT, 'init'], [...GIT, 'add', '.'], COMMIT])
+      command(theirs, argv, { env })()
+    writeFileSync(join(theirs, '.git/hooks/pre-commit'), `#!/bin/sh\nexec ${hook}\n`, {
+      mode: 0o755,
+    })
     yield await compare({
       work: 'git commit, one partly staged file, two steps',
       ours: commitOf(root, ['one.py']),
@@ -55,7 +58,10 @@ export const hooks: Suite = async function* () {
   }
   yield await compare({
     work: 'git commit, 5,000 staged files, two steps',
-    ours: commitOf(root, Array.from({ length: 5000 }, (_, index) => `file-${index}.py`)),
+    ours: commitOf(
+      root,
+      Array.from({ length: 5000 }, (_, index) => `file-${index}.py`),
+    ),
     against: NPM_RUN,
     rounds: 3,
   })

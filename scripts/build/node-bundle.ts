@@ -7,10 +7,10 @@ import { groupByStart } from './chunks.js'
 import {
   assertLazily,
   exportPlainly,
-  onlyAscii,
   importThroughModule,
   keepApart,
   layOutHelpLazily,
+  onlyAscii,
   requireNodeLazily,
 } from './plugins.js'
 

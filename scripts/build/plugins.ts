@@ -112,7 +112,8 @@ export const exportPlainly: Plugin = {
     const constant = new Set([...declarations].map(([, name]) => name))
     const code = original.replace(
       /^Object\.defineProperty\(exports, ['"]([\w$]+)['"], \{\s+enumerable: true,\s+get: function ?\(\) \{\s+return ([\w$]+);\s+\}\s+\}\);$/gm,
-      (getter, key: string, name: string) => (constant.has(name) ? `exports.${key} = ${name};` : getter),
+      (getter, key: string, name: string) =>
+        constant.has(name) ? `exports.${key} = ${name};` : getter,
     )
     // The exports end the file, so the source map holds.
     return { code, map: null }

@@ -1,8 +1,8 @@
 // Where a process stands, which decides what it can tell about another that shares a folder with it.
 import { readlinkSync, statfsSync } from 'node:fs'
 import { hostname } from 'node:os'
-import { textIfThere } from '../base/files.js'
 import { crc32 } from 'node:zlib'
+import { textIfThere } from '../base/files.js'
 
 /** From statfs(2): NFS, FUSE and virtiofs, 9p, SMB (three kinds), VirtualBox, Ceph, Lustre, AFS. */
 const SHARED_FILE_SYSTEMS = [

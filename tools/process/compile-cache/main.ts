@@ -9,7 +9,7 @@ import { makeCacheFolder } from './folder.js'
 
 type ModuleFunction = (...args: [unknown, unknown, Module, string, string]) => void
 
-const nodeRequire = createRequire(import.meta.url)
+const nodeRequire = createRequire(import.meta.filename)
 let found: { folder: string | undefined } | undefined
 let folderInUse: string | undefined
 

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import type * as Zx from 'zx/core'
 import { requireCompiled } from '../compile-cache/main.js'
@@ -15,8 +16,16 @@ export function loadZx(): typeof Zx {
   )
   Object.defineProperty(fs, 'promises', { value: standIn })
   try {
-    return requireCompiled(createRequire(import.meta.url).resolve('zx/core')) as typeof Zx
+    return requireCompiled(zxCoreFile()) as typeof Zx
   } finally {
     Object.defineProperty(fs, 'promises', promises)
   }
+}
+
+/** `resolve` reads a package's `exports` with the ES loader, which takes longer to start than zx. */
+function zxCoreFile(): string {
+  const { resolve } = createRequire(import.meta.filename)
+  const files = resolve.paths('zx')?.map((folder) => `${folder}/zx/build/core.cjs`)
+  const file = files?.find(existsSync)
+  return file ? realpathSync.native(file) : resolve('zx/core')
 }

@@ -1,15 +1,31 @@
-import type { Plan, PlannedRun } from '../../api/plan.js'
+import type { Call } from '../../api/invoke.js'
+import { planInOrder, type Plan, type PlannedRun } from '../../api/plan.js'
 import { asksInRun } from '../../catalog/graph.js'
 import { describeRequirement } from '../../catalog/requirements.js'
+import type { ScriptStore } from '../../catalog/script-store.js'
 import { COMPUTED, inRunOrder, type Step } from '../../catalog/step.js'
 import { describeApproval, describeSandbox } from '../../generate/policy-facts.js'
-import { oneLine, paint, print } from './output.js'
+import { oneLine, paint, print, printJson } from './output.js'
 import { columns } from './table.js'
 
 const MOST_CHANGES = 10
 const CACHE_WORDS = { hit: 'hit', restore: 'hit, by restoring its outputs', miss: 'miss' }
 
-export function printPlan({ actionId, effect, inputs, runs, questions, keptSteps }: Plan): void {
+export async function showPlans(
+  store: ScriptStore,
+  calls: Call[],
+  { json, terminal }: { json?: boolean; terminal: boolean },
+): Promise<number> {
+  const plans = await planInOrder(store, calls, { terminal })
+  if (json) printJson(plans.length > 1 ? plans : plans[0])
+  for (const [index, planned] of json ? [] : plans.entries()) {
+    if (index > 0) print('')
+    printPlan(planned)
+  }
+  return 0
+}
+
+function printPlan({ actionId, effect, inputs, runs, questions, keptSteps }: Plan): void {
   const section = (title: string, body: string): void => print(`\n${title}\n${body}`)
   print(`${paint('bold', `Plan for ${actionId}`)} (effect: ${effect}). Nothing is run.`)
   const inputRows = Object.entries(inputs ?? {}).map(([name, value]): [string, string] => [

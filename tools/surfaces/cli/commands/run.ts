@@ -1,7 +1,6 @@
 import { isatty } from 'node:tty'
 import type { GivenInputs } from '../../../api/inputs.js'
 import { invokeInOrder, type Call } from '../../../api/invoke.js'
-import { planInOrder } from '../../../api/plan.js'
 import { didYouMean } from '../../../base/suggest.js'
 import { quote } from '../../../base/text.js'
 import type { Action } from '../../../catalog/action.js'
@@ -17,7 +16,6 @@ import { givenInputs, wordsFor } from '../given-inputs.js'
 import { interruptSignal } from '../interrupts.js'
 import { openStore } from '../open-store.js'
 import { oneLine, print, printJson } from '../output.js'
-import { printPlan } from '../plan-view.js'
 import { personAtTerminal } from '../prompt.js'
 import { isTakenBy, OWN_RUN_FLAGS } from '../run-arguments.js'
 import { RunView, showPrompts } from '../run-view.js'
@@ -71,7 +69,10 @@ export async function run(
   if (options.remote) {
     return (await import('../../ci/remote.js')).runRemotely(store, calls[0]!, options)
   }
-  if (options.plan) return showPlans(store, calls, options)
+  if (options.plan) {
+    const { showPlans } = await import('../plan-view.js')
+    return showPlans(store, calls, { json: options.json, terminal: hasTerminal() })
+  }
 
   signal = interruptSignal()
   const { results, view } = await invokeAndShow(store, parts, options, signal)
@@ -166,16 +167,6 @@ export async function streamsFor({ inputs, json }: RunOptions): Promise<OwnStrea
     ...(inputs === '-' && { stdin: 'none' }),
     ...(json && { stdout: 'none', stderr: 'none', together: false }),
   }
-}
-
-async function showPlans(store: ScriptStore, calls: Call[], { json }: RunOptions): Promise<number> {
-  const plans = await planInOrder(store, calls, { terminal: hasTerminal() })
-  if (json) printJson(plans.length > 1 ? plans : plans[0])
-  for (const [index, planned] of json ? [] : plans.entries()) {
-    if (index > 0) print('')
-    printPlan(planned)
-  }
-  return 0
 }
 
 async function runHelp(store: ScriptStore, { id }: RunOptions): Promise<number> {
