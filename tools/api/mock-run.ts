@@ -1,11 +1,19 @@
 // A run for the testing kit: inputs, secrets, data and masks as in a real one, around a mocked body.
 import { visible } from '../base/visible.js'
 import type { Action } from '../catalog/action.js'
+import {
+  environmentIn,
+  environmentNamed,
+  inputsWithin,
+  withEnvironments,
+} from '../catalog/environments.js'
+import type { Config } from '../define/config.js'
 import { Failure } from '../define/failure.js'
 import type { InputValues } from '../define/inputs.js'
 import type { Result, ResultError } from '../define/result.js'
 import { declined } from '../policy/approval.js'
 import { readInRun, shownDetails } from '../policy/confirmation.js'
+import { grantFor } from '../policy/grants.js'
 import { Redactor } from '../policy/redaction/redactor.js'
 import { grant } from '../policy/secrets.js'
 import { withLastLines } from '../process/describe-exit.js'
@@ -32,20 +40,44 @@ export type MockBody = (
 
 export async function runMocked(
   root: string,
-  action: Action,
-  given: { inputs?: unknown; secrets?: Record<string, string | undefined> },
+  script: Action,
+  given: {
+    inputs?: unknown
+    config?: Config
+    environment?: string
+    secrets?: Record<string, string | undefined>
+  },
   body: MockBody,
   readLogs: () => string,
 ): Promise<Pick<Result, 'ok' | 'data' | 'error' | 'logs'>> {
-  const { secrets, missing, masked } = grant(given.secrets ?? {}, action.secrets, {})
-  const redactor = new Redactor(masked)
+  const { config = {} } = given
+  const action = withEnvironments(script, config)
+  const redactor = new Redactor(grant(given.secrets ?? {}, action.secrets, {}).masked)
   const run = async (): Promise<Outcome> => {
-    const checked = await checkInputs(root, action, { values: given.inputs, byPerson: true })
+    const values = inputsWithin(given.environment, action, given.inputs)
+    const checked = await checkInputs(root, action, { values, byPerson: true })
+    const environment = given.environment ?? environmentIn(action, checked)
+    const { env: variables } = environmentNamed(config, environment)
+    // Only its `env`, which is all that needs no file and no process.
+    const {
+      env: granted,
+      secrets,
+      missing,
+      masked,
+    } = await grantFor(
+      root,
+      { environments: { mocked: { env: variables } } },
+      { ...action, envFile: undefined },
+      { shell: given.secrets ?? {}, secretNames: [], environment: 'mocked' },
+    )
+    redactor.learn(masked)
     if (missing.length > 0) {
       const message = `The action needs ${missing.join(', ')}. Give that in "secrets".`
       throw new Failure('MISSING_SECRET', message)
     }
-    const { cwd, env } = settingFor(root, {}, action, { PATH: process.env.PATH, ...secrets })
+    const own = Object.keys(variables ?? {}).map((name) => [name, granted[name]] as const)
+    const base = { PATH: process.env.PATH, ...Object.fromEntries(own), ...secrets }
+    const { cwd, env } = settingFor(root, {}, action, base)
     // A copy, so that a script that changes a list changes neither a default nor the test's own.
     const inputs = structuredClone(inputsFrom(cwd, root, action, checked))
     let refusal: ResultError | null = null

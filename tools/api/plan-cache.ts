@@ -12,7 +12,7 @@ import { CallSecrets } from '../run/scope/call-secrets.js'
 import { prerequisitesOf } from '../run/wrappers/cache/prerequisites.js'
 import { findRestorable } from '../run/wrappers/cache/restore.js'
 import type { Subject } from '../run/wrappers/cache/subject.js'
-import { changesIn, isHit, look } from '../run/wrappers/cache/verdict.js'
+import { changesIn, choosesWithin, isHit, look } from '../run/wrappers/cache/verdict.js'
 
 export interface PlannedCache {
   status: 'hit' | 'restore' | 'miss'
@@ -111,6 +111,7 @@ async function judge(subject: Subject, earlier: Map<string, PlannedCache>): Prom
   if (subject.call.force) return miss('--force is given')
   const reached = subject.call.graph.reach(subject.run.action)
   if (reached.some(hasStagedStep)) return miss('it works on staged files')
+  if (choosesWithin(subject)) return miss('what it starts chooses an environment')
   const fault = inputFaultOf(subject.run.action, subject.run.inputs)
   if (fault) return miss(fault)
   const seen = await look(subject)
@@ -124,6 +125,11 @@ async function judge(subject: Subject, earlier: Map<string, PlannedCache>): Prom
         effect !== 'read' && !service && earlier.get(id)?.status !== 'hit',
     )
     .map(({ id }) => id)
+  for (const action of reached) {
+    const { toFetch } = await subject.secrets.grantNow(action, subject.run.identity.environment)
+    const sources = toFetch.map((name) => `the source of ${name}`)
+    unlessChangedBy.push(...sources.filter((each) => !unlessChangedBy.includes(each)))
+  }
   if (status) return { status, changes: [], unlessChangedBy }
   return { ...miss(), changes: changesIn(subject, seen), unlessChangedBy }
 }

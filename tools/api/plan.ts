@@ -10,6 +10,10 @@ import { inRunOrder } from '../catalog/step.js'
 import type { Effect } from '../define/action.js'
 import type { Caller } from '../define/caller.js'
 import { Failure } from '../define/failure.js'
+import { describeSource } from '../generate/environment-facts.js'
+import { foreseeRuns } from '../policy/foreseen-runs.js'
+import { grantIn } from '../policy/grants.js'
+import { sourceOf } from '../policy/secret-sources.js'
 import { admit } from '../run/admission/admit.js'
 import { gateShell } from '../run/admission/gate-shell.js'
 import { questionsUpFront } from '../run/admission/questions.js'
@@ -24,6 +28,8 @@ export interface PlannedRun {
   /** False where a script decides whether it runs. */
   certain: boolean
   missingSecrets: string[]
+  /** By name: the command that would print a secret. */
+  secretSources?: Record<string, string>
   /** For an action with `cache`, unless a script chooses its inputs. */
   cache?: PlannedCache
   /** For an action with `requires`. */
@@ -35,6 +41,7 @@ export interface Plan {
   caller: Caller
   effect: Effect
   inputs: Json
+  environment?: string
   /** In the order in which they start. */
   runs: PlannedRun[]
   questions: string[]
@@ -56,7 +63,7 @@ export async function plan(
     const { error, redactor } = refusal
     throw error instanceof Failure ? new Failure(error.code, redactor.text(error.message)) : error
   }
-  const { graph, action, grants, inputs, redactor, keptSteps } = admitted
+  const { graph, action, environment, inputs, redactor, keptSteps } = admitted
   await loadActionToShow(store, action.id)
   const ran = new Set(before.flatMap(ranWithDefaults))
   const certain = inOrder(graph, action.id, new Set(), ran)
@@ -73,10 +80,12 @@ export async function plan(
         hint: howToGet(check),
         fault: check.fault && redactor.text(check.fault),
       }))
+  const secrets = await secretsOf(admitted)
   const planned = (each: Action): PlannedRun => ({
     action: each,
     certain: certain.has(each),
-    missingSecrets: grants.get(scriptIdOf(each.id))?.missing ?? [],
+    missingSecrets: [],
+    ...secrets.get(scriptIdOf(each.id)),
     cache: caches?.get(each.id),
     programs: each.requires && programsOf(each),
   })
@@ -85,6 +94,7 @@ export async function plan(
     caller: identity.caller,
     effect: action.effect,
     inputs: redactor.json(inputs),
+    environment,
     runs: [...new Set([...certain, ...possible])].map(planned),
     keptSteps: [...(keptSteps?.keys() ?? [])].filter((name) =>
       Object.hasOwn(action.steps ?? {}, name),
@@ -122,6 +132,28 @@ function inOrder(
     if (step.if === undefined && !step.staged) inOrder(graph, step.uses, done, ran)
   }
   return done
+}
+
+/** By action id, over every environment that it is known to run in. */
+async function secretsOf(
+  call: AdmittedCall,
+): Promise<Map<string, Pick<PlannedRun, 'missingSecrets' | 'secretSources'>>> {
+  const { config, graph, action: called, inputs } = call
+  const found = new Map<string, Pick<PlannedRun, 'missingSecrets' | 'secretSources'>>()
+  for (const { action, environment } of foreseeRuns(graph, called.id, inputs)) {
+    const { missing, toFetch } = await grantIn(call, action, environment)
+    const where = environment === call.environment ? '' : ` in ${environment}`
+    const { missingSecrets = [], secretSources } = found.get(action.id) ?? {}
+    const sources = toFetch.map(
+      (name) => [name + where, describeSource(sourceOf(config, environment, name))] as const,
+    )
+    found.set(action.id, {
+      missingSecrets: [...new Set([...missingSecrets, ...missing.map((name) => name + where)])],
+      secretSources:
+        sources.length > 0 ? { ...secretSources, ...Object.fromEntries(sources) } : secretSources,
+    })
+  }
+  return found
 }
 
 async function programsFor(call: AdmittedCall, before: readonly Plan[]): Promise<ProgramCheck[]> {

@@ -99,6 +99,8 @@ async function stopOne(root: string, service: ServiceRecord, { caller }: Actor):
 }
 
 function describe(record: ServiceRecord): RunningService {
-  const { id, runId, status, startedAt, caller, sessionId, partOf, logFile, pid } = record
-  return { id, runId, status, startedAt, caller, sessionId, partOf, logFile, pid }
+  const { id, runId, status, startedAt, caller, sessionId, partOf, logFile, pid, environment } =
+    record
+  const service = { id, runId, status, startedAt, caller, sessionId, partOf, logFile, pid }
+  return environment === undefined ? service : { ...service, environment }
 }

@@ -7,6 +7,7 @@ import type { ScriptFile } from './find-scripts.js'
 import { CONFIG_FILE } from './paths.js'
 import type { Finding } from './problem.js'
 import { patternsCompile } from './rules/config.js'
+import { environmentsAreSound } from './rules/environments.js'
 import { SCRIPT_RULES } from './rules/script-rules.js'
 import { ACTION_SCHEMA, CONFIG_SCHEMA, WORKFLOW_SCHEMA } from './schema/definitions.js'
 import { schemaFindings } from './schema/findings.js'
@@ -42,7 +43,10 @@ function checkConfig({ kind, definition }: Described): Checked {
   }
   const findings = schemaFindings(CONFIG_SCHEMA, definition)
   const config: Config = withoutFaults(definition, findings)
-  return { config, findings: [...findings, ...patternsCompile(config)] }
+  return {
+    config,
+    findings: [...findings, ...patternsCompile(config), ...environmentsAreSound(config)],
+  }
 }
 
 function checkAction(file: ScriptFile, { kind, definition }: Described): Checked {

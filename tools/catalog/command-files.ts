@@ -7,9 +7,8 @@ import type { Config } from '../define/config.js'
 import { programsIn } from '../process/bash/programs.js'
 import { askGit } from '../process/git.js'
 import type { Action } from './action.js'
+import { secretCommandsOf } from './environments.js'
 import { sourceFilesOf } from './source-files.js'
-
-type Paths = Pick<Config, 'path'>
 
 /**
  * Sorted, and relative to the root: what the `sources` of these actions match, and each file that a
@@ -19,7 +18,7 @@ type Paths = Pick<Config, 'path'>
 export function commandFilesOf(
   root: string,
   actions: readonly Action[],
-  config: Paths = {},
+  config: Config = {},
   formerFiles: readonly string[] = [],
 ): string[] {
   const started = actions.flatMap((action) => startedBy(root, action, config))
@@ -36,7 +35,8 @@ export function commandFilesOf(
 }
 
 /** Where each program and script of an action's commands may be. Most of these paths lead nowhere. */
-export function startedBy(root: string, action: Action, { path = [] }: Paths): string[] {
+export function startedBy(root: string, action: Action, config: Config): string[] {
+  const { path = [] } = config
   const fromRoot = (text: string): string => text.replaceAll('${workspaceFolder}', root)
   const { exec, service, steps = {}, cwd: ownCwd } = action
   const commands = [
@@ -48,7 +48,21 @@ export function startedBy(root: string, action: Action, { path = [] }: Paths): s
   const paths = commands.flatMap(({ command, cwd }) =>
     command ? programsIn(command, resolve(root, fromRoot(cwd)), searched) : [],
   )
-  return [...new Set(paths.flatMap(withRealPath))].map((file) => relative(root, file))
+  const all = [...paths, ...startedBySources(root, [action], config)]
+  return [...new Set(all.flatMap(withRealPath))].map((file) => relative(root, file))
+}
+
+/** The same for the `secretSources` of these actions' secrets, as absolute paths. */
+export function startedBySources(
+  root: string,
+  actions: readonly Action[],
+  config: Config,
+): string[] {
+  const commands = new Set(actions.flatMap((action) => secretCommandsOf(action, config)))
+  const fromRoot = (text: string): string => text.replaceAll('${workspaceFolder}', '.')
+  return [...commands].flatMap((command) =>
+    programsIn(typeof command === 'string' ? command : command.map(fromRoot), root, []),
+  )
 }
 
 /** Git names the file behind a link, and not the way to it. */

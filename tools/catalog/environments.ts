@@ -1,12 +1,19 @@
 // An action's `environment` input, and what the config says of each value.
 import { isRecord, withoutUndefined } from '../base/json.js'
 import type { Caller } from '../define/caller.js'
-import type { Config, EnvironmentConfig } from '../define/config.js'
+import type { Config, EnvironmentConfig, SecretSources } from '../define/config.js'
 import type { Action, Arg, EnvironmentPolicy } from './action.js'
 import { traitsOf } from './input-types.js'
+import { isNamed } from './secret-names.js'
 
 export function environmentInput({ args }: Pick<Action, 'args'>): Arg | undefined {
   return args.find((arg) => traitsOf(arg).isEnvironment)
+}
+
+/** Whether no run of it is without an environment. */
+export function alwaysChooses(action: Action): boolean {
+  const input = environmentInput(action)
+  return input !== undefined && (input.required || input.default !== null)
 }
 
 export function environmentNamed(config: Config, name: string | undefined): EnvironmentConfig {
@@ -19,6 +26,7 @@ export function withEnvironments(action: Action, config: Config): Action {
   const input = environmentInput(action)
   if (!input) return action
   const options = input.options ?? Object.keys(config.environments ?? {})
+  if (options.length === 0) return action
   const policyOf = (name: string): EnvironmentPolicy => {
     const { confirm, callers } = environmentNamed(config, name)
     return withoutUndefined({ confirm: confirm || undefined, callers })
@@ -50,6 +58,14 @@ export function inputsWithin<Inputs>(
   if (environment === undefined || !input || !isRecord(given)) return inputs
   const named = Object.hasOwn(given, input.name) ? given[input.name] : undefined
   return { ...given, [input.name]: named ?? environment } as Inputs
+}
+
+/** The command of each source that may run for an action, in whichever environment. */
+export function secretCommandsOf({ secrets }: Action, config: Config): SecretSources[string][] {
+  return [config, ...Object.values(config.environments ?? {})]
+    .flatMap(({ secretSources = {} }) => Object.entries(secretSources))
+    .filter(([name]) => isNamed(name, secrets))
+    .map(([, command]) => command)
 }
 
 export function environmentsFor({ environments = {} }: Action, caller: Caller): string[] {

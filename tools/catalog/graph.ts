@@ -2,7 +2,7 @@ import { withoutUndefined } from '../base/json.js'
 import type { Effect } from '../define/action.js'
 import { CALLERS } from '../define/caller.js'
 import type { Action } from './action.js'
-import { environmentInput, environmentsThatAsk } from './environments.js'
+import { alwaysChooses, environmentsThatAsk } from './environments.js'
 import { inlineAction, isInline } from './inline-steps.js'
 import type { FieldPath } from './problem.js'
 
@@ -73,9 +73,7 @@ export class Graph {
     if (linksOf(action).length === 0) return action
     const reached = this.reach(action)
     // An environment asks once, where it is chosen.
-    const input = environmentInput(action)
-    const alwaysChooses = input && (input.required || input.default !== null)
-    const asking = reached.slice(1).filter(alwaysChooses ? asksItself : mayAsk)
+    const asking = reached.slice(1).filter(alwaysChooses(action) ? asksItself : mayAsk)
     const gainsQuestion = !alwaysAsks(action) && !asksInRun(action) && asking.some(alwaysAsks)
     const isNarrowed = reached.some(({ callers }) => callers)
     return withoutUndefined({

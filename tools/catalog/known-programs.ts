@@ -2,6 +2,7 @@
 import type { Requirement } from '../define/action.js'
 
 const PAGES: Record<string, string> = {
+  age: 'https://age-encryption.org',
   aws: 'https://aws.amazon.com/cli/',
   az: 'https://learn.microsoft.com/cli/azure/install-azure-cli',
   bun: 'https://bun.sh',
@@ -27,6 +28,7 @@ const PAGES: Record<string, string> = {
   mvn: 'https://maven.apache.org/install.html',
   node: 'https://nodejs.org',
   npm: 'https://nodejs.org',
+  op: 'https://developer.1password.com/docs/cli/get-started/',
   pnpm: 'https://pnpm.io/installation',
   podman: 'https://podman.io/docs/installation',
   'pre-commit': 'https://pre-commit.com',
@@ -39,6 +41,7 @@ const PAGES: Record<string, string> = {
   terraform: 'https://developer.hashicorp.com/terraform/install',
   tofu: 'https://opentofu.org/docs/intro/install/',
   uv: 'https://docs.astral.sh/uv/',
+  vault: 'https://developer.hashicorp.com/vault/install',
 }
 
 export function installPageOf(command: string): string | undefined {

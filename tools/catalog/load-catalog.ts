@@ -65,13 +65,17 @@ export async function loadCatalog(store: ScriptStore): Promise<LoadedCatalog> {
   })
   const graph = new Graph(actions)
   const ids = files.map(({ id }) => id)
+  const hasSoundConfig = !scripts.some(
+    ({ source, problems }) => source === CONFIG_FILE && problems.some(isError),
+  )
   const problems = [
     ...idProblems(files),
     ...shared.problems,
     ...scripts.flatMap(({ problems, exposures = [] }) => [...problems, ...exposures]),
     ...graphProblems(graph, ids),
     ...stagedProblems(graph),
-    ...environmentProblems(actions, config),
+    // A fault in the config drops its environments, which no script is to blame for.
+    ...(hasSoundConfig ? environmentProblems(actions, config) : []),
     ...(await checkStepInputs(actions)),
     ...neverAskingScripts(scripts),
     ...(await checkSources(store.root, actions)),

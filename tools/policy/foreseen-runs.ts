@@ -1,7 +1,13 @@
 // In which environment each run of a call will be, as far as that is known before it starts.
 import type { Action } from '../catalog/action.js'
-import { environmentIn, environmentInput, inputsWithin } from '../catalog/environments.js'
-import type { Graph } from '../catalog/graph.js'
+import {
+  environmentIn,
+  environmentInput,
+  environmentsThatAsk,
+  inputsWithin,
+} from '../catalog/environments.js'
+import { alwaysAsks, type Graph } from '../catalog/graph.js'
+import { isInline } from '../catalog/inline-steps.js'
 import { COMPUTED, type Step } from '../catalog/step.js'
 import type { InputValues } from '../define/inputs.js'
 
@@ -14,6 +20,14 @@ export interface ForeseenRun {
   inputs?: InputValues
   /** False where a script decides whether it runs. */
   isCertain: boolean
+  /** On the way to it lies a question that is not asked up front. */
+  asksLater: boolean
+}
+
+/** One way in which an action starts another. */
+interface Start extends Pick<ForeseenRun, 'action' | 'inputs' | 'isCertain' | 'asksLater'> {
+  /** Inputs that say which environment it names. Left out where that is not known. */
+  naming?: InputValues
 }
 
 /** The called action first. A run whose environment a script will choose is left out, with its own. */
@@ -23,46 +37,71 @@ export function foreseeRuns(
   inputs: InputValues,
   keptSteps?: { has(name: string): boolean },
 ): ForeseenRun[] {
-  const found = new Map<string, ForeseenRun>()
-  const visit = (run: ForeseenRun): void => {
-    const { action, inherited, environment, isCertain } = run
-    const key = JSON.stringify([action.id, inherited, environment, run.inputs, isCertain])
-    if (found.has(key)) return
-    const isCalled = found.size === 0
-    found.set(key, run)
-    const start = (
-      uses: string,
-      given: InputValues | undefined,
-      isSure: boolean,
-      named = given,
-    ): void => {
-      const child = graph.get(uses)
-      if (!named && environment === undefined && environmentInput(child)) return
-      visit({
-        action: child,
-        inherited: environment,
-        environment: environmentIn(child, inputsWithin(environment, child, named)) ?? environment,
-        inputs: given && inputsWithin(environment, child, given),
-        isCertain: isCertain && isSure,
-      })
-    }
-    for (const need of action.needs ?? []) start(need, {}, true)
-    for (const call of action.calls ?? []) start(call, undefined, false)
-    for (const [name, step] of Object.entries(action.steps ?? {})) {
-      const child = graph.get(step.uses)
-      // An inline step is part of its workflow.
-      if (child.source === action.source || step.if === false) continue
-      if (isCalled && keptSteps?.has(name)) continue
-      const isSure = (step.if ?? true) === true && !step.staged && step.matrix !== COMPUTED
-      const isPlain = step.with !== COMPUTED && !step.staged && !step.matrix
-      for (const named of namedBy(step, child)) {
-        start(step.uses, isPlain ? named : undefined, isSure, named)
-      }
+  const called = graph.get(id)
+  const environment = environmentIn(called, inputs)
+  const top = { action: called, environment, inputs, isCertain: true, asksLater: false }
+  const found = new Map<string, ForeseenRun>([['', top]])
+  for (const run of found.values()) {
+    for (const start of startsOf(graph, run.action, run === top ? keptSteps : undefined)) {
+      const child = childOf(run, start)
+      const key = JSON.stringify({ ...child, action: start.action.id })
+      if (child && !found.has(key)) found.set(key, child)
     }
   }
-  const action = graph.get(id)
-  visit({ action, environment: environmentIn(action, inputs), inputs, isCertain: true })
   return [...found.values()]
+}
+
+function startsOf(
+  graph: Graph,
+  action: Action,
+  keptSteps?: { has(name: string): boolean },
+): Start[] {
+  const { needs = [], calls = [], steps = {} } = action
+  // An inline step is part of its workflow.
+  const due = Object.entries(steps).filter(
+    ([name, step]) => !isInline(step) && step.if !== false && !keptSteps?.has(name),
+  )
+  return [
+    ...needs.map((id) => ({
+      action: graph.get(id),
+      inputs: {},
+      naming: {},
+      isCertain: true,
+      asksLater: false,
+    })),
+    ...calls.map((id) => ({ action: graph.get(id), isCertain: false, asksLater: false })),
+    ...due.flatMap(([, step]) =>
+      namedBy(step, graph.get(step.uses)).map((naming) => ({
+        action: graph.get(step.uses),
+        naming,
+        inputs: step.staged || step.matrix ? undefined : naming,
+        isCertain: step.if !== COMPUTED && !step.staged && step.matrix !== COMPUTED,
+        asksLater: Boolean(step.confirm),
+      })),
+    ),
+  ]
+}
+
+function childOf(
+  parent: ForeseenRun,
+  { action, inputs, naming, ...start }: Start,
+): ForeseenRun | undefined {
+  const { environment: inherited } = parent
+  const chooses = inherited === undefined && environmentInput(action) !== undefined
+  if (chooses && !naming) return undefined
+  const environment = environmentIn(action, inputsWithin(inherited, action, naming)) ?? inherited
+  // A question shows the inputs, so it cannot be asked before they are known.
+  const hasQuestion =
+    (chooses && environmentsThatAsk(action).some((name) => name === environment)) ||
+    (action.confirm !== false && !alwaysAsks(action))
+  return {
+    action,
+    inherited,
+    environment,
+    inputs: inputs && inputsWithin(inherited, action, inputs),
+    isCertain: parent.isCertain && start.isCertain,
+    asksLater: parent.asksLater || start.asksLater || (hasQuestion && !inputs),
+  }
 }
 
 /** The step's written inputs, once for each environment of its matrix. */

@@ -1,5 +1,5 @@
 import { gitHooksOf, type Action } from '../catalog/action.js'
-import { environmentInput, environmentsFor } from '../catalog/environments.js'
+import { alwaysChooses, environmentInput, environmentsFor } from '../catalog/environments.js'
 import { githubTriggersOf } from '../catalog/github-triggers.js'
 import type { Caller } from '../define/caller.js'
 import type { GitHook } from '../define/git-hook.js'
@@ -94,12 +94,7 @@ function notAllowed(action: Action, query: GateQuery): string | undefined {
   if (action.callers && !action.callers.includes(caller)) {
     return `may not be run from ${NAMES[caller]}, only from: ${describeCallers(action.callers)}.`
   }
-  const input = environmentInput(action)
-  if (
-    input &&
-    (input.required || input.default !== null) &&
-    environmentsFor(action, caller).length === 0
-  ) {
+  if (alwaysChooses(action) && environmentsFor(action, caller).length === 0) {
     return `has no environment that may be chosen from ${NAMES[caller]}.`
   }
   if (action.interactive && !((caller === 'cli' || caller === 'hook') && terminal)) {

@@ -4,6 +4,7 @@ import { environmentNamed } from '../catalog/environments.js'
 import type { Graph } from '../catalog/graph.js'
 import { scriptIdOf } from '../catalog/inline-steps.js'
 import type { ScriptStore } from '../catalog/script-store.js'
+import { isNamed } from '../catalog/secret-names.js'
 import type { Config } from '../define/config.js'
 import { Failure } from '../define/failure.js'
 import type { InputValues } from '../define/inputs.js'
@@ -11,7 +12,7 @@ import type { Environment } from '../process/tree.js'
 import { foreseeRuns } from './foreseen-runs.js'
 import { Redactor } from './redaction/redactor.js'
 import { secretValues } from './secret-values.js'
-import { grant, isNamed, type Grant } from './secrets.js'
+import { grant, type Grant } from './secrets.js'
 import { typedFolder } from './typed-folder.js'
 import { envFilesOf, variablesOf, type Layers } from './variables.js'
 
@@ -141,6 +142,8 @@ export async function requireSecretsUpFront(call: Granted, isFirstCall: boolean)
   const first = isFirstCall ? startingFirst(graph, called.id) : []
   const all: Placed[] = []
   for (const run of foreseeRuns(graph, called.id, inputs)) {
+    // A condition may be there to keep a run out of this very environment.
+    if (run.environment !== undefined && !run.isCertain) continue
     const grant = await grantIn(call, run.action, run.environment)
     if (!grant.hasFiles || first.includes(run.action.id)) all.push({ ...run, grant })
   }

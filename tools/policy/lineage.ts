@@ -14,6 +14,7 @@ export interface ParentRun {
   sessionId: string | null
   /** How many runs it is nested in. */
   depth: number
+  environment?: string
   /** The `exclusive` locks that it and the runs around it hold. */
   locks?: readonly string[]
 }

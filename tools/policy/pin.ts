@@ -1,12 +1,14 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs'
-import { join, relative } from 'node:path'
+import { join, relative, resolve } from 'node:path'
 import { createTwoFilesPatch } from 'diff'
 import { matcherOf } from '../base/globs.js'
 import { hashOf } from '../base/hash.js'
 import { lazily } from '../base/lazily.js'
+import { isInside } from '../base/resolve-path.js'
 import type { Action } from '../catalog/action.js'
+import { startedBySources } from '../catalog/command-files.js'
 import { findScripts } from '../catalog/find-scripts.js'
-import { generatedActionsIfAny } from '../catalog/generated-catalog.js'
+import { generatedActionsIfAny, generatedConfigIfAny } from '../catalog/generated-catalog.js'
 import { CONFIG_FILE } from '../catalog/paths.js'
 import { sourceFilesOf } from '../catalog/source-files.js'
 import { localFilesFor, specifiersIn } from '../catalog/static-imports.js'
@@ -56,8 +58,14 @@ export class Pin {
     const pinnedBefore = (matchers.length > 0 ? this.namesOf(this.files) : []).filter((file) =>
       matchers.some((matches) => matches(file)),
     )
-    for (const file of new Set([...sourceFilesOf(this.root, actions), ...pinnedBefore])) {
-      const path = join(this.root, file)
+    // These run with all of the server's credentials, and no action can list them.
+    const fetching = startedBySources(this.root, actions, generatedConfigIfAny(this.root))
+    for (const file of new Set([
+      ...sourceFilesOf(this.root, actions),
+      ...pinnedBefore,
+      ...fetching.filter((path) => isInside(this.root, path)),
+    ])) {
+      const path = resolve(this.root, file)
       const pinned = this.files.get(path)
       const current = changes.get(path) ?? read(path, pinned)
       if (current !== pinned) changes.set(path, current)

@@ -9,11 +9,11 @@ import { readGeneratedCatalog } from '../catalog/generated-catalog.js'
 import { Graph } from '../catalog/graph.js'
 import { CONFIG_FILE } from '../catalog/paths.js'
 import type { SourcePin } from '../catalog/script-store.js'
+import { isNamed } from '../catalog/secret-names.js'
 import { localFilesFor, specifiersIn } from '../catalog/static-imports.js'
 import type { Config } from '../define/config.js'
 import { Tsconfigs } from '../process/loader/project/tsconfigs.js'
 import { isUserFile } from '../process/stack.js'
-import { isNamed } from './secrets.js'
 
 export interface ReachedCode {
   config: Config

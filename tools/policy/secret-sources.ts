@@ -2,28 +2,23 @@
 import { realpathSync } from 'node:fs'
 import { delimiter, isAbsolute, resolve } from 'node:path'
 import { environmentNamed } from '../catalog/environments.js'
-import type { Config } from '../define/config.js'
+import type { Config, SecretSources } from '../define/config.js'
 import type { Environment } from '../process/tree.js'
 import { expand } from './expand.js'
 import { variablesOf, type Layers } from './variables.js'
 
 const PACKAGE_PROGRAMS = /(^|\/)(node_modules\/\.bin|node-gyp-bin)\/*$/
 
-export interface SecretSource {
-  name: string
-  command: string | readonly string[]
-}
-
 export function sourceOf(
   config: Config,
   environment: string | undefined,
   name: string,
-): SecretSource {
+): SecretSources[string] {
   const sources = {
     ...config.secretSources,
     ...environmentNamed(config, environment).secretSources,
   }
-  return { name, command: sources[name]! }
+  return sources[name]!
 }
 
 /** A source needs the caller's own credentials, such as VAULT_TOKEN, so nothing is withheld from it. */

@@ -1,3 +1,4 @@
+import { isNamed } from '../catalog/secret-names.js'
 import type { Config } from '../define/config.js'
 import type { Environment } from '../process/tree.js'
 import { isPublished } from './published-names.js'
@@ -21,15 +22,6 @@ export function looksSecret(name: string, value = ''): boolean {
     upper.split(/[^A-Z0-9]+/).some((word) => SECRET_WORD.test(word)) ||
     upper.endsWith('_PWD') ||
     URL_WITH_PASSWORD.test(value)
-  )
-}
-
-/** Is the variable among names written as `NAME`, `NAME?` or `FAMILY_*`? */
-export function isNamed(name: string, names: readonly string[]): boolean {
-  return names.some((written) =>
-    written.endsWith('*')
-      ? name.startsWith(written.slice(0, -1))
-      : name === written.replace(/\?$/, ''),
   )
 }
 

@@ -1,11 +1,12 @@
 // The variables of one action, from the shell, the dotenv files, its environment and what is fetched.
 import type { Action } from '../catalog/action.js'
 import { environmentNamed } from '../catalog/environments.js'
+import { isNamed } from '../catalog/secret-names.js'
 import type { Config } from '../define/config.js'
 import type { Environment } from '../process/tree.js'
 import type { EnvFile } from './env-files.js'
 import { expand } from './expand.js'
-import { grant, isNamed } from './secrets.js'
+import { grant } from './secrets.js'
 
 export interface Layers {
   shell: Environment

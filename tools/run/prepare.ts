@@ -75,7 +75,7 @@ export async function prepare(
     const guard = await guardLoops(admitted, call, host, identity)
     const questions = [
       ...guard.questions,
-      ...(host.server ? unprovenClick(graph, action, identity.caller) : []),
+      ...(host.server ? unprovenClick(admitted, identity.caller) : []),
       ...questionsUpFront(admitted),
     ]
     return { prepared: { ...known, host: requested.host, runner, guard, questions } }

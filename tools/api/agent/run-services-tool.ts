@@ -61,6 +61,6 @@ export async function runServicesTool(
   return { text: plainLog(text), totalBytes }
 }
 
-function brief({ id, runId, status, startedAt, partOf }: RunningService): Json {
-  return { id, runId, status, startedAt, partOf }
+function brief({ id, runId, status, startedAt, partOf, environment }: RunningService): Json {
+  return { id, runId, status, startedAt, partOf, ...(environment && { environment }) }
 }

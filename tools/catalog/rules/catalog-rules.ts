@@ -5,6 +5,7 @@ import { idFromTyped, toolNameFromId } from '../names.js'
 import { CONFIG_FILE } from '../paths.js'
 import type { Problem } from '../problem.js'
 import { stepQuestionsGuard } from './approvals.js'
+import { environmentsCanBeChosen, sourcesAreDeclared } from './environments.js'
 import { workflowsCanProvide } from './github-graph.js'
 import { readmeCanHoldTheTable, startHereNamesActions } from './guide.js'
 import { aliasesDiffer, commandsHideNothing } from './names.js'
@@ -91,4 +92,6 @@ export const CATALOG_RULES: readonly CatalogRule[] = [
   startHereNamesActions,
   readmeCanHoldTheTable,
   workflowsCanProvide,
+  environmentsCanBeChosen,
+  sourcesAreDeclared,
 ]

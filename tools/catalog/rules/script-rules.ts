@@ -1,5 +1,6 @@
 import { descriptionSuitsAModel, toolNameIsFree } from './agent-tool.js'
 import { hasOneBody, placeholdersAreInputs, variablesHaveNames } from './body.js'
+import { choosesOneEnvironment } from './environments.js'
 import { examplesFitTheInputs } from './examples.js'
 import { aHookCanRunIt } from './git-hooks.js'
 import { filtersCanMatch, githubCanRunIt, jobIsSound, schedulesAreCron } from './github.js'
@@ -32,6 +33,7 @@ export const SCRIPT_RULES: readonly ScriptRule[] = [
   variablesHaveNames,
   inputNamesAreLegal,
   restIsOneList,
+  choosesOneEnvironment,
   positionalsHaveAnOrder,
   editorFillsText,
   limitsAndDefaultsAgree,

@@ -7,6 +7,7 @@ import { LAUNCHER, OPS_FOLDER } from '../../catalog/paths.js'
 import { describeRequirement, groupRequirements } from '../../catalog/requirements.js'
 import { describeCallers } from '../../policy/gate.js'
 import { groupByCategory } from '../categories.js'
+import { environmentSections } from '../environment-facts.js'
 import { exampleCommand } from '../example-command.js'
 import { examplesOf } from '../examples.js'
 import { NOTICE, SIGNATURE, type Emitter } from '../generated-file.js'
@@ -35,6 +36,7 @@ export const emitOpsReadme: Emitter = (catalog) => {
     INTRODUCTION,
     ...startHere(catalog, graph),
     ...whatToInstall(catalog, graph),
+    ...environmentSections(catalog),
     ...contents(categories),
     ...categories.flatMap(({ name, actions }) => [
       `## ${text(name)}`,

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { listOf } from '../../base/json.js'
+import { isNamed } from '../../catalog/secret-names.js'
 import { CALLERS } from '../../define/caller.js'
-import { isNamed } from '../../policy/secrets.js'
 
 /** Called only for values that differ. They are untyped, since another version may have written the base. */
 export type Test = (before: unknown, after: unknown) => boolean

@@ -15,7 +15,7 @@ import type { AdmittedCall, AdmittedCode, Call } from '../model/call.js'
 import type { Host } from '../model/host.js'
 import type { Identity } from '../model/identity.js'
 import type { Refusal } from '../output/records.js'
-import { requireEnvironments } from './environment.js'
+import { requireEnvironments, withinParentRun } from './environment.js'
 import { checkInputs } from './inputs.js'
 import { requirePin } from './require-pin.js'
 import { findOffer, loadOffer, refusalOfOffer } from './spec.js'
@@ -58,8 +58,9 @@ export async function admit(
     learnt = { ...learnt, actionId: action.id, redactor }
     await requireGate(root, actions, call, host, identity)
 
-    const given = (await call.readInputs?.(action)) ?? { values: call.inputs }
-    learnt = { ...learnt, inputs: given.values }
+    const read = (await call.readInputs?.(action)) ?? { values: call.inputs }
+    learnt = { ...learnt, inputs: read.values }
+    const given = withinParentRun(identity, config, action, read)
     const byPerson = isPersonsCall(identity, host)
     const byModel = identity.caller === 'agent'
     // A service that restarts has its inputs, in the process that holds it.

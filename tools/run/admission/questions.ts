@@ -71,8 +71,18 @@ export function questionsUpFront({
 }
 
 /** An agent can forge a click in its host's panel, so what it may not run needs a person's yes. */
-export function unprovenClick(graph: Graph, action: Action, caller: Caller): Question[] {
-  const isOpenToAgents = !refusalOf({ caller: 'agent', actions: graph.reach(action) })
+export function unprovenClick(
+  { graph, action, environment }: AdmittedCall,
+  caller: Caller,
+): Question[] {
+  const actions = graph.reach(action)
+  const possible =
+    environment === undefined
+      ? actions.flatMap(({ environments = {} }) => Object.values(environments))
+      : [action.environments?.[environment] ?? {}]
+  const isOpenToAgents =
+    !refusalOf({ caller: 'agent', actions }) &&
+    possible.every(({ callers }) => callers?.includes('agent') ?? true)
   if (caller === 'agent' || isOpenToAgents) return []
   const text = 'An agent may not run this. Did you ask for it?'
   return [{ actionId: action.id, key: 'unproven click', text }]

@@ -59,6 +59,7 @@ export async function runBody(
     traceId,
     sessionId,
     depth,
+    environment: run.identity.environment,
     locks: inherited.locks,
   } satisfies ParentRun)
   if (action.sandbox) env.TMPDIR = SANDBOX_TMPDIR

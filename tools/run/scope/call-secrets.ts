@@ -32,34 +32,26 @@ export class CallSecrets {
     )
   }
 
-  /** Reads the action's envFiles as they are now. It runs no source, and has only what is fetched. */
+  /** Reads the action's envFiles as they are now. It runs no source, and lacks what they print. */
   async grantNow(action: Action, environment: string | undefined): Promise<ActionGrant> {
-    const { root, config, grants, shell, secretNames } = this.call
-    const admitted = grants.get(scriptIdOf(action.id))!
-    const layers = { shell, secretNames, environment }
+    const admitted = this.call.grants.get(scriptIdOf(action.id))!
     const isAsAdmitted = !admitted.hasFiles && environment === this.call.environment
-    let grant = isAsAdmitted ? admitted : await grantFor(root, config, action, layers)
-    const fetched = grant.toFetch.flatMap((name) => {
-      const value = this.fetched.get(this.keyOf(name, environment))
-      return value === undefined ? [] : [[name, value] as const]
-    })
-    if (fetched.length > 0) {
-      grant = await grantFor(root, config, action, {
-        ...layers,
-        fetched: Object.fromEntries(fetched),
-      })
-    }
-    if (grant !== admitted) this.redactor.learn(grant.masked)
-    return grant
+    return isAsAdmitted ? admitted : this.grantAnew(action, environment)
   }
 
-  /** As `grantNow`, once the sources of the action's secrets have run. */
+  /** As `grantNow`, with what the sources of the action's secrets print. */
   async grantFetched(action: Action, fetching: Fetching): Promise<ActionGrant> {
     const { environment } = fetching.identity
     const grant = await this.grantNow(action, environment)
     if (grant.toFetch.length === 0) return grant
     for (const name of grant.toFetch) await this.fetchOnce(name, fetching)
-    return this.grantNow(action, environment)
+    const fetched = grant.toFetch.map((name) => [name, this.valueOf(name, environment)!] as const)
+    return this.grantAnew(action, environment, Object.fromEntries(fetched))
+  }
+
+  /** What the source of a secret has printed, if it has run. */
+  valueOf(name: string, environment: string | undefined): string | undefined {
+    return this.fetched.get(this.keyOf(name, environment))
   }
 
   /** Masks from now on all that `shown` masks of `data`, even where it turns up without its key. */
@@ -71,6 +63,17 @@ export class CallSecrets {
   /** Leaves out what the call has said already: its steps often share one file. */
   unsaid(texts: readonly string[]): string[] {
     return texts.filter((text) => !this.said.has(text) && this.said.add(text))
+  }
+
+  private async grantAnew(
+    action: Action,
+    environment: string | undefined,
+    fetched?: Record<string, string>,
+  ): Promise<ActionGrant> {
+    const { root, config, shell, secretNames } = this.call
+    const grant = await grantFor(root, config, action, { shell, secretNames, environment, fetched })
+    this.redactor.learn(grant.masked)
+    return grant
   }
 
   /** One at a time, since each may prompt. */

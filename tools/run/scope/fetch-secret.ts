@@ -39,7 +39,7 @@ export async function fetchSecret(
     return new Failure('MISSING_SECRET', told.error!.message)
   }
 
-  const { command } = sourceOf(config, environment, name)
+  const command = sourceOf(config, environment, name)
   const env = await variablesForSource(root, config, { shell, environment })
   const argv =
     typeof command === 'string'

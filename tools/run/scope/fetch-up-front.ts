@@ -11,7 +11,9 @@ export async function fetchUpFront({ call, host, shared }: CallScope, run: Run):
   const { config, graph } = call
   if (!config.secretSources && !config.environments) return
   const foreseen = foreseeRuns(graph, run.action.id, run.inputs, run.keptSteps)
-  for (const { action, environment } of foreseen.filter(({ isCertain }) => isCertain)) {
+  for (const { action, environment } of foreseen.filter(
+    (each) => each.isCertain && !each.asksLater,
+  )) {
     const { toFetch } = await grantIn(call, action, environment)
     if (toFetch.length === 0) continue
     const identity = { ...run.identity, environment }

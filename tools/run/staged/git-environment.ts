@@ -1,5 +1,6 @@
 import { generatedActionsIfAny } from '../../catalog/generated-catalog.js'
-import { isNamed, withoutSecrets } from '../../policy/secrets.js'
+import { isNamed } from '../../catalog/secret-names.js'
+import { withoutSecrets } from '../../policy/secrets.js'
 import type { Environment } from '../../process/tree.js'
 import type { ApprovedCall } from '../model/call.js'
 

@@ -5,6 +5,7 @@ export interface RunFilter {
   actionId?: string
   caller?: Caller
   sessionId?: string
+  environment?: string
   /** Any of these. */
   statuses?: readonly RunStatus[]
   /** Bounds on a run's start, both included, in milliseconds since 1970. */
@@ -20,6 +21,7 @@ export function matches(run: RecordedRun, filter: RunFilter): boolean {
     (actionId === undefined || run.actionId === actionId) &&
     (caller === undefined || run.caller === caller) &&
     (sessionId === undefined || run.sessionId === sessionId) &&
+    (filter.environment === undefined || run.environment === filter.environment) &&
     (statuses === undefined || statuses.includes(run.status)) &&
     (since === undefined || Date.parse(run.startedAt) >= since) &&
     (until === undefined || Date.parse(run.startedAt) <= until)

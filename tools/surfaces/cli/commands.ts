@@ -233,6 +233,7 @@ export const COMMANDS: readonly Command[] = [
     {
       action: { type: 'string', describe: 'Only runs of this action' },
       caller: { type: 'string', describe: 'Only runs by cli, hook, ci, panel or agent' },
+      environment: { type: 'string', describe: 'Only runs in this environment' },
       failed: { type: 'boolean', describe: 'Only runs that failed or were refused' },
       unfinished: { type: 'boolean', describe: 'Only runs that are going, or never ended' },
       since: { type: 'string', describe: 'From a time: 2h, 7d, 2026-01-31, 2026-01-31T09:30' },

@@ -25,9 +25,11 @@ export async function showPlans(
   return 0
 }
 
-function printPlan({ actionId, effect, inputs, runs, questions, keptSteps }: Plan): void {
+function printPlan(plan: Plan): void {
+  const { actionId, effect, inputs, environment, runs, questions, keptSteps } = plan
+  const where = environment === undefined ? '' : ` in ${environment}`
   const section = (title: string, body: string): void => print(`\n${title}\n${body}`)
-  print(`${paint('bold', `Plan for ${actionId}`)} (effect: ${effect}). Nothing is run.`)
+  print(`${paint('bold', `Plan for ${actionId}${where}`)} (effect: ${effect}). Nothing is run.`)
   const inputRows = Object.entries(inputs ?? {}).map(([name, value]): [string, string] => [
     name,
     oneLine(JSON.stringify(value)),
@@ -42,6 +44,9 @@ function printPlan({ actionId, effect, inputs, runs, questions, keptSteps }: Pla
   }
   const possible = runs.filter(({ certain }) => !certain)
   if (possible.length > 0) section('May run:', columns(possible.map(toRow)))
+  const sources = new Map(runs.flatMap((run) => Object.entries(run.secretSources ?? {})))
+  const sourceRows = [...sources].map(([name, line]): [string, string] => [name, oneLine(line)])
+  if (sourceRows.length > 0) section('Would fetch:', columns(sourceRows))
   const cacheRows = runs.flatMap(cacheRowsOf)
   if (cacheRows.length > 0) section('Cache:', columns(cacheRows))
   const programs = runs.flatMap((run) => run.programs ?? []).map(programRow)

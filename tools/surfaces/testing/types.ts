@@ -1,3 +1,4 @@
+import type { Config } from '../../define/config.js'
 import type { HookContext } from '../../define/git-hook.js'
 import type { Result } from '../../define/result.js'
 
@@ -23,7 +24,11 @@ export interface AskedQuestion {
 export interface TestOptions<Inputs = Record<string, unknown>> {
   /** Paths are relative to the repository root. */
   inputs?: Inputs
-  /** All the secrets that the run can get: neither the environment nor an `envFile` is read. */
+  /** The default export of `ops.config.ts`, for the names and the `env` of its `environments`. */
+  config?: Config
+  /** The environment that the run inherits, as if a run in it had started this one. */
+  environment?: string
+  /** All the secrets that the run can get: no variable or `envFile` is read, and no source runs. */
   secrets?: Record<string, string>
   /** Replies by the whole command, or a function that gives undefined for what it does not expect. */
   commands?: Record<string, CommandReply> | ((command: string) => CommandReply | undefined)

@@ -46,11 +46,17 @@ export interface Look {
 
 export async function look(subject: Subject): Promise<Look> {
   const { files, outputs, lacksFiles } = await survey(subject)
-  const settings = await settingsOf(subject)
+  const settings = await settingsOf(subject, () => lastState(subject)?.settings)
   const made = await madeByPrerequisites(subject, { ...files, ...outputs })
   const key = hashOf([settings, files, made].map(digestOf).join())
   const last = slotOf(subject).last
   return { state: { settings, files, made, outputs }, key, lacksFiles, last }
+}
+
+/** The key has one environment, so it cannot stand for runs that choose their own. */
+export function choosesWithin({ call, run }: Pick<Subject, 'call' | 'run'>): boolean {
+  const [, ...reached] = call.graph.reach(run.action)
+  return run.identity.environment === undefined && reached.some(({ environments }) => environments)
 }
 
 /** Why an entry that has the right key cannot stand for this run, if it cannot. */

@@ -8,7 +8,15 @@ import type { Scope, Wrapper } from '../../scope/scope.js'
 import { digestOf } from './fingerprint.js'
 import type { Subject } from './subject.js'
 import { globsWithoutMatch, survey } from './survey.js'
-import { changesIn, isHit, look, remember, type Entry, type Look } from './verdict.js'
+import {
+  changesIn,
+  choosesWithin,
+  isHit,
+  look,
+  remember,
+  type Entry,
+  type Look,
+} from './verdict.js'
 
 export const withCache: Wrapper = async (scope, next) => {
   const { call, shared, run, output } = scope
@@ -18,11 +26,15 @@ export const withCache: Wrapper = async (scope, next) => {
   }
   if (staysUp(call.graph, run.action.id)) return uncached('it ends in services')
   if (call.graph.reach(run.action).some(hasStagedStep)) return uncached('it works on staged files')
+  if (choosesWithin(scope)) return uncached('what it starts chooses an environment')
   // A result is that of the files which its steps would see.
   await shared.staging?.hideUnstaged()
   const fault = inputFaultOf(run.action, run.inputs)
   if (fault) return uncached(fault)
   const { secrets, startedAt: since } = shared
+  for (const action of call.graph.reach(run.action)) {
+    await secrets.grantFetched(action, { ...run, host: scope.host })
+  }
   const subject = { call, secrets, run, since }
   const seen = await look(subject)
   // A glob that matches nothing is probably misspelt, and would keep the action from ever running.

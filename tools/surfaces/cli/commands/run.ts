@@ -180,7 +180,7 @@ async function runHelp(store: ScriptStore, { id }: RunOptions): Promise<number> 
   print(`${usageOf(action)}\n`)
   print(`${oneLine(action.description)}\n`)
   if (action.aliases) print(`Aliases: ${action.aliases.join(', ')}\n`)
-  if (action.args.length > 0) print(`Inputs:\n${columns(argRows(action.args))}\n`)
+  if (action.args.length > 0) print(`Inputs:\n${columns(argRows(action))}\n`)
   printGuide(action, graph)
   print(`Options:\n${columns(ownRows)}`)
   return 0

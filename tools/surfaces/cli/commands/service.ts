@@ -37,8 +37,8 @@ export async function stop({
 
 export function list({ json }: { json: boolean }): number {
   const services = findServices(openStore().root)
-  const rows = services.map(({ id, status, startedAt, caller, partOf, runId }) => [
-    cell(id),
+  const rows = services.map(({ id, environment, status, startedAt, caller, partOf, runId }) => [
+    cell(environment === undefined ? id : `${id} in ${environment}`),
     cell(status),
     localTime(startedAt),
     cell(caller),

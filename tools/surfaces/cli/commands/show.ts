@@ -21,7 +21,7 @@ export async function show({ id, json }: { id: string; json: boolean }): Promise
     return 0
   }
   print(`${paint('bold', oneLine(action.name))} (${action.id})\n${oneLine(action.description)}\n`)
-  if (action.args.length > 0) print(`Inputs:\n${columns(argRows(action.args))}\n`)
+  if (action.args.length > 0) print(`Inputs:\n${columns(argRows(action))}\n`)
   printGuide(action, graph)
   print(`Details:\n${columns(detailRows(action))}`)
   return 0

@@ -1,4 +1,5 @@
 import type { Action, Arg } from '../../../catalog/action.js'
+import { argsFor } from '../../../catalog/environments.js'
 import { isSwitch } from '../../../catalog/input-types.js'
 import { COMMAND_WORDS, flagName, idFromTyped } from '../../../catalog/names.js'
 import { findCommand, nameOf, takesInputs, type Command } from '../command.js'
@@ -80,7 +81,8 @@ export async function candidates(
 
 function findAction({ actions }: Repository, typed = ''): Action | undefined {
   const name = idFromTyped(typed)
-  return actions.find(({ id, aliases }) => id === name || aliases?.includes(name))
+  const action = actions.find(({ id, aliases }) => id === name || aliases?.includes(name))
+  return action && { ...action, args: argsFor(action, 'cli') }
 }
 
 function isGiven(flag: string, words: string[]): boolean {

@@ -82,6 +82,7 @@ export const VALUES: Record<string, Values> = {
   '--inputs': files,
   '--action': anyId,
   '--caller': oneOf(CALLERS),
+  '--environment': ({ config }) => Object.keys(config.environments ?? {}).map((word) => ({ word })),
   '--toolset': ({ config }) =>
     Object.entries(config.toolsets ?? {}).map(([word, { description }]) => ({ word, description })),
 }

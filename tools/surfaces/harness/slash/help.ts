@@ -22,7 +22,7 @@ export async function helpText(root: string, typed: string | undefined): Promise
     const ids = actions.map((each) => each.id)
     throw new Failure('UNKNOWN_ACTION', `There is no action ${quote(typed)}.${didYouMean(id, ids)}`)
   }
-  const rows = argRows(action.args).map(([flag, meaning]) => `  ${flag}  ${meaning}`)
+  const rows = argRows(action).map(([flag, meaning]) => `  ${flag}  ${meaning}`)
   return [summaryOf(action), ...rows].join('\n')
 }
 

@@ -7,6 +7,7 @@ import { UsageError } from '../../usage-error.js'
 export interface FilterFlags {
   action?: string
   caller?: string
+  environment?: string
   failed?: boolean
   unfinished?: boolean
   since?: string
@@ -27,6 +28,8 @@ export function readFilter(flags: FilterFlags): RunFilter {
   if (statuses.length > 0) filter.statuses = statuses
   if (flags.action !== undefined) filter.actionId = readAction(flags.action)
   if (flags.caller !== undefined) filter.caller = readCaller(flags.caller)
+  if (flags.environment === '') throw new UsageError('--environment needs a name.')
+  if (flags.environment !== undefined) filter.environment = flags.environment
   if (flags.limit !== undefined) filter.limit = readLimit(flags.limit)
   if (flags.since !== undefined) filter.since = readTime('since', flags.since, '00:00')
   if (flags.until !== undefined) filter.until = readTime('until', flags.until, '23:59:59.999')

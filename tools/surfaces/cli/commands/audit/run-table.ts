@@ -26,6 +26,7 @@ export function runDetails(run: RecordedRun, first = run): string {
     agent: run.agentClient ?? null,
     request: run.requestId ?? null,
     'asked by user': first === run ? null : first.user,
+    environment: run.environment ?? null,
     'approved by': run.approvedBy,
     shown: run.requestId && run.shownHash ? shownFileOf(run.requestId) : null,
     'shown hash': run.shownHash ?? null,
@@ -56,11 +57,12 @@ export function runDetails(run: RecordedRun, first = run): string {
 
 function treeRows(run: RecordedRun, branch: string, indent: string): string[][] {
   const step = run.step && run.step !== run.actionId ? `${cell(run.step)}: ` : ''
+  const where = run.environment === undefined ? '' : ` in ${cell(run.environment)}`
   const inputs = cell(run.inputs)
   const row = [
     localTime(run.startedAt),
     cell(run.runId),
-    `${branch}${step}${cell(run.actionId)}${run.remote ? ' (remote)' : ''}${run.stopOf ? ' (stop)' : ''}${run.restartOf ? ' (restart)' : ''}`,
+    `${branch}${step}${cell(run.actionId)}${where}${run.remote ? ' (remote)' : ''}${run.stopOf ? ' (stop)' : ''}${run.restartOf ? ' (restart)' : ''}`,
     cell(run.caller),
     run.errorCode && run.errorCode !== 'FAILED'
       ? `${run.status} ${cell(run.errorCode)}`
