@@ -89,6 +89,8 @@ test('marks a secret that a GitHub job gets through a new link', () => {
 
 const toolset = (fields) => ({ toolsets: { t: { description: 'T', actions: ['a'], ...fields } } })
 
+const prod = (fields) => ({ environments: { prod: fields } })
+
 const hook = (fields) => ({ notify: [{ urlSecret: 'HOOK', ...fields }] })
 
 test.each([
@@ -107,6 +109,15 @@ test.each([
   [hook({ on: 'always' }), hook({ on: ['always', 'refused'] }), ''],
   [hook({ details: true, actions: ['a'] }), hook({ details: true }), ''],
   [hook({ details: true, on: 'failure' }), hook({ details: true }), ''],
+  [{}, { secretSources: { A: 'get a' } }, ''],
+  [{ secretSources: { A: 'get a' } }, { secretSources: { A: 'get b' } }, 'widened'],
+  [{}, prod({ confirm: true }), 'breaking'],
+  [prod({ confirm: 'Sure?' }), prod({ confirm: false }), ''],
+  [prod({ callers: ['ci'] }), prod({ callers: ['ci', 'cli'] }), ''],
+  [prod({ callers: ['ci'] }), prod({}), 'breaking'],
+  [prod({}), prod({ envFile: '.env' }), ''],
+  [prod({}), prod({ env: { VAULT_ADDR: 'elsewhere' } }), 'widened'],
+  [prod({}), prod({ secretSources: { A: ['get', 'a'] } }), 'widened'],
   [{}, toolset({}), 'breaking'],
   [toolset({}), toolset({ actions: ['a', 'b'] }), 'breaking'],
   [toolset({}), toolset({ instructions: 'Push.' }), 'widened'],

@@ -1,5 +1,13 @@
 import { describe, expect, test } from 'vitest'
-import { action, config, createProject, generatedProject, workflow } from '../support/project.js'
+import { serve } from '../support/http.js'
+import {
+  action,
+  config,
+  createProject,
+  generatedProject,
+  opsBin,
+  workflow,
+} from '../support/project.js'
 
 const ENV = `inputs: { env: { type: 'environment', description: 'Where to', default: 'dev' } },`
 const REQUIRED = ENV.replace("default: 'dev'", 'required: true')
@@ -200,4 +208,55 @@ test('a run is resumed only in its own environment', async () => {
   expect((await resume('--env=prod')).error?.code).toBe('CONFIRMATION_REQUIRED')
   expect((await resume('--env=prod', '--yes')).ok).toBe(true)
   expect(project.read('ran')).toBe('a eu prod\n')
+})
+
+test('an ops that a script starts keeps the environment, and is judged anew', async () => {
+  const nesting = (flags: string) => action(`${ENV} command: 'node ${opsBin} deploy ${flags}'`)
+  const project = createProject({
+    ...CONFIG,
+    '.ops/deploy.ts': action(`${ENV} ${note('deploy')}`),
+    '.ops/same.ts': nesting(''),
+    '.ops/other.ts': nesting('--env=dev'),
+  })
+  await project.run('same', ['--env=staging'])
+  expect((await project.run('other', ['--env=staging'])).logs).toContain('may not name')
+  expect((await project.run('same', ['--env=prod', '--yes'])).logs).toContain(
+    'CONFIRMATION_REQUIRED',
+  )
+  expect(project.read('ran')).toBe('deploy us staging\n')
+})
+
+test('ops audit shows it, and filters by it', async () => {
+  const project = createProject({
+    ...CONFIG,
+    '.ops/build.ts': action(note('build')),
+    '.ops/deploy.ts': action(`${ENV} needs: ['build'], command: 'true'`),
+  })
+  for (const args of [['deploy', '--env=staging'], ['deploy'], ['build']]) await project.ops(args)
+  const { stdout } = await project.ops(['audit', '--environment=staging'])
+  expect(lines(stdout).slice(1)).toEqual([
+    expect.stringContaining(' deploy in staging '),
+    expect.stringContaining('└─ build in staging '),
+  ])
+})
+
+test('on GitHub, only a reviewer of the chosen environment approves', async () => {
+  const project = createProject({
+    ...CONFIG,
+    '.ops/deploy.ts': action(`${ENV} on: { dispatch: true }, ${note('deploy')}`),
+    'event.json': JSON.stringify({ inputs: { env: 'prod' } }),
+  })
+  let reviewed = 'dev'
+  const { url } = await serve(() => ({
+    body: [{ state: 'approved', user: { login: 'ops-lead' }, environments: [{ name: reviewed }] }],
+  }))
+  const env = {
+    ...{ GITHUB_ACTIONS: 'true', GITHUB_EVENT_PATH: project.path('event.json') },
+    ...{ GITHUB_API_URL: url, GITHUB_REPOSITORY: 'team/app', GITHUB_RUN_ID: '1' },
+    OPS_APPROVAL_TOKEN: 'kilo-12345678',
+  }
+  expect((await project.ops(['ci', 'deploy'], { env })).code).toBe(3)
+  reviewed = 'prod'
+  expect((await project.ops(['ci', 'deploy'], { env })).code).toBe(0)
+  expect(project.read('ran')).toBe('deploy eu prod\n')
 })

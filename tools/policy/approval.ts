@@ -59,12 +59,18 @@ export function questionOfEnvironment(action: Action, name: string): string | un
 }
 
 /** Nothing in a name, an input or a question can start a line of its own, or hide. */
-export function approvalText(action: Action, inputs: Json, questions: readonly string[]): string {
+export function approvalText(
+  action: Action,
+  inputs: Json,
+  questions: readonly string[],
+  environment?: string,
+): string {
   const inputLines = Object.entries(inputs ?? {}).map(([name, value]) => {
     const text = JSON.stringify(value)
     const left = text.length - LONGEST_VALUE
     return `  ${name}: ${left > 0 ? `${text.slice(0, LONGEST_VALUE)} [and ${left} more characters]` : text}`
   })
-  const title = `${action.name} (${action.id}), effect: ${action.effect}`
+  const where = environment === undefined ? '' : `, environment: ${environment}`
+  const title = `${action.name} (${action.id}), effect: ${action.effect}${where}`
   return [title, ...inputLines, ...questions].map(visible).join('\n')
 }

@@ -58,7 +58,6 @@ async function start(prepared: Prepared, by: string | undefined, series: Series)
   const approvals = new Map(by === undefined ? [] : questions.map(({ key }) => [key, by]))
   // A redactor cannot be handed to a supervisor. The runs make their own.
   const approved = { ...admitted, redactor: undefined, approvals }
-  await call.onApproved?.()
   pruneRunFiles(admitted.root)
   call.onStart?.()
   const scope = { call: approved, host, shared: series.sharedFor(approved) }
@@ -73,6 +72,10 @@ async function start(prepared: Prepared, by: string | undefined, series: Series)
     signal: call.signal,
     emit: (event) => call.onEvent?.(event),
   }
-  if (!call.restart) await fetchUpFront(scope, run)
-  return guard.count(() => runner(scope, run))
+  return guard.count(async () => {
+    const refusal = call.restart ? undefined : await fetchUpFront(scope, run)
+    if (refusal) return refusal
+    await call.onApproved?.()
+    return runner(scope, run)
+  })
 }

@@ -9,6 +9,7 @@ import {
   workflow,
   type Project,
 } from '../../support/project.js'
+import { connect } from '../../surfaces/mcp/clients.js'
 
 const SECRET = 'f9Xk2mQ7vLp4'
 const ENV = `inputs: { env: { type: 'environment', description: 'Where to', default: 'dev' } },`
@@ -146,3 +147,48 @@ test.each([`['manager']`, `'manager'`])(
     expect(got(project)).toBe('../system')
   },
 )
+
+test('does not run before a question that comes only in mid-flow', async () => {
+  const project = createProject({
+    '.ops/ops.config.ts': config(
+      `environments: { dev: {}, prod: { confirm: true, secretSources: { DB_PASSWORD: ${SOURCE} } } }`,
+    ),
+    '.ops/use.ts': action(`${ENV} ${USES}`),
+    '.ops/each.ts': workflow(`steps: { a: { uses: 'use', matrix: { env: ['prod'] } } }`),
+  })
+  expect((await project.run('each')).ok).toBe(false)
+  expect(project.exists('ran')).toBe(false)
+  await project.run('each', ['--yes'])
+  expect(project.read('ran')).toBe('fetch\nuse\n')
+})
+
+test('a new value misses the cache, and a plan takes it to be the same', async () => {
+  const project = createProject({
+    ...withSource(`'cat password'`),
+    password: 'first-f9Xk2mQ7',
+    'input.txt': '',
+    '.ops/use.ts': action(`cache: { files: ['input.txt'] }, ${USES}`),
+  })
+  await project.run('use')
+  await project.run('use')
+  project.write({ password: 'second-vLp4Zq81' })
+  expect((await project.ops(['use', '--plan'])).stdout).toContain(
+    'hit, as it is before the source of DB_PASSWORD has run',
+  )
+  await project.run('use')
+  expect(project.read('ran')).toBe('use\nuse\n')
+})
+
+test('a server runs no source whose script has changed since it started, and keeps no value', async () => {
+  const project = await generatedProject({
+    ...withSource(`['sh', 'get.sh']`),
+    'get.sh': `echo fetch >> ran; echo ${SECRET}`,
+    '.ops/use.ts': action(`agentTool: true, ${USES}`),
+  })
+  const { call } = await connect('v1', project)
+  for (const round of [1, 2])
+    expect(await call('use'), `call ${round}`).toMatchObject({ data: '***\n' })
+  project.write({ 'get.sh': 'env >> ran' })
+  expect(await call('use')).toMatchObject({ error: { code: 'CONFIRMATION_REQUIRED' } })
+  expect(project.read('ran')).toBe('fetch\nuse\nfetch\nuse\n')
+})

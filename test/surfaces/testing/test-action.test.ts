@@ -218,3 +218,26 @@ test.each([
   })
   expect([error?.message, process.exitCode]).toEqual([expect.stringContaining(message), undefined])
 })
+
+test("takes an environment's name and env from the config, and runs no source", async () => {
+  const config = {
+    environments: {
+      dev: {},
+      prod: { env: { URL: 'eu/${env:DB_PASSWORD}' }, secretSources: { DB_PASSWORD: 'exit 1' } },
+    },
+  }
+  const script = define({
+    inputs: { env: { type: 'environment', description: 'Where to', default: 'dev' } },
+    secrets: ['DB_PASSWORD'],
+    command: ['ship', '${env}'],
+  })
+  const options = { config, commands: anything, secrets: { DB_PASSWORD: 'pw' } }
+  for (const choice of [{ inputs: { env: 'prod' } }, { environment: 'prod' }]) {
+    const { commands } = await testAction(script, { ...options, ...choice })
+    expect(commands).toMatchObject([{ command: 'ship prod', env: { URL: 'eu/pw' } }])
+  }
+  const codeOf = async (more) => (await testAction(script, { ...options, ...more })).error?.code
+  expect(await codeOf({ inputs: { env: 'qa' } })).toBe('INVALID_INPUT')
+  expect(await codeOf({ inputs: { env: 'qa' }, config: undefined })).toBeUndefined()
+  expect(await codeOf({ inputs: { env: 'prod' }, secrets: {} })).toBe('MISSING_SECRET')
+})

@@ -1,6 +1,7 @@
 // What the scripts say of an action that is watched, as they are now.
 import { relative, resolve } from 'node:path'
 import { fixedOutputsOf, globsForAnyInputs } from '../../catalog/cache-globs.js'
+import { environmentNamed } from '../../catalog/environments.js'
 import { loadAction, loadAllScripts } from '../../catalog/load-catalog.js'
 import { CONFIG_FILE } from '../../catalog/paths.js'
 import type { ScriptStore } from '../../catalog/script-store.js'
@@ -25,9 +26,12 @@ export interface Subject {
 export async function subjectOf(store: ScriptStore, id: string): Promise<Subject> {
   const { root } = store
   try {
-    const { action, graph, scripts } = await loadAction(store, id)
+    const { config, action, graph, scripts } = await loadAction(store, id)
     const reached = graph.reach(action)
-    const envFiles = reached
+    const environments = reached
+      .flatMap(({ environments = {} }) => Object.keys(environments))
+      .map((name) => environmentNamed(config, name))
+    const envFiles = [...reached, ...environments]
       .flatMap(({ envFile = [] }) => envFile)
       .map((path) => relative(root, resolve(root, expand(path, root, process.env))))
     return {

@@ -73,6 +73,9 @@ const coversLess: Test = (before, after) =>
   (lost(including(before), including(after)) || gained(excluding(before), excluding(after)))
 
 const takesMore: Test = (before, after) => traitsOf({ type: String(after) }).takesMoreThan(before)
+const wasEnvironment: Test = (before) => traitsOf({ type: String(before) }).isEnvironment === true
+const dropsEnvironment: Test = (before, after) =>
+  !after && wasEnvironment(recordOf(before).type, after)
 const addsRequired: Test = (before, after) => !before && recordOf(after).required === true
 const addsOutside: Test = (before, after) => !before && recordOf(after).outside === true
 const leftToConfig: Test = (before, after) => before === false && after === undefined
@@ -88,13 +91,18 @@ export type Reviewed = Omit<Action, 'args' | 'exec' | 'command'> & {
 }
 
 const OUTSIDE = 'a person may give a path outside the repository'
+const NO_ENVIRONMENT = "no environment's confirm and callers hold for it any more"
 const WORDING = { unmarked: 'It describes, and grants nothing.' }
 const CODE = { unmarked: 'compare.ts reports it as a change of code.' }
 const LINK = { unmarked: 'What a link brings shows in effect, confirmVia, callers and secretsVia.' }
 const HOW_IT_RUNS = { unmarked: 'It changes how a run goes, not who may start one.' }
 
 const INPUT_RULES = byField<Reviewed['inputs'][string]>({
-  type: [widened(takesMore, 'accepts more values'), breaking(changed, 'a changed type')],
+  type: [
+    widened(wasEnvironment, NO_ENVIRONMENT),
+    widened(takesMore, 'accepts more values'),
+    breaking(changed, 'a changed type'),
+  ],
   description: WORDING,
   required: [breaking(set, 'the input is now required')],
   default: { unmarked: 'A caller could already give that value.' },
@@ -152,6 +160,7 @@ const RULES = byField<Reviewed>({
   inputs: eachEntry(
     widened(addsOutside, OUTSIDE, 'also new actions'),
     widened(set, 'a new input of an agent tool', 'only agent tools'),
+    widened(dropsEnvironment, NO_ENVIRONMENT),
     breaking(unset, 'a removed input'),
     breaking(addsRequired, 'a new required input'),
     ...INPUT_RULES,
@@ -175,10 +184,9 @@ const RULES = byField<Reviewed>({
     widened(asksLater, 'it starts without approval, and its code decides when to ask'),
   ],
   // The config's rules judge what changes within an environment.
-  environments: [
+  environments: eachEntry(
     widened(set, 'it may run in an environment, with its secrets', 'also new actions'),
-    widened(unset, "no environment's confirm and callers hold for it any more"),
-  ],
+  ),
   confirmVia: [widened(lost, 'an approval on its way is gone')],
   secrets: [widened(gainedName, 'a new secret', 'also new actions')],
   secretsVia: [widened(gainedName, 'its GitHub job gets a new secret', 'also new actions')],

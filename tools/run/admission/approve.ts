@@ -158,9 +158,9 @@ async function requireApproval(
   )
 }
 
-function textOf({ action, inputs, questions, redactor }: Asked): string {
+function textOf({ action, inputs, environment, questions, redactor }: Asked): string {
   const texts = questions.map(({ text }) => redactor.text(text))
-  return approvalText(action, redactor.json(inputs), texts)
+  return approvalText(action, redactor.json(inputs), texts, environment)
 }
 
 /** A server cannot tell a person's no from that of a headless client, which shows no question. */

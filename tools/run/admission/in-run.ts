@@ -31,7 +31,7 @@ export function askerInRun({
   Pick<ForeseenRun, 'action' | 'environment'> | undefined {
   if (!graph.actions.some(asksInRun)) return undefined
   const [, ...reached] = graph.reach(action)
-  const runs: Omit<ForeseenRun, 'isCertain'>[] = [
+  const runs: Omit<ForeseenRun, 'isCertain' | 'asksLater'>[] = [
     ...foreseeRuns(graph, action.id, inputs),
     ...reached.map((each) => ({ action: each })),
   ]

@@ -30,6 +30,7 @@ export type Facts = Pick<
 export interface Refusal
   extends
     Pick<Facts, 'answers' | 'stopOf' | 'restartOf' | 'remote' | 'deniedBy' | 'reason'>,
+    Partial<Pick<Facts, 'approvedBy'>>,
     Pick<Identity, 'environment'> {
   error: unknown
   inputs?: unknown
