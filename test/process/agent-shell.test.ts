@@ -80,6 +80,16 @@ test('with gateShells, every way in from that shell is the caller agent', async 
   expect((await project.run('mine')).ok).toBe(true)
 })
 
+test('with gateShells, --yes on a guarded tool makes a request', async () => {
+  const project = await generatedProject({
+    ...GATED,
+    '.ops/ship.ts': action("agentTool: true, confirm: true, command: 'touch ran'"),
+  })
+  const { error } = await project.run('ship', ['--yes'], { env })
+  expect(error).toMatchObject({ code: 'CONFIRMATION_REQUIRED', requestId: expect.any(String) })
+  expect(project.exists('ran')).toBe(false)
+})
+
 test('gateShells holds before ops gen has run', async () => {
   const project = createProject(GATED)
   expect((await project.run('mine', [], { env })).ok).toBe(false)

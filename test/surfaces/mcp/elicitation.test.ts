@@ -25,6 +25,7 @@ describe.each(GENERATIONS)('the %s client', (generation) => {
       project.write({ shipped: '' })
       const { error } = await call('deploy', { env: 'prod' })
       expect(error?.code).toBe(code)
+      expect(Boolean(error?.requestId)).toBe(code === 'CONFIRMATION_REQUIRED')
       if (code) expect(error.message).toContain('.ops/ops run deploy --env=prod')
       expect(project.read('shipped')).toBe(code ? '' : 'prod\n')
     }
