@@ -31,6 +31,7 @@ export async function openHarness(files, { calls = [], toolset, patch = [], env 
   await web.api('workspace.create', { path: project.root })
 
   const page = await browser.newPage({ locale: 'en-US' })
+  page.setDefaultTimeout(60_000)
   const button = (name) => page.getByRole('button', { name, exact: true })
   await page.goto(web.url)
   await button('Continue').click()

@@ -1,6 +1,7 @@
 import { expect } from 'vitest'
 import { action, waitFor } from '../support/project.js'
 import { openHarness, SLOW_START, testInBrowser as test } from './browser.js'
+import { DEPLOY, PLAN } from './deploy.js'
 
 const WHO = `inputs: { who: { type: 'string', description: 'Whom', required: true } },`
 const HELD = 'echo $$ > p; mv p pid; until [ -e go ]; do sleep 0.1; done; echo finished'
@@ -84,6 +85,28 @@ test(
     await page.locator('[data-question-key] header button').last().click()
     await page.getByText('DENIED: wipe was not approved').last().waitFor()
     expect(started()).toEqual(['wipe'])
+  },
+  SLOW_START,
+)
+
+test(
+  'the details of a question are all on the page, as text',
+  async () => {
+    const { page, project, button, type, chooseRun } = await openHarness(DEPLOY, {
+      calls: [['ops_deploy', { env: 'prod' }]],
+    })
+    await type('Deploy.')
+    expect(await page.locator('[data-approval-scroll]').innerText()).toContain(PLAN)
+    await button('Reject').click()
+    await page.getByText('done', { exact: true }).last().waitFor()
+
+    await page.getByRole('tab', { name: 'Ops' }).click()
+    await type('/ops deploy --env=prod')
+    expect(await page.locator('[data-question-scroll] pre').innerText()).toContain(PLAN)
+    await page.reload()
+    await chooseRun()
+    await waitFor(() => project.exists('applied'))
+    expect(project.read('planned')).toBe('\n\n')
   },
   SLOW_START,
 )

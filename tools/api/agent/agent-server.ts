@@ -33,7 +33,7 @@ const REMEMBERED = 1000
 export interface AgentCall
   extends
     Pick<Call, 'onEvent' | 'signal' | 'readInputs' | 'onInputFault' | 'showsOutputOnce' | 'resume'>,
-    Pick<Host, 'approve' | 'confine' | 'ownSecrets'> {
+    Pick<Host, 'approve' | 'canAsk' | 'confine' | 'ownSecrets'> {
   sessionId: string
   /** `panel` is a click or a slash command that an agent could have forged. */
   caller?: 'agent' | 'panel'
@@ -95,7 +95,7 @@ export class AgentServer {
   async call(
     name: string,
     inputs: unknown,
-    { caller = 'agent', approve, confine, ownSecrets, ...options }: AgentCall,
+    { caller = 'agent', approve, canAsk, confine, ownSecrets, ...options }: AgentCall,
   ): Promise<Result> {
     const { conversation, runIds } = this.sessionOf(options.sessionId)
     const isAgent = caller === 'agent'
@@ -108,7 +108,7 @@ export class AgentServer {
     }
 
     const { server, spareWorker } = this
-    const host = { approve, confine, ownSecrets, server, spareWorker, conversation }
+    const host = { approve, canAsk, confine, ownSecrets, server, spareWorker, conversation }
     const running = invoke(this.store, call, host)
     this.running.add(running)
     const result = await running.finally(() => this.running.delete(running))

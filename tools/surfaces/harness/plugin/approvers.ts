@@ -1,5 +1,5 @@
 import { codeOf } from '../../../base/errors.js'
-import type { ApprovalRequest, Approver } from '../../../define/approval.js'
+import { questionWithDetails, type Approver } from '../../../define/approval.js'
 import { fence } from '../../../generate/markdown.js'
 import { RUN } from '../wire.js'
 import type { Agent, Execution, Host } from './host.js'
@@ -19,11 +19,20 @@ export function askDuringTurn(host: Host, execution: Execution): Approver | unde
 
   return oneAtATime(agent, async (request) => {
     const { signal = execution.signal } = request
-    const reason = textOf(request)
+    const reason = questionWithDetails(request)
     const outcome = await approval.request({ agent, toolName, callId, reason, signal })
     if (outcome === 'allowed-once') return BY_HARNESS
     return outcome === 'rejected' ? 'declined' : 'unavailable'
   })
+}
+
+/**
+ * False in a headless dsh, whose approval service has no listener. dsh offers no way to learn that
+ * short of asking, which is too late for a script that asks in its run.
+ */
+export function hasAnswerer(host: Host): boolean {
+  const listeners = host.get('approval')?.overrideOf && host.events?._hooks
+  return !listeners || Boolean(listeners['approval/request']?.length)
 }
 
 /** Through the question service, which also works between turns. */
@@ -36,7 +45,7 @@ export function askBetweenTurns(host: Host, agent: Agent): Approver | undefined 
       id: 'ops-approval',
       question: `Run ${request.actionId}?`,
       // The web UI draws this as Markdown.
-      detail: fence(textOf(request)),
+      detail: fence(questionWithDetails(request)),
       options: [{ label: 'Cancel' }, { label: RUN }],
     }
     try {
@@ -48,9 +57,4 @@ export function askBetweenTurns(host: Host, agent: Agent): Approver | undefined 
       return codeOf(error) === 'ASK_CANCELLED' ? 'declined' : 'unavailable'
     }
   })
-}
-
-/** The question comes first: Harness shows the top of a long text, above its buttons. */
-function textOf({ question, details }: ApprovalRequest): string {
-  return details ? `${question}\n\n${details}` : question
 }

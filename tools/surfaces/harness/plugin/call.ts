@@ -10,7 +10,7 @@ const OWN_SECRETS = ['DEEPSEEK_API_KEY']
 
 interface HarnessCall extends Pick<
   AgentCall,
-  'readInputs' | 'onInputFault' | 'onEvent' | 'resume'
+  'readInputs' | 'onInputFault' | 'onEvent' | 'resume' | 'canAsk'
 > {
   /** A tool name from a model, an id from a person. */
   name: string

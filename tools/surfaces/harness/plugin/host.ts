@@ -130,6 +130,7 @@ export type Web = Pick<Services, 'connection'>
 /** A Cordis context. */
 export interface Host {
   tools: { register(tool: ToolDefinition): Dispose }
+  events?: { _hooks?: Record<string, unknown[] | undefined> }
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
   /** Calls `use` if and when the profile has these services. */
   inject<Name extends keyof Services>(

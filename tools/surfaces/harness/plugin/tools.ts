@@ -1,7 +1,7 @@
 import type { AgentServer } from '../../../api/agent/agent-server.js'
 import { messageOf } from '../../../base/errors.js'
 import { type DescribedTool } from '../../../generate/tool-formats.js'
-import { askDuringTurn } from './approvers.js'
+import { askDuringTurn, hasAnswerer } from './approvers.js'
 import { callFrom } from './call.js'
 import { callCard, resultCard } from './cards.js'
 import type { Host, ToolDefinition } from './host.js'
@@ -67,6 +67,7 @@ function toolDefinition(host: Host, server: AgentServer, tool: DescribedTool): T
         signal: execution.signal,
         // Asked from here and not from a hook, which another plugin's hook could skip.
         approve: askDuringTurn(host, execution),
+        canAsk: () => hasAnswerer(host),
       }),
   }
 }
