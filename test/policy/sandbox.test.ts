@@ -87,10 +87,18 @@ test.runIf(process.platform === 'linux')(
   },
 )
 
+// Only a Mac can fail this: its bash keeps the text in /var/tmp.
+sandboxTest.runIf(process.platform === 'darwin')('a here-document works', async () => {
+  const project = createProject({ '.ops/it.ts': action("sandbox: {}, command: 'cat <<< text'") })
+  expect((await project.run('it')).data).toBe('text\n')
+})
+
 test('a path stays text in the macOS profile', () => {
   const profile = seatbeltProfile({ write: ['/a") (allow default'], protect: '/s', network: false })
   expect(profile.split('\n').slice(3)).toEqual([
     '(allow file-write* (subpath "/dev") (subpath "/a\\") (allow default"))',
+    '(allow file-write-data (literal "/private/var/tmp"))',
+    expect.stringContaining('^/private/var/tmp/sh-thd'),
     '(deny file-write* (subpath "/s"))',
     '(deny network*)',
   ])

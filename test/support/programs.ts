@@ -10,6 +10,11 @@ export function findOnPath(program: string) {
   )
 }
 
+/** Whether the bash on PATH is 3.2, as that of macOS is. */
+export function isOldBash() {
+  return spawnSync('bash', ['-c', '[ $BASH_VERSINFO -lt 4 ]']).status === 0
+}
+
 /** One that .ci/install put into test/.programs, or else one on PATH. */
 export function findProgram(program: string) {
   const installed = fileURLToPath(new URL(`../.programs/bin/${program}`, import.meta.url))

@@ -36,7 +36,7 @@ export function findDsh(home: string, root: string): Dsh | undefined {
 export function dshHolding(file: string | undefined): Dsh | undefined {
   if (file === undefined) return undefined
   try {
-    const parent = dirname(realpathSync(file))
+    const parent = dirname(realpathSync.native(file))
     const folder = file.endsWith('package.json') ? parent : dirname(parent)
     const manifest = readFileSync(join(folder, 'package.json'), 'utf8')
     const { name, version } = JSON.parse(manifest) as { name: string; version: string }

@@ -1,7 +1,8 @@
-import { lstatSync, readlinkSync } from 'node:fs'
+import { lstatSync, readlinkSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
 
 const MOST_LINKS = 40
+const IGNORES_CASE = process.platform === 'darwin'
 
 export interface ResolvedPath {
   /** With every link followed. */
@@ -18,7 +19,10 @@ export function resolvePath(base: string, path: string): ResolvedPath {
     let entry = target
     for (const part of route.split('/').filter(Boolean)) {
       entry = target = join(target, part)
-      if (!lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink()) continue
+      const stats = lstatSync(entry, { throwIfNoEntry: false })
+      // `$PWD/file` has the folders as they were typed, and macOS takes them in any case of letters.
+      if (IGNORES_CASE && stats?.isDirectory()) entry = target = realpathSync.native(entry)
+      if (!stats?.isSymbolicLink()) continue
       if (++links > MOST_LINKS) throw new Error('it has a loop of links')
       target = walk(dirname(entry), readlinkSync(entry)).target
     }

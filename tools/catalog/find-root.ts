@@ -9,7 +9,8 @@ import { OPS_FOLDER } from './paths.js'
  * linked work tree or a submodule, `.git` is a file.
  */
 export function findRoot(start: string): string {
-  for (let folder = realpathSync(start); ; folder = dirname(folder)) {
+  // On macOS only the native one corrects the case of letters, which a shell's `pwd` leaves as typed.
+  for (let folder = realpathSync.native(start); ; folder = dirname(folder)) {
     if (isFolder(join(folder, OPS_FOLDER))) return folder
     if (folder === dirname(folder) || existsSync(join(folder, '.git'))) break
   }

@@ -23,7 +23,7 @@ export function findScripts(root: string, top = OPS_FOLDER): ScriptFile[] {
   const found: ScriptFile[] = []
 
   const visit = (folder: string, prefix: string, ancestors: string[]): void => {
-    const real = realpathSync(folder)
+    const real = realpathSync.native(folder)
     if (ancestors.includes(real)) return
     for (const entry of readdirSync(folder, { withFileTypes: true })) {
       const path = prefix + entry.name

@@ -29,7 +29,7 @@ export function findOldTables(root: string, config: Config): { path: string; byt
 
 /** README.md is often a link to the page of a site. */
 function isSameFile(root: string, path: string, other: string): boolean {
-  const real = (file: string): string => realpathSync(join(root, file))
+  const real = (file: string): string => realpathSync.native(join(root, file))
   return readExisting(root, other) !== undefined && real(path) === real(other)
 }
 

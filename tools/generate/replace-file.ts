@@ -54,10 +54,10 @@ function keepOwner(path: string, { uid, gid }: fs.Stats): void {
 /** Unlike `realpath`, it also follows a link whose target does not exist yet. */
 export function followLinks(path: string): string {
   try {
-    return fs.realpathSync(path)
+    return fs.realpathSync.native(path)
   } catch (error) {
     if (codeOf(error) !== 'ENOENT') throw error
   }
   if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path
-  return followLinks(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)))
+  return followLinks(resolve(fs.realpathSync.native(dirname(path)), fs.readlinkSync(path)))
 }

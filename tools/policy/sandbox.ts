@@ -23,6 +23,12 @@ const ISOLATE = [
   ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
 ]
 
+/** bash 3.2 ignores TMPDIR. It asks whether /var/tmp is writable, and makes files named sh-thd there. */
+const HERE_DOCUMENTS = [
+  '(allow file-write-data (literal "/private/var/tmp"))',
+  '(allow file-write* (regex #"^/private/var/tmp/sh-thd[-.][^/]*$"))',
+]
+
 /** For `TMPDIR`. bubblewrap's /dev is private, and goes with the run. */
 export const SANDBOX_TMPDIR = process.platform === 'darwin' ? tmpdir() : '/dev/shm'
 
@@ -52,13 +58,16 @@ export function sandboxPrefix(confinement: Confinement): string[] {
     ? [
         program,
         '-p',
-        seatbeltProfile({ ...real, write: [...real.write, realpathSync(tmpdir())] }, caches),
+        seatbeltProfile({ ...real, write: [...real.write, realpathSync.native(tmpdir())] }, caches),
       ]
     : [program, ...bubblewrapFlags(real, caches), '--']
 }
 
 /** A line to add to the error of a confined run, if the sandbox seems to be its cause. */
 export function sandboxHint({ write }: { write: readonly string[] }, message: string): string {
+  if (process.platform === 'darwin' && /Operation not permitted|EPERM/i.test(message)) {
+    return '\nThe sandbox may be the cause. See "sandbox.write" and "sandbox.network".'
+  }
   if (!/Read-only file system|resource busy|EROFS|EBUSY/i.test(message)) return ''
   const [folder] = write
   if (folder === undefined) {
@@ -90,6 +99,7 @@ export function seatbeltProfile(
     '(allow default)',
     '(deny file-write*)',
     `(allow file-write* ${['/dev', ...write].map(subpath).join(' ')})`,
+    ...HERE_DOCUMENTS,
     ...[...caches, protect].map((path) => `(deny file-write* ${subpath(path)})`),
     ...(network ? [] : ['(deny network*)']),
   ].join('\n')
@@ -99,7 +109,7 @@ function existingPath(path: string): string {
   try {
     // Only what exists can be made writable.
     if (!existsSync(path)) mkdirSync(path, { recursive: true })
-    return realpathSync(path)
+    return realpathSync.native(path)
   } catch (error) {
     throw new Failure('UNAVAILABLE', `Cannot prepare ${path} for the sandbox: ${messageOf(error)}.`)
   }

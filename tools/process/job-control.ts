@@ -51,7 +51,7 @@ export function suspend(what: 'ops' | 'job'): void {
 function awaitStop(target: number): void {
   const deadline = uptimeMs() + LONGEST_STOP_MS
   const isRunning = (): boolean =>
-    listProcesses().some(({ pid, isStopped }) => pid === target && !isStopped)
+    (listProcesses() ?? []).some(({ pid, isStopped }) => pid === target && !isStopped)
   while (isRunning() && uptimeMs() < deadline) pause(SETTLE_MS)
 }
 

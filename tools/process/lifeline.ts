@@ -4,7 +4,7 @@
 import fs, { constants } from 'node:fs'
 import { join } from 'node:path'
 import { codeOf } from '../base/errors.js'
-import { birthOf, lifeByNumber, type Life } from './alive.js'
+import { birthOf, lifeByBirth, lifeByNumber, type Life } from './alive.js'
 import { giveToFolderOwner } from './ownership.js'
 import { makeFifo } from './pipes/named.js'
 import { randomHex } from './random.js'
@@ -55,7 +55,7 @@ export function lifeOf(folder: string, { lifeline, pid, birth, writtenAt }: Hold
   }
   if (found === 'let go') return 'dead'
   if (numbering === here.numbering && ownBirth) {
-    return birthOf(Number(ownPid)) === ownBirth ? 'alive' : 'dead'
+    return lifeByBirth(Number(ownPid), ownBirth)
   }
   return found === 'missing' ? 'dead' : 'unknown'
 }

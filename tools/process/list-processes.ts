@@ -1,5 +1,5 @@
-import { execFileSync } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
+import { ps } from './ps.js'
 
 /**
  * The variable that names the trees of a process, outermost first. Unlike the process group, it
@@ -20,8 +20,8 @@ export interface ProcessInfo {
 const TREES_ENTRY = new RegExp(`(?:^|[\\0 ])${TREES_VARIABLE}=([\\w:]+)`)
 const INTERRUPT_AND_QUIT = 0b110
 
-/** The living processes that this one could have started. */
-export function listProcesses(): ProcessInfo[] {
+/** The living processes that this one could have started. Undefined where they cannot be seen. */
+export function listProcesses(): ProcessInfo[] | undefined {
   return process.platform === 'linux' ? listFromProc() : listFromPs()
 }
 
@@ -73,11 +73,10 @@ function readProc(pid: string, name: string): string {
   }
 }
 
-function listFromPs(): ProcessInfo[] {
-  const table = execFileSync('/bin/ps', ['-xwwE', '-o', 'pid=,ppid=,pgid=,stat=,command='], {
-    encoding: 'latin1',
-    maxBuffer: Infinity,
-  })
+function listFromPs(): ProcessInfo[] | undefined {
+  const table = ps(['-xwwE', '-o', 'pid=,ppid=,pgid=,stat=,command='])
+  // A true list has at least this process.
+  if (!table) return undefined
   return [...table.matchAll(/^ *(\d+) +(\d+) +(\d+) +([^Z\s])\S* (.*)$/gm)].map((row) => ({
     pid: Number(row[1]),
     parent: Number(row[2]),

@@ -1,9 +1,9 @@
 // Processes that ops did not start itself: those above it, and those that a killed ops left.
-import { spawnSync } from 'node:child_process'
 import { readdirSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { textIfThere } from '../base/files.js'
 import { readStat } from './list-processes.js'
+import { ps } from './ps.js'
 
 const POLL_MS = 50
 /** Enough for the grace period of a stopped tree. */
@@ -17,7 +17,8 @@ export function commandLinesAbove(): string[][] {
       lines.push((textIfThere(`/proc/${pid}/cmdline`) ?? '').split('\0'))
       pid = readStat(String(pid))?.parent ?? 0
     } else {
-      const [parent, ...words] = ps('-o', 'ppid=,command=', '-p', String(pid)).trim().split(/\s+/)
+      const row = ps(['-ww', '-o', 'ppid=,command=', '-p', String(pid)]) ?? ''
+      const [parent, ...words] = row.trim().split(/\s+/)
       lines.push(words)
       pid = Number(parent)
     }
@@ -35,12 +36,7 @@ export async function awaitEndOfMarked(mark: string): Promise<void> {
 }
 
 function environments(): (string | undefined)[] {
-  if (process.platform !== 'linux') return [ps('-xE', '-o', 'command=')]
+  if (process.platform !== 'linux') return [ps(['-xwwE', '-o', 'command='])]
   const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name))
   return pids.map((pid) => textIfThere(`/proc/${pid}/environ`))
-}
-
-function ps(...args: string[]): string {
-  const options = { encoding: 'utf8', maxBuffer: Infinity } as const
-  return spawnSync('/bin/ps', ['-ww', ...args], options).stdout ?? ''
 }

@@ -5,11 +5,14 @@ import { listProcesses, type ProcessInfo } from './list-processes.js'
 const GRACE_MS = 4000
 const KILL_MS = 900
 const POLL_MS = 25
+const UNKNOWN_GROUP = NaN
 
 export interface TreeId {
   token: string
   /** The id of the tree's process group, or zero while the tree has none of its own. */
   group: number
+  /** Its first process, for as long as that runs. */
+  first?: number
 }
 
 /**
@@ -75,7 +78,8 @@ function signalOnce(tree: TreeId, members: ProcessInfo[], signal: NodeJS.Signals
  * descendants.
  */
 function findMembers(tree: TreeId, earlier: ProcessInfo[]): ProcessInfo[] {
-  const processes = listProcesses().filter(({ pid }) => pid !== process.pid)
+  const processes = listProcesses()?.filter(({ pid }) => pid !== process.pid)
+  if (!processes) return unseenMembers(tree)
   const known = new Set(earlier.map(({ pid }) => pid))
   const members = new Set(
     processes.filter(
@@ -88,6 +92,31 @@ function findMembers(tree: TreeId, earlier: ProcessInfo[]): ProcessInfo[] {
     for (const candidate of processes) if (candidate.parent === pid) members.add(candidate)
   }
   return [...members]
+}
+
+/** Where no process can be listed, one entry stands for the whole group, by its negative id. */
+function unseenMembers({ group, first }: TreeId): ProcessInfo[] {
+  const pid = group === 0 ? first : -group
+  if (!pid || !takesSignals(pid)) return []
+  // It may be suspended, and SIGCONT does no harm if it is not.
+  return [
+    {
+      pid,
+      parent: 0,
+      group: group || UNKNOWN_GROUP,
+      trees: [],
+      isBackgroundJob: false,
+      isStopped: true,
+    },
+  ]
+}
+
+function takesSignals(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
 }
 
 export function send(pid: number, signal: NodeJS.Signals): void {

@@ -80,6 +80,8 @@ export class Tree {
       stdio.close()
     }
     if (!wiring.handedOver) this.id.group = this.child.pid ?? 0
+    this.id.first = this.child.pid
+    this.child.once('exit', () => (this.id.first = undefined))
     watchTree(this.id)
 
     const [stdin, stdout, stderr] = this.terminal?.socketsOf(this.child) ?? this.child.stdio ?? []

@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process'
 import { expect, test } from 'vitest'
 import { PipeWatch } from '../../../tools/process/bash/pipe-watch.js'
+import { isOldBash } from '../../support/programs.js'
 
+const TELLS_A_CLOSED_READER = process.platform === 'linux' && !isOldBash()
 const IGNORES_SIGPIPE = "(trap '' PIPE; yes)"
 
 test.each([
@@ -14,7 +16,9 @@ test.each([
   [`${IGNORES_SIGPIPE} | head -1`, 0, 'y\n', []],
   [`${IGNORES_SIGPIPE} | head -1; echo on`, 1, 'y\n', [IGNORES_SIGPIPE]],
   ['(sleep 0.1; exit 3) | true', 3, '', ['(sleep 0.1; exit 3)']],
-  ['(exit 141) | cat', 141, '', ['(exit 141)']],
+  TELLS_A_CLOSED_READER
+    ? ['(exit 141) | cat', 141, '', ['(exit 141)']]
+    : ['(exit 141) | cat', 0, '', []],
   ['yes | false', 1, '', ['false']],
   ['echo a | while read -r x; do false; echo $x; done', 1, '', [expect.stringMatching(/^while/)]],
   ['false | cat || true; false', 1, '', []],

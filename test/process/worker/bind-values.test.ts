@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { bindValues, markValue } from '../../../tools/process/worker/bind-values.js'
-import { findOnPath, testWith } from '../../support/programs.js'
+import { findOnPath, isOldBash, testWith } from '../../support/programs.js'
 
 const bash = (template, ...values) =>
   execFileSync(
@@ -129,11 +129,17 @@ test('takes the longest value that Linux does, and refuses one byte more', () =>
   expect(() => markValue('a'.repeat(131_072))).toThrow('128 KiB')
 })
 
+/** For syntax that bash 3.2 lacks or misreads. */
+const unlessOldBash = (cases) => (isOldBash() ? [] : cases)
+
 const AWKWARD = `a  *&\\&'"$(echo run)}`
 
 test.each([
-  ['printf %s "$(case a in a) printf "<%s>" @;; esac)"', '<@>'],
-  ['printf %s "$(case a in a) :;; esac; printf %s \'<@>\')"', '<@>'],
+  ...unlessOldBash([
+    ['printf %s "$(case a in a) printf "<%s>" @;; esac)"', '<@>'],
+    ['printf %s "$(case a in a) :;; esac; printf %s \'<@>\')"', '<@>'],
+    ['declare -A m=([@]=1); m[@]+=2; printf %s "${m[@]}" "${!m[*]}"', '12@'],
+  ]),
   ['printf "<%s>" ${x:-@} "${x:-@}" "${x:-"@"}" ${x:-\'@\'}', '<@><@><@><@>'],
   ['printf "<%s>" "${x:-\'@\'}" "${x:-"it\'s"}" @', "<'@'><it's><@>"],
   ['printf "<%s>" ${x:-a #b} @', '<a><#b><@>'],
@@ -151,7 +157,6 @@ test.each([
   ['((printf "<%s>" @); :); printf %s "$((printf "<%s>" @); :)"', '<@><@>'],
   ['printf "<%s>" $(:)#@ a\\ #@', '<#@><a #@>'],
   ["printf '<%s>' $'$@'; x=$$@; printf %s \"${x#$$}\"", '<$@>@'],
-  ['declare -A m=([@]=1); m[@]+=2; printf %s "${m[@]}" "${!m[*]}"', '12@'],
   ['a=(@ [3]=@); a[4]=@; printf %s "${a[*]}"', '@ @ @'],
   ['echo $(( $(printf %s @ | wc -l) + 1 ))', '1\n'],
   ['for ((i = 0; i < 1; i++)); do printf "<%s>" @; done', '<@>'],
@@ -174,11 +179,21 @@ test.each([
   ['[[ ! 2 -lt "@" ]] && echo y', 'y'],
   ["[[ 1 -ge '@' ]] && echo y", 'y'],
   ['for ((i = @; i < 2; i++)); do echo $i; done', '1'],
-  ['[[ -v @ ]] || echo y', 'y'],
+  ...unlessOldBash([['[[ -v @ ]] || echo y', 'y']]),
   ['echo y >&@', 'y'],
 ])('a value that bash would evaluate must be harmless in: %j', (template, expected) => {
   expect(bash(template, '1')).toBe(`${expected}\n`)
   expect(() => bash(template, 'a[$(echo run)]')).toThrow(/^A value .* must be/)
+})
+
+test.each(['IFS=,', 'IFS=', "IFS=$'\\n'", 'unset IFS'])('a list stays a list after %s', (ifs) => {
+  expect(bash(`${ifs}; printf '[%s]' @ @ @ x@`, 'a,b', '', 'c\nd e', ',')).toBe(
+    '[a,b][][c\nd e][x,]',
+  )
+})
+
+test.runIf(isOldBash())('bash 3.2 never evaluates what was meant as a text key', () => {
+  expect(() => bash('declare -A m; m[@]=1', 'a[$(echo run >&2)]')).toThrow(/needs bash 4[^\n]*\n$/)
 })
 
 test('[[ ]] still compares a padded, negative or empty number', () => {

@@ -94,7 +94,7 @@ const shellTest = testWith(
 )
 
 shellTest.for([
-  ['bash', 'bash --norc', 'source <(.ops/ops completion bash)'],
+  ['bash', 'bash --norc', '.ops/ops completion bash > saved; source saved'],
   ['zsh', 'zsh -f', 'source <(SHELL=/bin/zsh .ops/ops completion)'],
 ])('Tab gives literal words in %s, and loads no script', async ([, shell, load]) => {
   const project = await generatedProject(FILES)

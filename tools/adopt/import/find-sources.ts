@@ -16,11 +16,11 @@ export function usualFilesIn(folder: string): string[] {
 
 /** Where `.ops/` is or belongs: the top of the git repository, or else of the nearest project. */
 export function findImportRoot(start: string): string {
-  const folders = foldersUpFrom(realpathSync(start))
+  const folders = foldersUpFrom(realpathSync.native(start))
   return (
     folders.find((folder) => [OPS_FOLDER, '.git'].some((name) => existsSync(join(folder, name)))) ??
     folders.find((folder) => usualFilesIn(folder).length > 0) ??
-    realpathSync(start)
+    realpathSync.native(start)
   )
 }
 

@@ -10,7 +10,7 @@ import { unreadable, type Source } from './entry.js'
 
 /** Links are followed. `file` is absolute. */
 export function isInRepository(root: string, file: string): boolean {
-  return isInside(root, statOf(file) ? realpathSync(file) : file)
+  return isInside(root, statOf(file) ? realpathSync.native(file) : file)
 }
 
 /** `file` is absolute. `parse` gets the text without a BOM, and may throw CannotEdit. */
@@ -22,7 +22,7 @@ export function readSource<Document>(
 ): Source<Document> {
   let path = file
   try {
-    const folder = realpathSync(dirname(file))
+    const folder = realpathSync.native(dirname(file))
     const isOurs = isInside(root, folder)
     path = isOurs ? relative(root, join(folder, basename(file))) : basename(file)
     const stats = statSync(file)

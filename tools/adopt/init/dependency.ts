@@ -25,7 +25,7 @@ export interface Dependency {
 
 /** Lists ops in a package.json, unless one has it. Downloads nothing. */
 export function addDependency(root: string): Dependency {
-  const running = realpathSync(distFile('..'))
+  const running = realpathSync.native(distFile('..'))
   if (running === root) return { folder: '.' }
 
   for (const folder of [OPS_FOLDER, '.']) {

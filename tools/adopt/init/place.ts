@@ -11,7 +11,7 @@ export interface Place {
 
 /** The nearest folder that has `.ops/`, else the top of the git repository, else `start`. */
 export function findPlace(start: string): Place {
-  const here = realpathSync(start)
+  const here = realpathSync.native(start)
   const folders = foldersUpFrom(here)
   const has = (path: string) => (folder: string) => existsSync(join(folder, path))
   const top = folders.find(has('.git'))

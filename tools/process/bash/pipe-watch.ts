@@ -8,8 +8,9 @@ export const SIGPIPE_STATUS = 141
 /** What a program that ignores SIGPIPE says when its reader has closed. */
 export const REPORTS_BROKEN_PIPE = /broken pipe|\bEPIPE\b/i
 
-/** Linux calls a pipe without a reader readable. Elsewhere a shell cannot tell. */
-const READER_IS_GONE = process.platform === 'linux' ? 'read -t 0 <&1' : undefined
+/** Linux calls a pipe without a reader readable. Elsewhere, or before bash 4, a shell cannot tell. */
+const READER_IS_GONE =
+  process.platform === 'linux' ? '{ [ $BASH_VERSINFO -lt 4 ] || read -t 0 <&1; }' : undefined
 /** A command that looks into its pipes itself gets them as bash makes them. */
 const MANAGES_ITS_PIPES = /PIPESTATUS|lastpipe/
 /** What another subshell, or a command before it, would change. */

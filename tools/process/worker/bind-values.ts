@@ -12,6 +12,9 @@ import {
 /** Digits with the padding that `wc` prints, or nothing, which bash reads as 0. */
 const NUMBER = /^\s*([-+]?(\d+|0x[\da-f]+)\s*)?$/i
 
+const REQUIRE_BASH_4 =
+  '[ "${BASH_VERSINFO-4}" -ge 4 ] || { echo "declare -A needs bash 4 or later: brew install bash" >&2; exit 2; }; '
+
 /** Where bash evaluates a value, `a[$(command)]` would run, so only these values are accepted. */
 const SAFE_VALUES: Record<Evaluation, { pattern: RegExp; refusal: string }> = {
   arithmetic: { pattern: /^-?\d+$/, refusal: 'A value put into $(( )) must be a whole number' },
@@ -65,20 +68,40 @@ export function bindValues(marked: string, rewritten = marked): string[] {
   const values = parts.filter((_, index) => index % 2 === 1)
   if (values.length === 0) return ['-c', rewritten]
 
-  const places = placesIn(marked.replace(/\0[^\0]*\0/g, MARK))
+  const syntax = marked.replace(/\0[^\0]*\0/g, MARK)
+  const places = placesIn(syntax)
   for (const [index, place] of places.entries()) refuseEvaluated(values[index] ?? '', place)
 
-  let script = '__ops=("$@"); set --; '
+  let bindings = ''
+  let script = ''
   let first = 0
   for (const [index, place] of places.entries()) {
     if (index === first) script += keepLastCharacterLiteral(pieces[index] ?? '', place)
     // A list is one reference, or thousands of files would not fit into the script.
     const listGoesOn = pieces[index + 1] === ' ' && [place, places[index + 1]].every(isPlainWord)
     if (listGoesOn) continue
-    script += reference(place.quoting, `\${__ops[@]:${first}:${index + 1 - first}}`)
+    // Each gets a variable of its own, since bash 3.2 joins a slice of an array once IFS has changed.
+    const name = `__ops${first}`
+    const isList = index > first
+    bindings += isList
+      ? `${name}=("\${@:${first + 1}:${index + 1 - first}}") `
+      : `${name}=\${${first + 1}} `
+    script += reference(place.quoting, isList ? `\${${name}[@]}` : `\${${name}}`)
     first = index + 1
   }
-  return ['-c', script + pieces.at(-1), 'bash', ...values]
+  const guard = needsTextKeys(syntax, values) ? REQUIRE_BASH_4 : ''
+  return ['-c', `${guard}${bindings}; set --; ${script}${pieces.at(-1)}`, 'bash', ...values]
+}
+
+/** Whether a value is harmless only as the key of an associative array, which bash 3.2 lacks. */
+function needsTextKeys(syntax: string, values: readonly string[]): boolean {
+  const asIndexed = syntax.replace(/(?<=\s-[a-z]*)A/g, 'a')
+  return (
+    asIndexed !== syntax &&
+    placesIn(asIndexed).some(
+      ({ evaluation }, index) => evaluation === 'index' && !NUMBER.test(values[index] ?? ''),
+    )
+  )
 }
 
 function isPlainWord(place: Place | undefined): boolean {
@@ -104,7 +127,7 @@ function reference(quoting: Quoting, expansion: string): string {
     case 'replacement':
       // Without quotes, bash 5.2 replaces an & in the value. Before 4.3, bash keeps quotes that
       // stand directly in a replacement, so these go inside another expansion.
-      return `\${__ops+"${expansion}"}`
+      return `\${__ops0+"${expansion}"}`
     case 'comment':
       return ''
     case 'literal-heredoc':

@@ -43,7 +43,7 @@ function foldersWithTools(cwd: string, root: string): string[] {
 }
 
 function existingFolder(root: string, path: string, action: Action): string {
-  if (isFolder(path)) return realpathSync(path)
+  if (isFolder(path)) return realpathSync.native(path)
   // An inline step's cwd has been rewritten for its matrix, so its text would mean nothing.
   const cwd = scriptIdOf(action.id) === action.id ? action.cwd : relative(root, path)
   throw new Failure(

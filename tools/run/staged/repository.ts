@@ -179,7 +179,9 @@ function indexOf(top: string, gitFolder: string): string {
   const own = join(gitFolder, 'index')
   const named = resolve(top, process.env.GIT_INDEX_FILE || own)
   const isInAGitFolder = existsSync(join(dirname(named), 'HEAD'))
-  return isInAGitFolder && realpathSync(dirname(named)) !== realpathSync(gitFolder) ? own : named
+  return isInAGitFolder && realpathSync.native(dirname(named)) !== realpathSync.native(gitFolder)
+    ? own
+    : named
 }
 
 /** Bytes that are not UTF-8 decode to U+FFFD, and the name then leads to no file. */

@@ -1,6 +1,5 @@
 import { uptime } from 'node:os'
-import { codeOf } from '../../base/errors.js'
-import { TICKS_A_SECOND } from '../../process/alive.js'
+import { isPidInUse, TICKS_A_SECOND } from '../../process/alive.js'
 import { readStat } from '../../process/list-processes.js'
 import { lifeOfHolder } from '../holders.js'
 import type { AuditRecord } from './record.js'
@@ -13,17 +12,9 @@ export function isWriterAlive(root: string, { runId, pid, time }: AuditRecord): 
   const lifeline = lifelineOfRun(root, runId)
   if (lifeline) return lifeOfHolder(root, { lifeline }) !== 'dead'
   // The first release wrote only a pid, which a younger process may have inherited.
-  if (!Number.isInteger(pid) || pid <= 0 || !exists(pid)) return false
+  if (!Number.isInteger(pid) || pid <= 0 || !isPidInUse(pid)) return false
   // Without /proc, only the boot is known.
   const { state, startTime = 0 } = readStat(String(pid)) ?? {}
   const startedAt = Date.now() - (uptime() - startTime / TICKS_A_SECOND) * 1000
   return state !== 'Z' && startedAt <= Date.parse(time) + CLOCK_DRIFT_MS
-}
-
-function exists(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch (error) {
-    return codeOf(error) === 'EPERM'
-  }
 }

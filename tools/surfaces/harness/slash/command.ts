@@ -99,7 +99,7 @@ async function answer(host: Host, server: AgentServer, call: CommandCall): Promi
 /** `""` or `"src/"`. */
 function folderOf(root: string, agent: Agent): string {
   const { cwd } = agent.session.header
-  const folder = cwd && isInWorkspace(root, agent) ? relative(root, realpathSync(cwd)) : ''
+  const folder = cwd && isInWorkspace(root, agent) ? relative(root, realpathSync.native(cwd)) : ''
   return folder && `${folder}/`
 }
 
