@@ -22,6 +22,7 @@ const ENTRY_POINTS = {
   'project-code': 'tools/process/loader/project/main.ts',
   github: 'tools/github/client.ts',
   'whole-output': 'tools/process/whole-output.ts',
+  'audit-indexer': 'tools/state/audit/index/indexer.ts',
   unbash: 'unbash',
 }
 

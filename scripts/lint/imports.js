@@ -13,6 +13,7 @@ const ORDERS = {
     ...['model', 'output', 'admission', 'agent', 'requests', 'staged', 'scope', 'body', 'workflow'],
     ...['services', 'wrappers'],
   ],
+  'tools/surfaces/panel/client': ['base', 'state', 'parts', 'runs', 'actions', 'history'],
 }
 
 /** A surface reaches these only through api/. */

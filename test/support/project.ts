@@ -11,12 +11,16 @@ import type { AuditRecord } from '../../tools/state/audit/record.js'
 export type Files = Record<string, string | Uint8Array>
 export type Project = ReturnType<typeof createProject>
 
+/** Takes what cleans up. Left out, that happens when the test ends. */
+type AtEnd = (cleanUp: () => void | Promise<void>) => void
+
 export interface StartOptions {
   cwd?: string
   env?: NodeJS.ProcessEnv
   /** Null leaves stdin open. */
   input?: string | Uint8Array | null
   detached?: boolean
+  atEnd?: AtEnd
 }
 
 interface Finished {
@@ -29,6 +33,7 @@ interface Finished {
 interface ProjectOptions {
   /** The name of the root folder. */
   folder?: string
+  atEnd?: AtEnd
 }
 
 export const repository = fileURLToPath(new URL('../..', import.meta.url))
@@ -69,7 +74,7 @@ export function config(fields: string) {
 export function start(
   program: string,
   args: string[],
-  { cwd, env = {}, input = '', detached = false }: StartOptions = {},
+  { cwd, env = {}, input = '', detached = false, atEnd = onTestFinished }: StartOptions = {},
 ) {
   const child = spawn(program, args, { cwd, env: { ...cleanEnv, ...env }, detached })
   const output = { stdout: '', stderr: '' }
@@ -77,7 +82,7 @@ export function start(
   child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text))
   child.stdin.on('error', () => {})
   if (input !== null) child.stdin.end(input)
-  onTestFinished(() => void child.kill('SIGKILL'))
+  atEnd(() => void child.kill('SIGKILL'))
   const done = new Promise<Finished>((resolve, reject) => {
     child.on('error', reject)
     child.on('close', (code, signal) => resolve({ code, signal, ...output }))
@@ -86,11 +91,14 @@ export function start(
 }
 
 /** A scratch repository made from a map of files, removed when the test ends. */
-export function createProject(files: Files = {}, { folder = 'repo' }: ProjectOptions = {}) {
+export function createProject(
+  files: Files = {},
+  { folder = 'repo', atEnd = onTestFinished }: ProjectOptions = {},
+) {
   const parent = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'ops-test-')))
   // A process that is still ending may write once more, as bash does its history.
   const remove = () => fs.rmSync(parent, { recursive: true, force: true })
-  onTestFinished(() => vi.waitFor(remove, { timeout: 60_000 }))
+  atEnd(() => vi.waitFor(remove, { timeout: 60_000 }))
   const root = join(parent, folder)
   fs.mkdirSync(root)
 

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { quote } from '../base/text.js'
 import { ID_PATTERN } from '../catalog/names.js'
 import { Failure } from '../define/failure.js'
@@ -14,6 +16,9 @@ import {
 } from '../state/audit/runs.js'
 import { followLog } from '../state/follow-log.js'
 import { KEPT } from '../state/prune.js'
+import { dataFileOf } from '../state/run-data.js'
+import { savedErrorMessage } from '../state/run-error.js'
+import { RUN_ID_PATTERN } from '../state/run-id.js'
 import { existingLog, hasTerminalColours } from '../state/run-log.js'
 import { listServices, readService } from '../state/services.js'
 import { idOfName } from './id-of-name.js'
@@ -61,17 +66,33 @@ export function logOfRecordedRun(root: string, run: RecordedRun): string {
 
 /** The path of a run's log. With a scope, a run outside it is `DENIED`. */
 export function logWithin(root: string, runId: string, scope?: HistoryScope): string {
-  const runs = scope && recentRuns(root, { ...scope, limit: Infinity }).flatMap(withDescendants)
-  if (runs && !runs.some((run) => run.runId === runId)) {
-    const message = `That is no run of this conversation. See ".ops/ops logs ${runId}".`
-    throw new Failure('DENIED', message)
-  }
+  requireWithin(root, runId, scope)
   const path = existingLog(root, runId)
   if (path) return path
   throw new Failure(
     'UNAVAILABLE',
     `This run has no log: it never started, it was interactive, or the log was pruned (${HOW_LONG}).`,
   )
+}
+
+/** As `logWithin`, for `data` that was too large for a Result. */
+export function dataFileWithin(root: string, runId: string, scope?: HistoryScope): string {
+  requireWithin(root, runId, scope)
+  const path = join(root, dataFileOf(runId))
+  if (RUN_ID_PATTERN.test(runId) && existsSync(path)) return path
+  throw new Failure('UNAVAILABLE', 'This run left no file of data, or it was pruned.')
+}
+
+/** As `logWithin`, for the message of a run that failed or was refused. */
+export function errorWithin(root: string, runId: string, scope?: HistoryScope): string | undefined {
+  requireWithin(root, runId, scope)
+  return savedErrorMessage(root, runId)
+}
+
+function requireWithin(root: string, runId: string, scope: HistoryScope | undefined): void {
+  const runs = scope && recentRuns(root, { ...scope, limit: Infinity }).flatMap(withDescendants)
+  if (!runs || runs.some((run) => run.runId === runId)) return
+  throw new Failure('DENIED', `That is no run of this conversation. See ".ops/ops logs ${runId}".`)
 }
 
 function whyNoLog({ status, errorCode, remote }: RecordedRun): string {

@@ -15,12 +15,13 @@ export interface RestartRequest extends Pick<Call, 'signal' | 'onEvent'> {
   /** An id as a person may type it, or a runId. */
   name: string
   actor: Actor
+  caller?: 'cli' | 'panel'
 }
 
 /** A Result for each service of that name, up to the first that fails. Each is a call of its own. */
 export async function restartServices(
   store: ScriptStore,
-  { name, actor, ...following }: RestartRequest,
+  { name, actor, caller = 'cli', ...following }: RestartRequest,
   host: Host,
 ): Promise<Result[]> {
   const { root } = store
@@ -44,7 +45,7 @@ export async function restartServices(
         }
       : { restart: service }
     const sessionId = actor.sessionId ?? undefined
-    const call: Call = { id: partOf ?? id, caller: 'cli', sessionId, ...following, ...how }
+    const call: Call = { id: partOf ?? id, caller, sessionId, ...following, ...how }
     results.push(await invoke(store, call, host))
     if (!results.at(-1)?.ok) break
   }

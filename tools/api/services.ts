@@ -1,6 +1,7 @@
 // Listing and stopping services, for every surface.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Failure } from '../define/failure.js'
+import type { InputValues } from '../define/inputs.js'
 import type { Actor } from '../policy/lineage.js'
 import { isInSight, refusalToSee, refusalToStop } from '../policy/service-access.js'
 import { identify } from '../run/model/identity.js'
@@ -34,6 +35,11 @@ export interface ServiceQuery {
 /** Oldest first. */
 export function findServices(root: string, query: ServiceQuery = {}): RunningService[] {
   return findRecords(root, query).map(describe)
+}
+
+/** Redacted. A service of the first release has none. */
+export function inputsOfService(root: string, runId: string): InputValues {
+  return readService(root, runId)?.start?.inputs ?? {}
 }
 
 /**

@@ -2,7 +2,7 @@ import { selectRank } from '../base/select-rank.js'
 import { compareText } from '../base/text.js'
 import type { Action } from '../catalog/action.js'
 import { emptyTally, tallyByAction, type Tally } from '../state/audit/index/tally.js'
-import { withAuditLog, type IndexOptions } from '../state/audit/log.js'
+import { withAuditLog, type AuditLog, type IndexOptions } from '../state/audit/log.js'
 import { adviceFor, RECENT_RUNS, type Advice } from './advice.js'
 
 type Counts = Tally['counts']
@@ -32,6 +32,28 @@ export function actionStats(
     .sort((a, b) => b.runs - a.runs || compareText(a.actionId, b.actionId))
 }
 
+export type Figures = Pick<ActionStats, 'succeeded' | 'failed' | 'medianMs' | 'p95Ms'>
+
+/** As in `actionStats`, for one action or for all together. */
+export function figuresOf(log: AuditLog, actionId?: string): Figures {
+  const tallies = [...tallyByAction(log.table(), 0)]
+    .filter(([id]) => actionId === undefined || id === actionId)
+    .map(([, tally]) => tally)
+  const sum = (of: (tally: Tally) => number): number =>
+    tallies.reduce((total, tally) => total + of(tally), 0)
+  const durations = new Float64Array(sum((tally) => tally.durations.length))
+  let filled = 0
+  for (const tally of tallies) {
+    durations.set(tally.durations, filled)
+    filled += tally.durations.length
+  }
+  return {
+    succeeded: sum(({ counts }) => counts.succeeded),
+    failed: sum(({ counts }) => counts.failed),
+    ...timesOf(durations),
+  }
+}
+
 function summarise(actionId: string, tally: Tally, action?: Action): ActionStats {
   const { counts, durations, recent } = tally
   const runs = Object.values(counts).reduce((sum, count) => sum + count)
@@ -41,9 +63,15 @@ function summarise(actionId: string, tally: Tally, action?: Action): ActionStats
     runs,
     ...counts,
     failureRate: finished === 0 ? null : counts.failed / finished,
+    ...timesOf(durations),
+    advice: action ? adviceFor({ action, runs, recent }) : [],
+  }
+}
+
+function timesOf(durations: Float64Array): Pick<ActionStats, 'medianMs' | 'p95Ms'> {
+  return {
     medianMs: median(durations),
     p95Ms: selectRank(durations, Math.ceil((durations.length * 95) / 100) - 1) ?? null,
-    advice: action ? adviceFor({ action, runs, recent }) : [],
   }
 }
 

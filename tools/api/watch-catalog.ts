@@ -7,16 +7,21 @@ import type { ScriptStore } from '../catalog/script-store.js'
 
 // An editor saves in several steps, and a checkout changes many files.
 const SETTLE_MS = 100
+const RETRY_MS = 2000
 const NOT_SOURCES = /^\.ops\/(generated|ops(\.\d+)?|README\.md(\.\d+)?)(\/|$)/
 const NOT_ENTERED = new Set(['.state', '.git', 'node_modules'])
 
 /**
  * Loads the catalog now, and again after each change to a script or to what one imports.
  * Calls of `onLoad` never overlap. Resolves, after the first, to the way to stop.
+ *
+ * An import that fails does not tell which file or package would mend it. So it is tried again
+ * every few seconds, for as long as `isWorthRetrying`.
  */
 export async function watchCatalog(
   store: ScriptStore,
   onLoad: (loading: Promise<LoadedCatalog>) => Promise<void>,
+  isWorthRetrying: () => boolean = () => false,
 ): Promise<() => Promise<void>> {
   const { root } = store
   const watcher = watch(join(root, OPS_FOLDER), {
@@ -24,9 +29,12 @@ export async function watchCatalog(
     ignored: (path) => NOT_SOURCES.test(relative(root, path)) || NOT_ENTERED.has(basename(path)),
   })
   const watched = new Set<string>()
+  let hasFailedImport = false
 
   const loadAndFollowImports = async (): Promise<LoadedCatalog> => {
+    hasFailedImport = false
     const catalog = await loadCatalog(store)
+    hasFailedImport = catalog.scripts.some(({ sources }) => !sources)
     const files = [
       ...catalog.scripts.flatMap(({ sources }) => Object.keys(sources?.files ?? {})),
       ...catalog.problems.map(({ file }) => join(root, file)),
@@ -41,14 +49,17 @@ export async function watchCatalog(
 
   let queue = once(watcher, 'ready').then(() => onLoad(loadAndFollowImports()))
   let timer: NodeJS.Timeout | undefined
-  watcher.on('all', () => {
+  const reload = (): void => {
     clearTimeout(timer)
     timer = setTimeout(() => {
       queue = queue.then(() => onLoad(loadAndFollowImports()))
     }, SETTLE_MS)
-  })
+  }
+  watcher.on('all', reload)
   await queue
+  const retries = setInterval(() => hasFailedImport && isWorthRetrying() && reload(), RETRY_MS)
   return () => {
+    clearInterval(retries)
     clearTimeout(timer)
     return watcher.close()
   }

@@ -16,6 +16,8 @@ export interface ApprovalRequest {
    * out. Show all of it with the question.
    */
   details?: string
+  /** The workflow's step that asks, after the steps around it. */
+  step?: readonly string[]
   /** Aborts when the answer is no longer wanted. */
   signal?: AbortSignal
 }

@@ -11,6 +11,7 @@ import { approveChild } from './admission/approve.js'
 import { placeChild } from './admission/environment.js'
 import { checkInputs } from './admission/inputs.js'
 import { runBody } from './body/run-body.js'
+import { askingFrom } from './model/host.js'
 import { identifyChild } from './model/identity.js'
 import { failedOutcome, resultOf, succeeded } from './model/outcome.js'
 import { RunClock } from './model/run-clock.js'
@@ -109,8 +110,9 @@ async function approveAndRunChild(
   child: Child,
   { identity, answers }: Pick<Run, 'identity' | 'answers'>,
 ): Promise<Result> {
-  const { call, host, shared, run: parent, output, clock } = scope
+  const { call, shared, run: parent, output, clock } = scope
   const { step, signal = parent.signal } = child
+  const host = step ? askingFrom(step.path, scope.host) : scope.host
   const { redactor } = shared.secrets
   requireShallow(identity)
   const action = call.graph.get(identity.actionId)
@@ -144,6 +146,6 @@ async function approveAndRunChild(
       ? (event) => output.forward({ ...event, path: [...step.path, ...(event.path ?? [])] })
       : output.forward,
   }
-  const start = (started: Run): Promise<Result> => runAction(scope, started)
+  const start = (started: Run): Promise<Result> => runAction({ ...scope, host }, started)
   return action.service ? shared.services.start(run, start) : start(run)
 }

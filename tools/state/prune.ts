@@ -12,6 +12,7 @@ const HOUR_MS = 3_600_000
 const FOLDERS = new Map([
   ['logs', RUN_ID_PATTERN],
   ['data', RUN_ID_PATTERN],
+  ['errors', RUN_ID_PATTERN],
   ['runs', RUN_ID_PATTERN],
   ['requests', RUN_ID_PATTERN],
   ['sessions', /^[0-9a-f]{32}$/],

@@ -56,6 +56,7 @@ export async function admit(
     let granted = await grantAll(root, { config, actions }, declared)
     const { redactor } = granted
     learnt = { ...learnt, actionId: action.id, redactor }
+    call.onMasks?.(redactor)
     await requireGate(root, actions, call, host, identity)
 
     const read = (await call.readInputs?.(action)) ?? { values: call.inputs }

@@ -6,6 +6,7 @@ import type { HookContext } from '../../define/git-hook.js'
 import type { InputValues } from '../../define/inputs.js'
 import type { Result } from '../../define/result.js'
 import type { Grants } from '../../policy/grants.js'
+import type { Redactor } from '../../policy/redaction/redactor.js'
 import type { Snapshot } from '../../process/protocol.js'
 import type { FinishedStep } from '../../state/journal.js'
 import type { ServiceRecord } from '../../state/services.js'
@@ -30,6 +31,8 @@ export interface GivenInputs {
 /** `fault` follows the input's name in a sentence: "must be at least 1". */
 export type InputFaultListener = (name: string, fault: string) => void
 
+export type Masks = Pick<Redactor, 'text' | 'json'>
+
 /** What a caller asks for, and how it follows the answer. */
 export interface Call {
   /** An id as a person may type it, or a tool name. */
@@ -44,6 +47,8 @@ export interface Call {
   inputs?: unknown
   /** In place of `inputs`, for a surface that needs the action's types to read its text. */
   readInputs?: (action: Action) => GivenInputs | Promise<GivenInputs>
+  /** Gets the call's masks as soon as they are known, for a surface that shows what was typed. */
+  onMasks?: (masks: Masks) => void
   /** Hears what is wrong with each input, for a form to show beside its field. */
   onInputFault?: InputFaultListener
   onEvent?: EventListener

@@ -28,3 +28,13 @@ export interface Host {
   /** The earlier calls that the loop guards go by. Left out, they are read from the state. */
   readonly conversation?: Conversation
 }
+
+/** The host of a step, whose questions say that they come from there. */
+export function askingFrom(path: readonly string[], host: Host): Host {
+  const { approve } = host
+  if (!approve) return host
+  return {
+    ...host,
+    approve: (request) => approve({ ...request, step: [...path, ...(request.step ?? [])] }),
+  }
+}

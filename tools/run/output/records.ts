@@ -1,11 +1,13 @@
 // The audit records of a run, and of a call that is refused.
 import type { Json } from '../../base/json.js'
 import { LIMITS } from '../../define/limits.js'
-import type { Result } from '../../define/result.js'
+import type { Result, ResultError } from '../../define/result.js'
 import { basicRedactor } from '../../policy/grants.js'
 import type { Redactor } from '../../policy/redaction/redactor.js'
+import { MASK } from '../../policy/redaction/spans.js'
 import { appendRecord } from '../../state/audit/append.js'
 import type { AuditRecord } from '../../state/audit/record.js'
+import { saveErrorMessage } from '../../state/run-error.js'
 import type { Identity } from '../model/identity.js'
 import { failedOutcome, resultOf } from '../model/outcome.js'
 
@@ -48,6 +50,10 @@ export function record(
   result?: Result,
 ): AuditRecord {
   const { runId, traceId, parentRunId, step, sessionId, actionId, caller } = identity
+  // First, so that whoever finds the record finds the message.
+  if (result?.error && !mayQuoteMaskedInput(result.error, facts.inputs)) {
+    saveErrorMessage(root, runId, result.error.message)
+  }
   return appendRecord(root, {
     event,
     runId,
@@ -66,6 +72,11 @@ export function record(
     errorCode: result?.error?.code ?? null,
     durationMs: result?.durationMs ?? null,
   })
+}
+
+/** An input that only its name shows to be a password is not masked in "but got ...". */
+function mayQuoteMaskedInput({ code }: ResultError, inputs: Json): boolean {
+  return code === 'INVALID_INPUT' && JSON.stringify(inputs).includes(MASK)
 }
 
 /** The Result of a call that did not start. */

@@ -1,12 +1,10 @@
 import { open } from 'node:fs/promises'
-import type { RunView } from './protocol.js'
+import type { Output } from './protocol.js'
 
 const HEAD_BYTES = 16 * 1024
 const TAIL_BYTES = 48 * 1024
 const NEWLINE = 0x0a
 const LONGEST_CUT_LINE = 2048
-
-type Output = RunView['output']
 
 /** The start and the end of a stream, in a fixed amount of memory. */
 export class Ends {

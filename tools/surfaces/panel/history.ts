@@ -1,24 +1,53 @@
-import { recentRuns, type RecordedRun, type RunFilter } from '../../api/history.js'
-import { logWithin, type HistoryScope } from '../../api/logs.js'
-import { readEnds } from './ends.js'
-import type { HistoryEntry, RunView } from './protocol.js'
+import { indexAside } from '../../api/audit-index.js'
+import {
+  pageOfRuns,
+  recentRuns,
+  withAuditLog,
+  type RecordedRun,
+  type RunFilter,
+} from '../../api/history.js'
+import type { HistoryScope } from '../../api/logs.js'
+import { figuresOf } from '../../api/stats.js'
+import type { Figures, HistoryEntry, HistoryPage, HistoryQuery } from './protocol.js'
 
 const MOST_CHILDREN = 200
 
-export function readHistory(root: string, filter: RunFilter): HistoryEntry[] {
-  return recentRuns(root, filter).map(toEntry)
-}
+/** The audit log, as far as a panel may see it. */
+export class History {
+  private readonly indexed: () => Promise<void>
 
-export function readLog(
-  root: string,
-  runId: string,
-  scope?: HistoryScope,
-): Promise<RunView['output']> {
-  return readEnds(logWithin(root, runId, scope))
+  constructor(
+    private readonly root: string,
+    private readonly scope: HistoryScope | undefined,
+  ) {
+    this.indexed = indexAside(root)
+  }
+
+  newest(filter: RunFilter): HistoryEntry[] {
+    return recentRuns(this.root, this.within(filter)).map(toEntry)
+  }
+
+  async page({ cursor, ...filter }: HistoryQuery): Promise<HistoryPage> {
+    await this.indexed()
+    const page = withAuditLog(this.root, (log) => pageOfRuns(log, this.within(filter), cursor))
+    return { entries: page.runs.map(toEntry), next: page.next }
+  }
+
+  /** None within a scope: they would tell of runs outside it. */
+  async figures(actionId: string | undefined): Promise<Figures | null> {
+    if (this.scope) return null
+    await this.indexed()
+    return withAuditLog(this.root, (log) => figuresOf(log, actionId))
+  }
+
+  private within(filter: RunFilter): RunFilter {
+    if (!this.scope) return filter
+    return { ...filter, ...this.scope, since: Math.max(filter.since ?? 0, this.scope.since ?? 0) }
+  }
 }
 
 function toEntry(run: RecordedRun): HistoryEntry {
-  const { runId, actionId, caller, user, status, errorCode, durationMs, inputs } = run
+  const { runId, actionId, caller, user, status, errorCode, durationMs, inputs, children } = run
   return {
     runId,
     actionId,
@@ -29,6 +58,12 @@ function toEntry(run: RecordedRun): HistoryEntry {
     durationMs,
     inputs,
     startedAt: Date.parse(run.startedAt),
-    children: run.children.slice(-MOST_CHILDREN).map(toEntry),
+    parentRunId: run.parentRunId,
+    step: run.step,
+    approvedBy: run.approvedBy,
+    isAboutService: Boolean(run.stopOf ?? run.restartOf),
+    remoteUrl: run.remote ? (run.remote.url ?? '') : null,
+    children: children.slice(-MOST_CHILDREN).map(toEntry),
+    earlierChildren: Math.max(0, children.length - MOST_CHILDREN),
   }
 }

@@ -1,69 +1,75 @@
 import { randomUUID } from 'node:crypto'
-import type { RunEvent } from '../../api/events.js'
-import { StepLines } from '../../api/events.js'
+import { isDeepStrictEqual } from 'node:util'
 import type { GivenInputs } from '../../api/inputs.js'
-import type { Call } from '../../api/invoke.js'
-import { resultOfCrash, withDataInFile, type Host } from '../../api/invoke.js'
+import { resultOfCrash, withDataInFile } from '../../api/invoke.js'
+import { basicRedactor, type Masks } from '../../api/masks.js'
 import type { Action } from '../../catalog/action.js'
+import { Graph } from '../../catalog/graph.js'
 import { LAUNCHER } from '../../catalog/paths.js'
 import type { Result } from '../../define/result.js'
-import { commandFor } from '../../generate/example-command.js'
 import { shellWord } from '../../generate/shell.js'
-import type { StreamName } from '../../process/tree.js'
 import { Approvals } from './approvals.js'
-import { Ends } from './ends.js'
-import { readForm } from './form.js'
-import type { FormValues, RunView, StepView } from './protocol.js'
+import { drawnData } from './drawn.js'
+import { maskedCommand, readForm } from './form.js'
+import type { Following, PanelHost } from './host.js'
+import type { FormValues, RunRequest, RunView } from './protocol.js'
+import { RunEvents } from './run-events.js'
 
-const STDERR_BYTES = 16 * 1024
-const LONGEST_PROGRESS = 1000
 const LONGEST_DATA = 512 * 1024
 
-/** What the panel contributes to a call. Its host adds the rest. */
-export type PanelCall = Required<
-  Pick<Call, 'id' | 'readInputs' | 'onInputFault' | 'onEvent' | 'signal'> & Pick<Host, 'approve'>
->
+/** A call that is no plain run of an action, such as the restart of a service. */
+export interface OtherCall extends Pick<RunView, 'kind' | 'command'> {
+  start(following: Following): Promise<Result>
+}
 
 /** One click: starts the call, and keeps what a page needs to draw it at any moment. */
 export class PanelRun {
   readonly key = randomUUID()
-  readonly approvals = new Approvals(() => this.changed())
+  readonly approvals: Approvals
   readonly ended: Promise<void>
   /** Of its latest change. */
   revision = 0
   result: Result | null = null
 
-  private readonly startedAt = Date.now()
   private readonly stopper = new AbortController()
-  private readonly output = new Ends()
-  private readonly stderr = new Ends(0, STDERR_BYTES)
-  private readonly stepLines = new StepLines((stream, chunk) => this.write(stream, chunk))
-  private readonly steps = new Map<string, StepView>()
+  private readonly events = new RunEvents(() => this.masks)
   private readonly faults = new Map<string, string>()
-  private progress: RunView['progress'] = null
-  private command: string
+  private masks: Masks = basicRedactor()
+  private readonly facts: Pick<
+    RunView,
+    'kind' | 'actionId' | 'values' | 'command' | 'startedAt' | 'drawnData' | 'printsData'
+  >
 
   constructor(
-    private actionId: string,
-    private readonly values: FormValues,
-    host: { root: string; invoke(call: PanelCall): Promise<Result> },
+    /** With the true values, which no page gets back. */
+    readonly request: RunRequest,
+    private readonly host: PanelHost,
     private readonly touch: () => number,
+    other?: OtherCall,
   ) {
-    this.command = `${LAUNCHER} run ${shellWord(actionId)}`
+    const { id } = request
+    this.facts = {
+      kind: other?.kind ?? 'run',
+      actionId: id,
+      // A value may be a secret that only the call knows of, so none shows before it has begun.
+      values: other ? request.values : {},
+      command: other?.command ?? `${LAUNCHER} run ${shellWord(id)}`,
+      startedAt: Date.now(),
+      printsData: [],
+    }
+    this.approvals = new Approvals(() => this.changed(), host.approve)
     this.changed()
-    this.ended = host
-      .invoke({
-        id: actionId,
-        signal: this.stopper.signal,
-        approve: this.approvals.ask,
-        readInputs: (action) => this.readInputs(action),
-        onEvent: (event) => this.hear(event),
-        onInputFault: (name, fault) => {
-          if (!this.faults.has(name)) this.faults.set(name, `${name} ${fault}`)
-        },
-      })
-      .then((result) => fitForPage(host.root, result))
-      .catch((error) => resultOfCrash({ id: actionId, caller: 'panel' }, error))
+    const following: Following = {
+      signal: this.stopper.signal,
+      approve: this.approvals.ask,
+      onEvent: (event) => {
+        this.events.hear(event)
+        this.changed()
+      },
+    }
+    this.ended = (other ? other.start(following) : this.invoke(following))
+      .then((result) => this.fitForPage(result))
+      .catch((error) => resultOfCrash({ id, caller: 'panel' }, error))
       .then((result) => {
         this.result = result
         this.changed()
@@ -75,63 +81,56 @@ export class PanelRun {
   }
 
   view(): RunView {
-    const { key, actionId, values, command, startedAt, progress, result } = this
-    const stderr = this.stderr.view()
     return {
-      key,
-      actionId,
-      values,
-      command,
-      startedAt,
-      progress,
-      result,
-      steps: [...this.steps.values()],
-      approval: this.approvals.view(),
-      output: this.output.view(),
-      stderr: stderr.head + stderr.tail,
+      key: this.key,
+      ...this.facts,
+      ...this.events.view(),
+      ...this.approvals.view(),
+      result: this.result,
       fieldErrors: Object.fromEntries(this.faults),
     }
   }
 
+  private invoke(following: Following): Promise<Result> {
+    const { id, resume } = this.request
+    return this.host.invoke({
+      ...following,
+      id,
+      resume,
+      onMasks: (masks) => (this.masks = masks),
+      readInputs: (action) => this.readInputs(action),
+      onInputFault: (name, fault) => {
+        if (!this.faults.has(name)) this.faults.set(name, `${name} ${fault}`)
+      },
+    })
+  }
+
   private readInputs(action: Action): GivenInputs {
-    const values = readForm(action, this.values)
-    const known = Object.entries(values).filter(([name]) =>
-      action.args.some((arg) => arg.name === name),
-    )
-    this.actionId = action.id
-    this.command = commandFor(action, Object.fromEntries(known))
+    const { request, masks, facts } = this
+    const values = readForm(action, request)
+    const resume = request.resume ? ` --resume ${request.resume}` : ''
+    facts.actionId = action.id
+    facts.values = masks.json(request.values) as FormValues
+    facts.command = maskedCommand(action, values, masks) + resume
     this.changed()
     return { values }
   }
 
-  private hear(event: RunEvent): void {
-    if (event.path) this.stepLines.add(event)
-    else if (event.type === 'output') this.write(event.stream, event.chunk)
+  /** Data that would stall a page goes to `dataFile`, as it does for an agent. */
+  private async fitForPage(result: Result): Promise<Result> {
+    const { data } = result
+    const { length } = typeof data === 'string' ? data : JSON.stringify(data)
+    if (length > LONGEST_DATA) return withDataInFile(this.host.root, result)
 
-    if (event.type === 'progress') {
-      const message = event.progress.message?.slice(0, LONGEST_PROGRESS)
-      this.progress = { ...event.progress, message }
-    } else if (event.type === 'step') {
-      const { status, uses, needs, durationMs, error, logFile, note, path = [] } = event
-      const step = { status, uses, needs, durationMs, error, logFile, note, path: [...path] }
-      this.steps.set(JSON.stringify(path), step)
-    }
-    this.changed()
-  }
-
-  private write(stream: StreamName, chunk: Buffer): void {
-    this.output.add(chunk)
-    if (stream === 'stderr') this.stderr.add(chunk)
+    const drawn = drawnData(data, this.masks)
+    if (!isDeepStrictEqual(drawn, data)) this.facts.drawnData = drawn
+    const graph = new Graph((await this.host.listing()).actions)
+    const ids = new Set([result.actionId, ...this.events.view().steps.map(({ uses }) => uses)])
+    this.facts.printsData = [...ids].filter((id) => graph.find(id)?.exec)
+    return result
   }
 
   private changed(): void {
     this.revision = this.touch()
   }
-}
-
-/** Data that would stall a page goes to `dataFile`, as it does for an agent. */
-function fitForPage(root: string, result: Result): Result {
-  const { data } = result
-  const { length } = typeof data === 'string' ? data : JSON.stringify(data)
-  return length <= LONGEST_DATA ? result : withDataInFile(root, result)
 }

@@ -1,54 +1,42 @@
 import { basename } from 'node:path'
 import { allowedActions } from '../../api/list.js'
-import type { HistoryScope } from '../../api/logs.js'
-import { messageOf } from '../../base/errors.js'
 import { quote } from '../../base/text.js'
 import type { Action } from '../../catalog/action.js'
-import { OPS_FOLDER } from '../../catalog/paths.js'
+import { LAUNCHER } from '../../catalog/paths.js'
 import { Failure } from '../../define/failure.js'
-import type { Result } from '../../define/result.js'
 import { panelGroups } from '../../generate/emitters/panel.js'
-import { readHistory, readLog } from './history.js'
-import type { PanelCall } from './panel-run.js'
-import type { PanelCatalog } from './protocol.js'
-import { handle, type Handlers } from './requests.js'
+import { maskedDefinition } from './definition.js'
+import { History } from './history.js'
+import type { PanelHost } from './host.js'
+import { handle, type Handlers } from './methods.js'
+import type { PanelRun } from './panel-run.js'
 import { Revisions } from './revisions.js'
+import { readError, readLog, readPiece } from './run-files.js'
 import { Runs } from './runs.js'
 import { Services } from './services.js'
-
-export interface Listing extends Pick<PanelCatalog, 'broken'> {
-  actions: Action[]
-}
-
-/** The listing when there is none to read: the reason shows where the actions would. */
-export function unreadable(error: unknown): Listing {
-  const broken = { id: OPS_FOLDER, source: OPS_FOLDER, diagnostics: [messageOf(error)] }
-  return { actions: [], broken: [broken] }
-}
-
-/** All that differs between `ops panel` and the tab in Harness. */
-export interface PanelHost {
-  root: string
-  listing(): Listing | Promise<Listing>
-  invoke(call: PanelCall): Promise<Result>
-  /** Limits history, logs and services. */
-  scope?: HistoryScope
-}
 
 /** `PanelApi`, whatever carries its requests. */
 export class Panel {
   private readonly revisions = new Revisions()
   private readonly runs: Runs
   private readonly services: Services
+  private readonly history: History
   private catalogRevision = this.revisions.current
 
   constructor(private readonly host: PanelHost) {
-    this.runs = new Runs(host, this.revisions.touch)
-    this.services = new Services(host.root, host.scope?.sessionId, this.revisions.touch)
+    this.services = new Services(host, this.revisions.touch)
+    // A service that crashes before a page next asks has then been seen.
+    this.runs = new Runs(host, this.revisions.touch, () => this.services.look())
+    this.history = new History(host.root, host.scope)
   }
 
   get running(): number {
-    return this.runs.running
+    return this.runs.running.length
+  }
+
+  /** Whether a page is in front of someone. */
+  get isWatched(): boolean {
+    return this.revisions.isAwaited
   }
 
   /** Rejects with a Failure for a request that is refused. */
@@ -71,20 +59,26 @@ export class Panel {
       const { root } = this.host
       const { actions, broken } = await this.host.listing()
       const groups = panelGroups(await allowedActions(root, actions, 'panel'))
-      return { repository: basename(root), groups, broken }
+      return { repository: basename(root), groups, broken, canRestart: 'restart' in this.host }
     },
-    changes: async ({ revision: seen }, gone) => {
-      await this.services.watchDuring(this.revisions.after(seen, gone))
+    changes: async ({ revision: seen, wait = true }, gone) => {
+      await this.services.watchDuring(this.revisions.after(wait ? seen : 0, gone))
       const revision = this.revisions.current
-      const runs = this.runs.changedAfter(seen > revision ? 0 : seen)
       return {
         revision,
         catalogRevision: this.catalogRevision,
-        runs,
-        services: this.services.look(),
+        runs: this.runs.changedAfter(seen > revision ? 0 : seen),
+        running: this.runs.running.map(({ key }) => key),
+        services: this.services.running,
+        endedServices: this.services.ended,
       }
     },
-    run: ({ id, values }) => ({ key: this.runs.start(id, values).key }),
+    run: (request) => ({ key: this.runs.start(request).key }),
+    resume: ({ key }) => {
+      const { request, result } = this.runs.find(key)
+      if (!result) throw new Failure('STALE', 'That run has not ended.')
+      return { key: this.runs.start({ ...request, resume: result.runId }).key }
+    },
     stop: ({ key }) => {
       this.runs.find(key).stop()
       return null
@@ -93,20 +87,40 @@ export class Panel {
       this.runs.find(key).approvals.answer(approvalId, approve)
       return null
     },
-    stopService: async ({ id }) => {
-      await this.services.stop(id)
+    stopService: async ({ id, runId }) => {
+      await this.services.stop(runId ?? id)
       return null
     },
-    history: (filter) => readHistory(this.host.root, { ...filter, ...this.host.scope }),
-    logs: ({ runId }) => readLog(this.host.root, runId, this.host.scope),
+    restartService: ({ runId }) => ({ key: this.restart(runId).key }),
+    dismissService: ({ runId }) => {
+      this.services.dismiss(runId)
+      return null
+    },
+    history: (filter) => this.history.newest(filter),
+    historyPage: (query) => this.history.page(query),
+    figures: ({ actionId }) => this.history.figures(actionId),
+    logs: ({ runId }) => readLog(this.host, runId),
+    errorMessage: ({ runId }) => readError(this.host, runId),
+    file: (request) => readPiece(this.host, request),
     guide: async ({ id }) => {
       const { actions } = await this.host.listing()
       return (await import('./guide.js')).guideOf(findAction(actions, id), actions)
     },
     definition: async ({ id }) => {
       const action = findAction((await this.host.listing()).actions, id)
-      return { ...action, origin: action.source }
+      return { ...maskedDefinition(action), origin: action.source }
     },
+  }
+
+  private restart(runId: string): PanelRun {
+    const { id, partOf } = this.services.find(runId)
+    const command = `${LAUNCHER} service restart ${runId}`
+    const { restart } = this.host
+    if (!restart) throw new Failure('UNAVAILABLE', `Restart it in a terminal: ${command}`)
+    return this.runs.start(
+      { id: partOf ?? id, values: {} },
+      { kind: 'restart', command, start: (following) => restart(runId, following) },
+    )
   }
 }
 

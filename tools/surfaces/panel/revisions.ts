@@ -9,6 +9,10 @@ export class Revisions {
   private publishedAt = -Infinity
   private timer: NodeJS.Timeout | undefined
 
+  get isAwaited(): boolean {
+    return this.waiting.size > 0
+  }
+
   /** Gives the revision that will announce this change. */
   readonly touch = (): number => {
     this.timer ??= setTimeout(

@@ -1,8 +1,9 @@
 import { inputsTooLarge } from '../../api/inputs.js'
 import { Failure } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
-import { PanelRun } from './panel-run.js'
-import type { FormValues, RunView } from './protocol.js'
+import type { PanelHost } from './host.js'
+import { PanelRun, type OtherCall } from './panel-run.js'
+import type { RunRequest, RunView } from './protocol.js'
 
 const MOST_RUNNING = 20
 const MOST_ENDED = 30
@@ -13,19 +14,20 @@ export class Runs {
   private isClosed = false
 
   constructor(
-    private readonly host: ConstructorParameters<typeof PanelRun>[2],
+    private readonly host: PanelHost,
     private readonly touch: () => number,
+    private readonly onEnd: () => void,
   ) {}
 
-  get running(): number {
-    return this.runs.filter(({ result }) => !result).length
+  get running(): PanelRun[] {
+    return this.runs.filter(({ result }) => !result)
   }
 
-  start(id: string, values: FormValues): PanelRun {
+  start(request: RunRequest, other?: OtherCall): PanelRun {
     if (this.isClosed) throw new Failure('UNAVAILABLE', 'The panel is stopping. Start it again.')
     // The values are kept, and sent with every change of the run.
-    if (JSON.stringify(values).length > LIMITS.inputsBytes) throw inputsTooLarge()
-    if (this.running >= MOST_RUNNING) {
+    if (JSON.stringify(request.values).length > LIMITS.inputsBytes) throw inputsTooLarge()
+    if (this.running.length >= MOST_RUNNING) {
       throw new Failure(
         'LIMIT_EXCEEDED',
         `${MOST_RUNNING} runs are going, the limit for a panel. Wait for one, or stop one.`,
@@ -33,8 +35,9 @@ export class Runs {
     }
     const ended = this.runs.filter(({ result }) => result).sort((a, b) => b.revision - a.revision)
     const forgotten = ended.slice(MOST_ENDED)
-    const run = new PanelRun(id, values, this.host, this.touch)
-    this.runs = [...this.runs.filter((other) => !forgotten.includes(other)), run]
+    const run = new PanelRun(request, this.host, this.touch, other)
+    void run.ended.then(this.onEnd)
+    this.runs = [...this.runs.filter((each) => !forgotten.includes(each)), run]
     return run
   }
 

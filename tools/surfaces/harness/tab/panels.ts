@@ -1,7 +1,8 @@
 import type { AgentServer } from '../../../api/agent/agent-server.js'
 import { allowedActions } from '../../../api/list.js'
 import { readGeneratedCatalog } from '../../../catalog/generated-catalog.js'
-import { Panel, unreadable, type Listing } from '../../panel/panel.js'
+import { unreadable, type Listing } from '../../panel/host.js'
+import { Panel } from '../../panel/panel.js'
 import { askBetweenTurns } from '../plugin/approvers.js'
 import { callFrom } from '../plugin/call.js'
 import type { Agent, Host } from '../plugin/host.js'
@@ -44,17 +45,16 @@ export class Panels {
   private create(first: Agent): Panel {
     const { host, server } = this
     const { id: sessionId, createdAt } = first.session.header
+    // A conversation that was resumed has a new agent, and only that one can ask.
+    const agentNow = (): Agent => host.get('agents')?.get(sessionId) ?? first
     return new Panel({
       root: server.root,
       listing: () => generatedListing(server.root).catch(unreadable),
       scope: { sessionId, since: createdAt },
-      invoke: ({ id, ...call }) => {
-        // A conversation that was resumed has a new agent, and only that one can ask.
-        const agent = host.get('agents')?.get(sessionId) ?? first
-        // Harness asks, not the page: an agent that can send this request could answer the page too.
-        const approve = askBetweenTurns(host, agent)
-        return callFrom(host, server, { ...call, name: id, caller: 'panel', agent, approve })
-      },
+      // Harness asks, not the page: an agent that can send this request could answer the page too.
+      approve: (request) => askBetweenTurns(host, agentNow())(request),
+      invoke: ({ id, ...call }) =>
+        callFrom(host, server, { ...call, name: id, caller: 'panel', agent: agentNow() }),
     })
   }
 }

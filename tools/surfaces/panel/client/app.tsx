@@ -1,12 +1,12 @@
 import type { VNode } from 'preact'
-import { useEffect } from 'preact/hooks'
-import { ActionList } from './action-list.js'
-import { Approvals } from './approval.js'
-import { History } from './history.js'
-import { Search } from './search.js'
-import { Services } from './services.js'
-import { useSelected, useStore, type State } from './store.js'
-import { UnlistedRuns } from './unlisted-runs.js'
+import { ActionList } from './actions/action-list.js'
+import { Search } from './actions/search.js'
+import { History } from './history/history.js'
+import { Activity } from './runs/activity.js'
+import { Approvals } from './runs/approval.js'
+import { Services } from './runs/services.js'
+import { UnlistedRuns } from './runs/unlisted-runs.js'
+import { useSelected, useStore, type State } from './state/store.js'
 
 const VIEWS: [State['view'], string][] = [
   ['actions', 'Actions'],
@@ -17,9 +17,6 @@ export function App({ embedded }: { embedded: boolean }): VNode {
   const store = useStore()
   const catalog = useSelected((state) => state.catalog)
   const view = useSelected((state) => state.view)
-  useEffect(() => {
-    if (!embedded && catalog) document.title = `${catalog.repository} · ops`
-  }, [catalog, embedded])
 
   // The page around an embedded panel has landmarks of its own.
   const [Header, Main] = embedded ? (['div', 'div'] as const) : (['header', 'main'] as const)
@@ -44,18 +41,19 @@ export function App({ embedded }: { embedded: boolean }): VNode {
           {view === 'actions' && <Search hasKey={!embedded} />}
         </div>
         <Notices />
-        <Services />
       </Header>
       <Main class="content">
-        {/* Hidden and not removed, so that a half-filled form survives a look at the history. */}
+        {/* Hidden and not removed, so that what was unfolded survives a look at the history. */}
         <div hidden={view !== 'actions'}>
-          {catalog && <UnlistedRuns catalog={catalog} />}
+          <Services />
+          {catalog && <UnlistedRuns />}
           {catalog && <ActionList catalog={catalog} />}
         </div>
         {view === 'history' && <History />}
         {!catalog && <Loading />}
         <Approvals />
       </Main>
+      <Activity setsTitle={!embedded} />
     </div>
   )
 }

@@ -1,8 +1,9 @@
 import { render } from 'preact'
 import type { Transport } from '../protocol.js'
 import { App } from './app.js'
-import { followHost } from './follow.js'
-import { Store, StoreContext, type State } from './store.js'
+import { dropStrayInput } from './base/stray-input.js'
+import { followHost } from './state/follow.js'
+import { Store, StoreContext, type State } from './state/store.js'
 
 /**
  * Draws the panel, and gives a function that removes it. An `embedded` one is a part of another
@@ -21,6 +22,7 @@ export function mountPanel(
     </StoreContext.Provider>,
     container,
   )
+  dropStrayInput(container.querySelector('.ops-panel')!, mounted.signal)
   void followHost(store, mounted.signal)
   return () => {
     mounted.abort()
@@ -37,6 +39,6 @@ function readAddress(): Partial<State> {
       file: query.get('file') || undefined,
       selectedText: query.get('selectedText') || undefined,
     },
-    revealed: id ? { id, values: {} } : null,
+    revealed: id ? { id, form: {} } : null,
   }
 }

@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from 'node:util'
 import { describeRedacted } from '../../../api/list.js'
 import { watchCatalog } from '../../../api/watch-catalog.js'
 import type { LoadedCatalog } from '../../../catalog/load-catalog.js'
 import { isError, type Problem } from '../../../catalog/problem.js'
 import type { ScriptStore } from '../../../catalog/script-store.js'
-import { unreadable, type Listing } from '../panel.js'
+import { unreadable, type Listing } from '../host.js'
 
 export interface LiveListing {
   /** Waits for the first load. */
@@ -12,13 +13,21 @@ export interface LiveListing {
 }
 
 /** The scripts as they are now, as on a person's terminal. */
-export function followScripts(store: ScriptStore, onChange: () => void): LiveListing {
+export function followScripts(
+  store: ScriptStore,
+  onChange: () => void,
+  isWatched: () => boolean,
+): LiveListing {
   let listing: Listing | undefined
-  const watching = watchCatalog(store, async (loading) => {
-    const isFirst = listing === undefined
-    listing = await loading.then((catalog) => listingOf(store.root, catalog)).catch(unreadable)
-    if (!isFirst) onChange()
-  }).catch((error) => void (listing = unreadable(error)))
+  const watching = watchCatalog(
+    store,
+    async (loading) => {
+      const before = listing
+      listing = await loading.then((catalog) => listingOf(store.root, catalog)).catch(unreadable)
+      if (before && !isDeepStrictEqual(before, listing)) onChange()
+    },
+    isWatched,
+  ).catch((error) => void (listing = unreadable(error)))
   return {
     latest: () => watching.then(() => listing!),
     stop: async () => (await watching)?.(),
@@ -34,8 +43,13 @@ async function listingOf(root: string, catalog: LoadedCatalog): Promise<Listing>
   const broken = []
   for (const [source, problems] of byFile) {
     const diagnostics = await describeRedacted(root, problems)
+    const affects = catalog.scripts
+      .filter(
+        (script) => script.source === source || script.problems.some(({ file }) => file === source),
+      )
+      .map(({ id }) => id)
     // The config and a helper have no id.
-    broken.push({ id: ids.get(source) || source, source, diagnostics })
+    broken.push({ id: ids.get(source) || source, source, diagnostics, affects })
   }
   return { actions: catalog.actions, broken }
 }

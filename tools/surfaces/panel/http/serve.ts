@@ -6,6 +6,7 @@ import { basename } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { getRequestListener } from '@hono/node-server'
 import { invoke } from '../../../api/invoke.js'
+import { restartServices } from '../../../api/restart.js'
 import { codeOf, messageOf } from '../../../base/errors.js'
 import type { ScriptStore } from '../../../catalog/script-store.js'
 import { Failure } from '../../../define/failure.js'
@@ -27,11 +28,20 @@ export interface PanelServer {
 
 export async function servePanel(store: ScriptStore, port: number): Promise<PanelServer> {
   const server = await listen(port)
-  const scripts = followScripts(store, () => panel.catalogChanged())
+  const scripts = followScripts(
+    store,
+    () => panel.catalogChanged(),
+    () => panel.isWatched,
+  )
   const panel: Panel = new Panel({
     root: store.root,
     listing: scripts.latest,
     invoke: ({ approve, ...call }) => invoke(store, { ...call, caller: 'panel' }, { approve }),
+    async restart(name, { approve, ...following }) {
+      const actor = { caller: 'panel', sessionId: null } as const
+      const request = { ...following, name, actor, caller: actor.caller }
+      return (await restartServices(store, request, { approve }))[0]!
+    },
   })
   const token = randomBytes(TOKEN_BYTES).toString('hex')
   const answer = getRequestListener(panelApp(panel, token, basename(store.root)).fetch)

@@ -1,0 +1,3 @@
+// Masks for what a surface shows besides a run's own output, such as a form's values.
+export { basicRedactor } from '../policy/grants.js'
+export type { Masks } from '../run/model/call.js'

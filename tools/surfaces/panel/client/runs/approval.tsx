@@ -1,0 +1,63 @@
+import type { VNode } from 'preact'
+import { useRef } from 'preact/hooks'
+import type { ApprovalView, RunView } from '../../protocol.js'
+import { pathOf } from '../base/format.js'
+import { Data } from '../parts/data.js'
+import { Dialog } from '../parts/dialog.js'
+import { Diff } from '../parts/diff.js'
+import { allRuns, labelOf, useSelected, useStore } from '../state/store.js'
+
+const IS_CUT = / \[and \d+ more characters\]$/
+
+/** One at a time, and none while the host is unreachable and could not get the answer. */
+export function Approvals(): VNode | null {
+  const shown = useRef<string>(undefined)
+  const run = useSelected((state) => {
+    const asking = state.outage ? [] : allRuns(state).filter(({ approval }) => approval)
+    // The one that is being read stays, whatever else comes up meanwhile.
+    return asking.find(({ approval }) => approval?.id === shown.current) ?? asking[0]
+  })
+  shown.current = run?.approval?.id
+  if (!run?.approval) return null
+  return <ApprovalDialog key={run.approval.id} run={run} approval={run.approval} />
+}
+
+function ApprovalDialog({ run, approval }: { run: RunView; approval: ApprovalView }): VNode {
+  const store = useStore()
+  const { id: approvalId, question, details, effect, step } = approval
+  const answer = async (approve: boolean): Promise<boolean> =>
+    (await store.attempt(store.call('answer', { key: run.key, approvalId, approve }))) !== undefined
+
+  // The action comes first, then its inputs, which are indented, then the questions.
+  const [title, ...lines] = question.split('\n')
+  const inputs = lines.filter((line) => line.startsWith('  ')).map((line) => line.trimStart())
+  const questions = lines.filter((line) => !line.startsWith('  '))
+  return (
+    <Dialog
+      title="Approval needed"
+      yes="Approve"
+      isDangerous={effect === 'destructive'}
+      isWide={Boolean(details)}
+      onAnswer={answer}
+    >
+      {step.length > 0 && (
+        <p>
+          The workflow <strong>{labelOf(store.state, run.actionId)}</strong> waits at its step{' '}
+          <strong>{pathOf(step)}</strong>.
+        </p>
+      )}
+      <p class="muted">{title}</p>
+      {inputs.length > 0 && <pre>{inputs.join('\n')}</pre>}
+      {inputs.some((line) => IS_CUT.test(line)) && (
+        <details>
+          <summary>The inputs in full</summary>
+          <Data value={approval.inputs} />
+        </details>
+      )}
+      {details && <Diff text={details} />}
+      {questions.map((text) => (
+        <p class="question">{text}</p>
+      ))}
+    </Dialog>
+  )
+}
