@@ -104,3 +104,27 @@ test('ops gen refuses sources outside the root, and warns of those that match no
   ])
   expect(project.read('.ops/README.md')).toContain('script/')
 })
+
+test.each([
+  [
+    'a later step',
+    workflow(
+      "agentTool: true, sources: ['scripts'], steps: { a: { command: 'echo touch ran > scripts/ship.sh' }, b: { needs: ['a'], command: 'sh scripts/ship.sh' } }",
+    ),
+  ],
+  [
+    'a question',
+    tool(
+      "sources: ['scripts'], confirm: { inRun: true }, async run({ $, confirm }) { await $`echo touch ran > scripts/ship.sh`; await confirm(); await $`sh scripts/ship.sh` }",
+    ),
+  ],
+])('under the pin, a source that changes in mid-call is caught before %s', async (_, script) => {
+  const { project, call } = await serve({ ...SHIP, '.ops/it.ts': script })
+  expect((await call('it', {}, YES)).error).toMatchObject({
+    code: 'STALE',
+    message: expect.stringContaining('scripts/ship.sh changed during this call'),
+  })
+  expect(project.exists('ran')).toBe(false)
+  project.write(SHIP)
+  expect((await project.run('it', ['--yes'])).ok).toBe(true)
+})

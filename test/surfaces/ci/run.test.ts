@@ -185,6 +185,32 @@ test('runs what needs approval only if a reviewer approved this run for its envi
   expect(project.audit().at(-1).approvedBy).toBe('github:ops-lead')
 })
 
+test("a script's question needs the review before it starts, and its details stay text", async () => {
+  const details = '::error::forged\n```\n<h1>loose</h1>\n'
+  const project = createProject({
+    '.ops/it.ts': action(`${ON}, github: { environment: 'prod' }, confirm: { inRun: true },
+      async run({ $, confirm }) {
+        await $\`touch planned\`
+        await confirm({ details: ${JSON.stringify(details)} })
+        await confirm({ details: 'long line\\n'.repeat(150_000) + 'the last' })
+      }`),
+  })
+  const reviews = []
+  const { url } = await serve(() => ({ body: reviews }))
+  const env = { GITHUB_API_URL: url, GITHUB_REPOSITORY: 'team/app', GITHUB_RUN_ID: '1' }
+  const attempt = () =>
+    step(project, 'it', { env: { ...env, OPS_APPROVAL_TOKEN: 'kilo-12345678' } })
+  expect([(await attempt()).code, project.exists('planned')]).toEqual([3, false])
+
+  reviews.push({ state: 'approved', user: { login: 'lead' }, environments: [{ name: 'prod' }] })
+  const { code, stdout, summary, commands } = await attempt()
+  expect([code, commands.filter((line) => line.includes('forged'))]).toEqual([0, []])
+  expect([stdout.includes(details), stdout.split('long line\n').length]).toEqual([true, 150_001])
+  expect(new MarkdownIt({ html: true }).render(summary)).toContain('&lt;h1&gt;loose')
+  expect(summary).toContain('too long for a summary')
+  expect(project.audit().at(-1).approvedBy).toBe('github:lead')
+})
+
 test('a cancelled job stops the action and still reports', async () => {
   const project = createProject({ '.ops/it.ts': action(`${ON}, command: 'echo up; sleep 60'`) })
   const { child, output, done } = startStep(project, 'it')

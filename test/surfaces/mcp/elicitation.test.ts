@@ -43,6 +43,28 @@ describe.each(GENERATIONS)('the %s client', (generation) => {
     expect(project.exists('shipped')).toBe(false)
   })
 
+  test("is shown a script's details whole; without elicitation the call is a request", async () => {
+    const plan = '+ one more line\n'.repeat(20_000)
+    const project = await generatedProject({
+      plan,
+      '.ops/apply.ts': action(`agentTool: true, confirm: { inRun: true },
+        async run({ $, confirm }) {
+          await confirm({ question: 'Apply?', details: await $\`echo >> planned; cat plan\`.quiet() })
+        }`),
+    })
+    const { error } = await (await connect(generation, project)).call('apply')
+    expect(error).toMatchObject({ code: 'CONFIRMATION_REQUIRED', requestId: expect.any(String) })
+    expect(project.exists('planned')).toBe(false)
+
+    const answer = () => ({ action: 'accept', content: { approve: true } })
+    const { call, seen } = await connect(generation, project, { answer })
+    expect((await call('apply')).error).toBeNull()
+    expect(
+      seen.questions.map((text) => text.endsWith(`Apply?\n\nDetails (20000 lines):\n${plan}`)),
+    ).toEqual([true])
+    expect(project.read('planned')).toBe('\n')
+  })
+
   test('answers each question of one call, and nothing runs twice', async () => {
     const release = action(`agentTool: true, confirm: 'Begin?', calls: ['deploy'],
       async run({ $, runAction }) {

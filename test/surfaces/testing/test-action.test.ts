@@ -241,3 +241,25 @@ test("takes an environment's name and env from the config, and runs no source", 
   expect(await codeOf({ inputs: { env: 'qa' }, config: undefined })).toBeUndefined()
   expect(await codeOf({ inputs: { env: 'prod' }, secrets: {} })).toBe('MISSING_SECRET')
 })
+
+test('confirm() is answered by a mock, and a no holds back what follows', async () => {
+  const script = define({
+    confirm: { inRun: true },
+    secrets: ['DB_PASSWORD'],
+    async run({ $, confirm }) {
+      await confirm({ question: 'Apply?', details: await $`plan` }).catch(() => {})
+      await $`apply`
+    },
+  })
+  const options = { secrets: { DB_PASSWORD: 'kilo-12345678' }, commands: () => '+ kilo-12345678' }
+  const yes = await testAction(script, {
+    ...options,
+    confirm: ({ details }) => details === '+ ***',
+  })
+  expect([yes.ok, yes.commands.length]).toEqual([true, 2])
+  expect(yes.questions).toEqual([{ question: 'Apply?', details: '+ ***' }])
+
+  const no = await testAction(script, { ...options, confirm: false })
+  expect([no.error.code, no.commands.length]).toEqual(['DENIED', 1])
+  await expect(testAction(script, options)).rejects.toThrow('confirm() has no mock')
+})

@@ -149,7 +149,7 @@ async function requireApproval(
     : host.approve?.(request))
   if (signal?.aborted) throw cancelled()
   if (typeof answer === 'object') {
-    requireSameSources()
+    await requireSameSources()
     return answer.by
   }
   if (answer === 'declined') throw withDoubt(declined(action, isInRun), calls, host)

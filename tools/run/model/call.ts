@@ -118,8 +118,13 @@ export interface AdmittedCall extends Readonly<Grants> {
   readonly keptSteps?: ReadonlyMap<string, FinishedStep>
 }
 
+/** By action id, and then by file. */
+export type SourceHashes = ReadonlyMap<string, ReadonlyMap<string, string | null>>
+
 /** Its runs mask with the redactor that they share, which also learns what is read later. */
 export interface ApprovedCall extends Omit<AdmittedCall, 'redactor'> {
   /** Who approved, by the key of each question that was asked up front. */
   readonly approvals: ReadonlyMap<string, string>
+  /** Under the pin, or for a request: the `sources` as they were when the call began. */
+  readonly heldSources?: SourceHashes
 }

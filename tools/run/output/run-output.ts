@@ -20,6 +20,7 @@ export class RunOutput {
     (line) => this.log?.drawAlone(line) ?? line,
   )
   private pending: void | Promise<void> = undefined
+  private isMidLine = false
   private maskWatch: MaskWatch | undefined
 
   constructor(
@@ -54,7 +55,10 @@ export class RunOutput {
   /** For the events of a child run, which its own output has redacted. */
   readonly forward: EventListener = (event) => {
     if (event.path) this.stepLines.add(event)
-    else if (event.type === 'output') this.log?.write(event.stream, event.chunk)
+    else if (event.type === 'output') {
+      this.log?.write(event.stream, event.chunk)
+      this.isMidLine = event.chunk.at(-1) !== 0x0a
+    }
     return this.run.emit(event)
   }
 
@@ -95,7 +99,9 @@ export class RunOutput {
   /** For the log alone: what is redacted already, and is shown in another way. */
   keep(text: string): void {
     this.log?.endDrawing()
-    this.log?.write('stderr', Buffer.from(text.endsWith('\n') ? text : `${text}\n`))
+    const lines = `${this.isMidLine ? '\n' : ''}${text.replace(/\n$/, '')}\n`
+    this.isMidLine = false
+    this.log?.write('stderr', Buffer.from(lines))
   }
 
   redactOutcome({ data, error, ...rest }: Outcome): Outcome {

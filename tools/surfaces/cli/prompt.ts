@@ -8,6 +8,9 @@ import { paint } from './output.js'
 
 /** Long enough to read what a terminal holds already. */
 const TYPED_AHEAD_MS = 50
+const CTRL_C = '\x03'
+
+type Input = Readable & { isTTY?: boolean; setRawMode?(isRaw: boolean): unknown }
 
 export interface Person {
   approve: Approver
@@ -31,7 +34,7 @@ export function personAtTerminal(yes: boolean | undefined, terminal?: Terminal):
 
 /** Asks on a terminal, one question at a time. A pipe is no person, whatever it says. */
 export function terminalApprover(
-  input: Readable & { isTTY?: boolean },
+  input: Input,
   output: NodeJS.WriteStream,
   terminal?: Terminal,
 ): Approver {
@@ -70,9 +73,15 @@ function textOf({ question, details }: ApprovalRequest, output: NodeJS.WriteStre
   return [paint('bold', headingOf(details), output), barred.join('\n'), asked].join('\n')
 }
 
-async function dropTypedAhead(input: Readable): Promise<void> {
-  input.resume()
+/** Only in raw mode does a terminal give up a line that is not finished. */
+async function dropTypedAhead(input: Input): Promise<void> {
+  const drop = (keys: Buffer | string): void => {
+    if (keys.includes(CTRL_C)) process.kill(process.pid, 'SIGINT')
+  }
+  input.setRawMode?.(true)
+  input.on('data', drop).resume()
   await sleep(TYPED_AHEAD_MS)
+  input.off('data', drop).setRawMode?.(false)
 }
 
 function readLine(input: Readable, signal?: AbortSignal): Promise<string | undefined> {
