@@ -16,6 +16,7 @@ import { Tsconfigs } from '../process/loader/project/tsconfigs.js'
 import { isUserFile } from '../process/stack.js'
 
 export interface ReachedCode {
+  actionId: string
   config: Config
   /** As generated: the action that is called, then all that it reaches. Empty if it is gone. */
   actions: Action[]
@@ -36,7 +37,13 @@ export function readReachedCode(root: string, actionId: string): ReachedCode {
   }
   const files = new Map([...found.keys()].sort().map((path) => [path, found.get(path)!]))
   const hashes = [...files].map(([path, bytes]) => [path, hashOf(bytes)])
-  return { config, actions, files, hash: hashOf(JSON.stringify([config, actions, hashes])) }
+  return {
+    actionId,
+    config,
+    actions,
+    files,
+    hash: hashOf(JSON.stringify([config, actions, hashes])),
+  }
 }
 
 /** Lets a store load these very files, and no other script. */

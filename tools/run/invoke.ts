@@ -78,6 +78,8 @@ async function start(prepared: Prepared, by: string | undefined, series: Series)
   return guard.count(async () => {
     const refusal = call.restart ? undefined : await fetchUpFront(scope, run)
     if (refusal) return refusal
+    // A source of secrets may have waited long for a passphrase.
+    call.approved?.requireSameCode()
     await call.onApproved?.()
     return runner(scope, run)
   })

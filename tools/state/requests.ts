@@ -4,14 +4,15 @@ import { join } from 'node:path'
 import { messageOf } from '../base/errors.js'
 import { statOf } from '../base/files.js'
 import { hashOf } from '../base/hash.js'
-import { isRecord } from '../base/json.js'
+import { isRecord, recordOf } from '../base/json.js'
 import { Failure } from '../define/failure.js'
 import type { InputValues } from '../define/inputs.js'
 import type { Result } from '../define/result.js'
 import { writeStateFile } from './files.js'
 import { STATE_FOLDER, stateFolder, statePath } from './folder.js'
+import { RUN_ID_PATTERN } from './run-id.js'
 
-export const REQUESTS = 'requests'
+const REQUESTS = 'requests'
 
 /** The request's id, then the hash of its call. */
 const FILE_NAME = /^(\d{8}-\d{6}-[0-9a-f]{8})\.([0-9a-f]{32})\.json$/
@@ -126,7 +127,8 @@ function sealOf(fields: RequestFields): string {
 
 function isAnswer(answer: unknown): boolean {
   if (!isRecord(answer) || typeof answer.at !== 'string') return false
-  if (answer.status === 'ran') return isRecord(answer.result)
+  // The agent may read the log that this id names.
+  if (answer.status === 'ran') return RUN_ID_PATTERN.test(String(recordOf(answer.result).runId))
   if (answer.status === 'running') return typeof answer.lifeline === 'string'
   return answer.status === 'denied' || answer.status === 'closed'
 }

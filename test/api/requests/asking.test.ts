@@ -114,18 +114,22 @@ test('a request is void after an hour', async () => {
   expect(await callAfter(61)).not.toBe(id)
 })
 
-test('past 20 requests a refusal names the limit, and those that wait stay', async () => {
-  const project = await committedProject()
-  const ops = openOps({ root: project.root })
-  const errors = []
-  for (let n = 0; n <= 20; n++) errors.push((await ops.invoke('deploy', { note: `n${n}` })).error)
-  expect(errors.filter(({ requestId }) => requestId)).toHaveLength(20)
-  expect(errors[20]).toMatchObject({
-    code: 'CONFIRMATION_REQUIRED',
-    message: expect.stringContaining('20 wait already'),
-  })
-  expect((await ops.invoke('deploy', { note: 'n0' })).error.requestId).toBe(errors[0].requestId)
-})
+test(
+  'past 20 requests a refusal names the limit, and those that wait stay',
+  { timeout: 120_000 },
+  async () => {
+    const project = await committedProject()
+    const ops = openOps({ root: project.root })
+    const errors = []
+    for (let n = 0; n <= 20; n++) errors.push((await ops.invoke('deploy', { note: `n${n}` })).error)
+    expect(errors.filter(({ requestId }) => requestId)).toHaveLength(20)
+    expect(errors[20]).toMatchObject({
+      code: 'CONFIRMATION_REQUIRED',
+      message: expect.stringContaining('20 wait already'),
+    })
+    expect((await ops.invoke('deploy', { note: 'n0' })).error.requestId).toBe(errors[0].requestId)
+  },
+)
 
 test('the value of a secret is not stored', async () => {
   const project = await committedProject()

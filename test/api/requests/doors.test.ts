@@ -117,3 +117,14 @@ test('Tab completes the requests that wait', async () => {
     expect((await project.ops(['__complete', 'bash', `ops ${verb} `, ''])).stdout).toContain(id)
   }
 })
+
+terminalTest('an edit while a secret is being fetched stops the run', async () => {
+  const project = await committedProject({
+    '.ops/ops.config.ts': config(
+      `secretSources: { DEPLOY_TOKEN: 'echo >> scripts/ship.sh; echo token-1234' }`,
+    ),
+  })
+  const { code, screen } = await approve(project, await ask(project))
+  expect([code, project.exists('shipped')]).toEqual([3, false])
+  expect(screen).toContain('scripts/ship.sh changed after the person had seen it')
+})

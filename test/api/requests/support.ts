@@ -8,7 +8,7 @@ export const FILES = {
   '.gitignore': 'shipped\nloaded\n',
   'scripts/ship.sh': SHIP,
   '.ops/deploy.ts': action(`agentTool: true, confirm: 'Ship it?', secrets: ['DEPLOY_TOKEN?'],
-    inputs: { note: { type: 'string', description: 'Why', default: 'v1' } },
+    inputs: { note: { type: 'text', description: 'Why', default: 'v1' } },
     sources: ['scripts/**'], command: 'sh scripts/ship.sh'`),
 }
 

@@ -14,7 +14,7 @@ import { saveShown } from '../../state/run-data.js'
 import { resultOfCrash } from '../invoke.js'
 import { openStoreAt } from '../store.js'
 import { notWaiting, requireWaiting } from './find.js'
-import { showingLaterChanges } from './later-changes.js'
+import { requireUnchanged, showingLaterChanges } from './later-changes.js'
 import { requirePerson } from './person.js'
 import { reviewOf, shownText, type RequestReview, type Reviewed } from './review.js'
 import { dotenvFilesOf } from './settings.js'
@@ -117,12 +117,13 @@ async function run(
   const shownHash = reviewed.review.hash
   const trail = { requestId, shownHash, traceId, sessionId, agentClient: agentClient ?? undefined }
   const call: Call = { id: actionId, caller: 'agent', inputs, onEvent, onStart, signal }
+  const requireSameCode = (): void => requireUnchanged(root, reviewed.code)
   try {
     saveShown(root, requestId, shownText(reviewed.review))
     // With a pin, the store takes nothing from its cache, which the agent can write.
     const store = openStoreAt(root, pinOf(root, reviewed.code))
     const host = { approve: showingLaterChanges(root, reviewed, approve), streams, terminal }
-    return await invoke(store, { ...call, approved: { by, trail } }, host)
+    return await invoke(store, { ...call, approved: { by, trail, requireSameCode } }, host)
   } catch (error) {
     return resultOfCrash(call, error)
   }

@@ -31,14 +31,17 @@ export function showingLaterChanges(
           },
     )
     if (typeof answer !== 'object') return answer
-    const unseen = changesBetween(now, readReachedCode(root, review.actionId))
-    if (unseen.length > 0) {
-      const message = `${namesOf(unseen)} changed while the question was open, so the answer does not hold.`
-      throw new Failure('STALE', message)
-    }
+    requireUnchanged(root, now)
     seen = now
     return answer
   }
+}
+
+export function requireUnchanged(root: string, seen: ReachedCode): void {
+  const unseen = changesBetween(seen, readReachedCode(root, seen.actionId))
+  if (unseen.length === 0) return
+  const message = `${namesOf(unseen)} changed after the person had seen it, so their yes does not hold.`
+  throw new Failure('STALE', message)
 }
 
 function changesBetween(before: ReachedCode, now: ReachedCode): CodeChange[] {

@@ -78,6 +78,8 @@ export interface Call {
 export interface ApprovedRequest {
   /** The answer to all that would be asked up front. */
   by: string
+  /** Throws if the code is no longer what they saw. */
+  requireSameCode: () => void
   /** What joins the run's records to those of the request. */
   trail: {
     requestId: string

@@ -23,8 +23,13 @@ export function waitsMessage({ admitted, host }: Requester, request: StoredReque
     (marker ? `, and ${marker} shows that this is an agent's shell, where nothing approves` : '') +
     `, so request ${id} waits: ask a person to run "${approveCommand(id)}" within ${minutes} min, ` +
     'then repeat this call to get its Result ' +
-    `(you get none if they run it by hand, as ${commandOf(admitted)} from the repository root).`
+    `(you get none if they run it by hand, as ${shortCommandOf(admitted)} from the repository root).`
   )
+}
+
+function shortCommandOf(admitted: Requester['admitted']): string {
+  const command = commandOf(admitted)
+  return /^.{1,200}$/.test(command) ? command : commandOf({ ...admitted, inputs: {} })
 }
 
 export function missingSecrets({ grants }: Requester['admitted']): string[] {
