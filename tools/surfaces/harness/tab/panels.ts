@@ -52,7 +52,7 @@ export class Panels {
       listing: () => generatedListing(server.root).catch(unreadable),
       scope: { sessionId, since: createdAt },
       // Harness asks, not the page: an agent that can send this request could answer the page too.
-      approve: (request) => askBetweenTurns(host, agentNow())(request),
+      approve: (request) => askBetweenTurns(host, agentNow())?.(request) ?? 'unavailable',
       invoke: ({ id, ...call }) =>
         callFrom(host, server, { ...call, name: id, caller: 'panel', agent: agentNow() }),
     })
