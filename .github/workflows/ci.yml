@@ -25,3 +25,17 @@ jobs:
         with:
           node-version: '20.19'
       - run: .ci/run
+
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
+        with:
+          node-version: 24
+      - run: npm ci
+      # With /bin first, commands get Apple's bash even where Homebrew has installed another.
+      - run: PATH="/bin:$PATH" .ci/macos

@@ -24,7 +24,7 @@ sandboxTest.each([
   expect(project.audit().map(({ confined }) => confined)).toEqual([true, true])
 })
 
-sandboxTest(
+sandboxTest.runIf(process.platform === 'linux')(
   'says what to do when a command removes a folder that it may only write in',
   async () => {
     const removing = (line) =>
@@ -55,6 +55,24 @@ sandboxTest('reaches the network only if it may', async () => {
   })
   expect((await project.run('shut')).ok).toBe(false)
   expect((await project.run('open')).data).toBe('1')
+})
+
+sandboxTest('without the network, only Linux has a loopback of its own and socket files', async () => {
+  const project = createProject({
+    '.ops/it.ts': action(
+      `sandbox: {}, async run() {
+        const reaches = (...to) => once(connect(...to), 'connect').then(() => true, () => false)
+        const own = createServer().listen(0, '127.0.0.1')
+        const loopback = once(own, 'listening').then(() => reaches(own.address().port, '127.0.0.1'), () => false)
+        return [await loopback, await reaches('socket')]
+      }`,
+      "import { once } from 'node:events'; import { connect, createServer } from 'node:net'",
+    ),
+  })
+  const server = createServer().listen(project.path('socket'))
+  onTestFinished(() => void server.close())
+  await once(server, 'listening')
+  expect((await project.run('it')).data).toEqual(Array(2).fill(process.platform === 'linux'))
 })
 
 sandboxTest('a confined script still has time to tidy up when it is cancelled', async () => {

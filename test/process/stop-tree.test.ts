@@ -38,7 +38,10 @@ test.each([
   expect(isAlive(pid)).toBe(false)
 })
 
-test('a timeout kills what ignores the signal, left its group and lost its parent', async () => {
+// macOS hides the variables of its own sh.
+const linuxTest = test.runIf(process.platform === 'linux')
+
+linuxTest('a timeout kills what ignores the signal, left its group and lost its parent', async () => {
   const project = createProject({
     '.ops/it.ts': action("timeout: 1500, command: 'source escape.sh; sleep 100'"),
     // ops is held still until the child has escaped, so that a slow start cannot meet the timeout.

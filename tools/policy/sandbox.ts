@@ -139,6 +139,11 @@ function findBubblewrap(): string {
 }
 
 function findSandboxExec(): string {
-  if (existsSync(SANDBOX_EXEC)) return SANDBOX_EXEC
-  throw new NoSandbox(`${SANDBOX_EXEC}, which comes with macOS, is missing.`)
+  const profile = seatbeltProfile({ write: [], protect: '/', network: false })
+  const trial = spawnSync(SANDBOX_EXEC, ['-p', profile, '/usr/bin/true'], { encoding: 'utf8' })
+  if (trial.status === 0) return SANDBOX_EXEC
+  throw new NoSandbox(
+    `sandbox-exec does not work here (${trial.error?.message ?? trial.stderr.trim()}). ` +
+      "It cannot start inside another sandbox, such as a coding agent's shell.",
+  )
 }
