@@ -1,6 +1,9 @@
+import { chmodSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { connectToGitHub } from '../../tools/github/client.js'
+import { findRepository } from '../../tools/github/repository.js'
 import { serve } from '../support/http.js'
+import { findOnPath, testWith } from '../support/programs.js'
 import { action, cleanEnv, createProject } from '../support/project.js'
 
 const GITHUB_TOKEN = 'kilo-12345678'
@@ -67,6 +70,27 @@ test("never sends the token for another host's repository to github.com", () => 
     'on git.example.com. Set GITHUB_API_URL',
   )
 })
+
+const ssh = findOnPath('ssh')
+
+testWith(ssh, 'Install OpenSSH.')(
+  'an alias in the configuration of SSH may name github.com',
+  () => {
+    const project = createProject({
+      config: 'Host work\n  HostName ssh.github.com\nHost git.example.com\n  HostName 127.0.0.1\n',
+      // ssh does not look for its configuration by HOME.
+      'bin/ssh': `#!/bin/sh\nexec ${ssh} -F "\${0%/*}/../config" "$@"\n`,
+    })
+    chmodSync(project.path('bin/ssh'), 0o755)
+    project.git('init', '-q')
+    const env = { ...cleanEnv, PATH: `${project.path('bin')}:${cleanEnv.PATH}` }
+    const hosts = ['git@work:a/b.git', 'https://work/a/b', 'git@git.example.com:a/b'].map((url) => {
+      project.git('config', 'remote.origin.url', url)
+      return findRepository(project.root, env).host
+    })
+    expect(hosts).toEqual(['github.com', 'work', 'git.example.com'])
+  },
+)
 
 const connect = (url, env = {}) =>
   connectToGitHub('.', { GITHUB_TOKEN, GITHUB_API_URL: url, GITHUB_REPOSITORY: 'a/b', ...env }, '')

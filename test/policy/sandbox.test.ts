@@ -57,23 +57,26 @@ sandboxTest('reaches the network only if it may', async () => {
   expect((await project.run('open')).data).toBe('1')
 })
 
-sandboxTest('without the network, only Linux has a loopback of its own and socket files', async () => {
-  const project = createProject({
-    '.ops/it.ts': action(
-      `sandbox: {}, async run() {
+sandboxTest(
+  'without the network, only Linux has a loopback of its own and socket files',
+  async () => {
+    const project = createProject({
+      '.ops/it.ts': action(
+        `sandbox: {}, async run() {
         const reaches = (...to) => once(connect(...to), 'connect').then(() => true, () => false)
         const own = createServer().listen(0, '127.0.0.1')
         const loopback = once(own, 'listening').then(() => reaches(own.address().port, '127.0.0.1'), () => false)
         return [await loopback, await reaches('socket')]
       }`,
-      "import { once } from 'node:events'; import { connect, createServer } from 'node:net'",
-    ),
-  })
-  const server = createServer().listen(project.path('socket'))
-  onTestFinished(() => void server.close())
-  await once(server, 'listening')
-  expect((await project.run('it')).data).toEqual(Array(2).fill(process.platform === 'linux'))
-})
+        "import { once } from 'node:events'; import { connect, createServer } from 'node:net'",
+      ),
+    })
+    const server = createServer().listen(project.path('socket'))
+    onTestFinished(() => void server.close())
+    await once(server, 'listening')
+    expect((await project.run('it')).data).toEqual(Array(2).fill(process.platform === 'linux'))
+  },
+)
 
 sandboxTest('a confined script still has time to tidy up when it is cancelled', async () => {
   const project = createProject({

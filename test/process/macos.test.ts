@@ -55,16 +55,20 @@ sandboxTest.each([
   expect(project.exists('asked')).toBe(isAsked)
 })
 
-sandboxTest('a sandbox that sandbox-exec cannot apply is refused before anything runs', async () => {
-  const project = await generatedProject({
-    '.ops/first.ts': action("command: ': > ran'"),
-    '.ops/it.ts': action("sandbox: {}, needs: ['first'], command: 'true'"),
-  })
-  const [program, ...args] = WITHOUT_PS
-  const { stderr } = await start(program, [...args, opsBin, 'run', 'it'], { cwd: project.root }).done
-  expect(stderr).toContain('cannot start inside another sandbox')
-  expect(project.exists('ran')).toBe(false)
-})
+sandboxTest(
+  'a sandbox that sandbox-exec cannot apply is refused before anything runs',
+  async () => {
+    const project = await generatedProject({
+      '.ops/first.ts': action("command: ': > ran'"),
+      '.ops/it.ts': action("sandbox: {}, needs: ['first'], command: 'true'"),
+    })
+    const [program, ...args] = WITHOUT_PS
+    const { stderr } = await start(program, [...args, opsBin, 'run', 'it'], { cwd: project.root })
+      .done
+    expect(stderr).toContain('cannot start inside another sandbox')
+    expect(project.exists('ran')).toBe(false)
+  },
+)
 
 test.runIf(IS_MAC)(
   'a folder typed in another case of letters is the same checkout',

@@ -41,21 +41,24 @@ test.each([
 // macOS hides the variables of its own sh.
 const linuxTest = test.runIf(process.platform === 'linux')
 
-linuxTest('a timeout kills what ignores the signal, left its group and lost its parent', async () => {
-  const project = createProject({
-    '.ops/it.ts': action("timeout: 1500, command: 'source escape.sh; sleep 100'"),
-    // ops is held still until the child has escaped, so that a slow start cannot meet the timeout.
-    'escape.sh':
-      'kill -STOP $PPID; node escape.cjs; until [ -s pid ]; do sleep 0.02; done; kill -CONT $PPID',
-    'escape.cjs': `const child = require('child_process').spawn('sh', ['-c', 'trap "" TERM; echo $$ >pid; exec sleep 100'], { detached: true, stdio: 'inherit' }); child.unref()`,
-  })
-  expect(await project.run('it')).toMatchObject({
-    code: 124,
-    error: { code: 'TIMEOUT' },
-    exitCode: null,
-  })
-  expect(isAlive(project.read('pid'))).toBe(false)
-})
+linuxTest(
+  'a timeout kills what ignores the signal, left its group and lost its parent',
+  async () => {
+    const project = createProject({
+      '.ops/it.ts': action("timeout: 1500, command: 'source escape.sh; sleep 100'"),
+      // ops is held still until the child has escaped, so that a slow start cannot meet the timeout.
+      'escape.sh':
+        'kill -STOP $PPID; node escape.cjs; until [ -s pid ]; do sleep 0.02; done; kill -CONT $PPID',
+      'escape.cjs': `const child = require('child_process').spawn('sh', ['-c', 'trap "" TERM; echo $$ >pid; exec sleep 100'], { detached: true, stdio: 'inherit' }); child.unref()`,
+    })
+    expect(await project.run('it')).toMatchObject({
+      code: 124,
+      error: { code: 'TIMEOUT' },
+      exitCode: null,
+    })
+    expect(isAlive(project.read('pid'))).toBe(false)
+  },
+)
 
 test('the script hears its signal and can still run commands, and the Result stays CANCELLED', async () => {
   const project = createProject({

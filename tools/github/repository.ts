@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { Failure } from '../define/failure.js'
 import { askGit } from '../process/git.js'
 import type { Environment } from '../process/tree.js'
@@ -10,6 +11,7 @@ export interface Repository {
 
 // https://host/owner/repo, ssh://git@host:22/owner/repo.git or git@host:owner/repo.git
 const REMOTE = /^(?:\w+:\/\/)?(?:[^@/]+@)?([^/:]+)(?::\d+)?[/:]([^/]+)\/([^/]+?)(?:\.git)?\/?$/
+const GITHUB = /^((ssh|www)\.)?github\.com$/i
 
 /** From `GITHUB_REPOSITORY`, or else the remote `origin`. */
 export function findRepository(root: string, env: Environment): Repository {
@@ -18,11 +20,9 @@ export function findRepository(root: string, env: Environment): Repository {
     : askGit(root, ['remote', 'get-url', 'origin'], env)
   const [, host, owner, repo] = REMOTE.exec(url?.trim() ?? '') ?? []
   if (host && owner && repo) {
-    return {
-      host: host.toLowerCase().replace(/^(ssh|www)\.github\.com$/, 'github.com'),
-      owner,
-      repo,
-    }
+    const isSsh = !/^https?:/i.test(url ?? '')
+    const isGitHub = GITHUB.test(host) || (isSsh && GITHUB.test(sshHostName(host, env)))
+    return { host: isGitHub ? 'github.com' : host.toLowerCase(), owner, repo }
   }
   throw new Failure(
     'UNAVAILABLE',
@@ -39,4 +39,10 @@ export function enterpriseHost(root: string, env: Environment): string | undefin
   } catch {
     return undefined
   }
+}
+
+/** People with two accounts reach GitHub by an alias. With -G, ssh only reads its configuration. */
+function sshHostName(alias: string, env: Environment): string {
+  const { stdout } = spawnSync('ssh', ['-G', '--', alias], { env, encoding: 'utf8', timeout: 5000 })
+  return /^hostname (.*)$/m.exec(stdout ?? '')?.[1] ?? alias
 }

@@ -5,7 +5,7 @@ import { isFile } from '../base/files.js'
 import { isRecord, recordOf, type Json } from '../base/json.js'
 import type { Result } from '../define/result.js'
 import { readRange } from './audit/lines.js'
-import { parseRecord, recordsNewestFirst } from './audit/read.js'
+import { parseRecord, recordsOfTrace } from './audit/read.js'
 import type { AuditRecord } from './audit/record.js'
 import { writeStateFile } from './files.js'
 import { STATE_FOLDER, stateFolder } from './folder.js'
@@ -73,16 +73,6 @@ export function readArtifact(files: Partial<Files>): JobRecord {
     log: files['log.txt'] ?? '',
     records,
   }
-}
-
-/** A runner that a team keeps also has the records of earlier jobs. */
-function recordsOfTrace(root: string, runId: string): AuditRecord[] {
-  const records: AuditRecord[] = []
-  for (const record of recordsNewestFirst(root)) {
-    if (record.traceId === runId) records.push(record)
-    if (record.runId === runId && record.event !== 'end') break
-  }
-  return records.reverse()
 }
 
 function endOfLog(root: string, { logFile, logs }: Result): string {

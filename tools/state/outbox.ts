@@ -31,8 +31,19 @@ export interface Post {
   durationMs: number
   exitCode: number | null
   error: ResultError | null
-  /** Only for a target with `details`. `commit` is the one at the start, as a run may make one. */
-  details?: { record: AuditRecord; commit: string | null }
+  /** Only for a target with `details`. */
+  details?: {
+    record: AuditRecord
+    /** The one at the start, as a run may make one. */
+    commit: string | null
+    /** Of the runs above and below one that has no approver of its own. */
+    approvals?: Approval[]
+  }
+}
+
+export interface Approval {
+  actionId: string
+  approvedBy: string
 }
 
 export interface KeptPost {

@@ -85,6 +85,27 @@ test('with details, a post says who ran what, and json holds the audit record', 
   ])
 })
 
+test('a post names the approval of a step below the run, or of the workflow above it', async () => {
+  const { url, requests } = await serve()
+  const project = createProject({
+    '.ops/ops.config.ts': config(`notify: [{ urlSecret: 'HOOK', details: true, actions: ['late'] },
+      { urlSecret: 'HOOK', details: true, format: 'slack', actions: ['free', 'late'] }]`),
+    '.ops/free.ts': action("command: 'true'"),
+    '.ops/late.ts': workflow(`steps: { one: { uses: 'early', confirm: 'Go on?' },
+      two: { uses: 'free', needs: ['one'] } }`),
+    '.ops/early.ts': workflow("steps: { one: { uses: 'free' } }"),
+  })
+
+  await project.run('late', ['--yes'], { env: { HOOK: url } })
+
+  const { approvedBy } = project.audit().find(({ actionId }) => actionId === 'early')
+  const lines = requests.flatMap(({ body }) => /(?<=Approved by: ).*/.exec(body.text) ?? [])
+  expect(lines).toEqual([`${approvedBy} (for early)`, 'no one', `${approvedBy} (for early)`])
+  expect(requests.find(({ body }) => body.record).body.approvals).toEqual([
+    { actionId: 'early', approvedBy },
+  ])
+})
+
 test('a refusal is posted only where "refused" is asked for, whoever refuses', async () => {
   const { url, requests } = await serve()
   const project = await generatedProject({

@@ -57,3 +57,13 @@ export function parseRecord(line: string): AuditRecord | undefined {
     return undefined
   }
 }
+
+/** Oldest first. It reads back only to the start of the trace's first run. */
+export function recordsOfTrace(root: string, traceId: string): AuditRecord[] {
+  const records: AuditRecord[] = []
+  for (const record of recordsNewestFirst(root)) {
+    if (record.traceId === traceId) records.push(record)
+    if (record.runId === traceId && record.event !== 'end') break
+  }
+  return records.reverse()
+}

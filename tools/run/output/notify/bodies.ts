@@ -18,6 +18,7 @@ export const BODIES: Record<Post['format'], (post: Post, isLate: boolean) => obj
     exitCode,
     error,
     record: details?.record,
+    approvals: details?.approvals,
   }),
   // Slack reads <...> as a link or a mention, even with its markup switched off.
   slack: (post, isLate) => ({
@@ -56,14 +57,15 @@ function describe(post: Post, isLate: boolean): string {
     .join('\n')
 }
 
-function detailLines({ record, commit }: NonNullable<Post['details']>): string[] {
+function detailLines({ record, commit, approvals }: NonNullable<Post['details']>): string[] {
   const { user, actor, agentClient, inputs, approvedBy } = record
+  const others = new Set(approvals?.map((each) => `${each.approvedBy} (for ${each.actionId})`))
   const lines = {
     User: actor ? `${actor} (on GitHub)` : user,
     Agent: agentClient,
     Environment: record.environment,
     Commit: commit,
-    'Approved by': approvedBy ?? 'no one',
+    'Approved by': approvedBy ?? ([...others].join(', ') || 'no one'),
     Inputs: inputs === null ? undefined : JSON.stringify(inputs),
   }
   return Object.entries(lines).flatMap(([name, value]) => (value ? `${name}: ${cut(value)}` : []))

@@ -14,6 +14,7 @@ import {
 } from '../../../state/outbox.js'
 import type { Audience } from './audience.js'
 import { BODIES } from './bodies.js'
+import { postOf, type Notice } from './post.js'
 
 const WAIT_MS = 5000
 /** No kept post starts after this, so that the new one has its turn. */
@@ -25,8 +26,13 @@ const MOST_FAULTS = 3
 /** Gives what went wrong, in words that never hold the URL. */
 type Send = (post: Post, isLate: boolean) => Promise<string | undefined>
 
-export async function deliver(audience: Audience, target: Notification, post: Post): Promise<void> {
+export async function deliver(
+  audience: Audience,
+  target: Notification,
+  notice: Notice,
+): Promise<void> {
   const { root, urls, emit } = audience
+  const post = postOf(root, target, notice)
   const { urlSecret } = target
   const url = urls[urlSecret]
   const fault = url

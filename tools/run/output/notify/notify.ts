@@ -1,25 +1,13 @@
 // Decides which webhooks hear of a call. Whatever happens there, the Result stays.
 import type { Notification } from '../../../define/config.js'
 import type { Result } from '../../../define/result.js'
-import type { AuditRecord } from '../../../state/audit/record.js'
 import type { Post } from '../../../state/outbox.js'
 import type { ApprovedCall } from '../../model/call.js'
 import type { EventListener } from '../../model/events.js'
 import type { Identity } from '../../model/identity.js'
 import { recordRefusal, type Refusal } from '../records.js'
 import type { Audience } from './audience.js'
-
-const LONGEST_MESSAGE = 1000
-
-export interface Notice {
-  occasion: Post['occasion']
-  identity: Identity
-  /** Redacted. Neither its data nor its logs leave the machine. */
-  result: Result
-  /** The run's last record, if one could be written. */
-  record: AuditRecord | undefined
-  start?: AuditRecord
-}
+import type { Notice } from './post.js'
 
 export function audienceOf(
   call: Pick<ApprovedCall, 'root' | 'config' | 'action' | 'grants' | 'shell'>,
@@ -40,7 +28,7 @@ export async function notify(audience: Audience, notice: Notice): Promise<void> 
   )
   if (wanted.length === 0) return
   const { deliver } = await import('./deliver.js')
-  await Promise.all(wanted.map((target) => deliver(audience, target, postOf(target, notice))))
+  await Promise.all(wanted.map((target) => deliver(audience, target, notice)))
 }
 
 /** Records that a call did not start, and posts that. */
@@ -57,23 +45,4 @@ export async function refuseAndNotify(
 export function hearsOf({ on = 'always' }: Notification, occasion: Post['occasion']): boolean {
   const isOutcome = occasion === 'success' || occasion === 'failure'
   return [on].flat().some((when) => when === occasion || (when === 'always' && isOutcome))
-}
-
-function postOf({ format = 'json', details }: Notification, notice: Notice): Post {
-  const { occasion, identity, result, record, start = record } = notice
-  const { actionId, runId, durationMs, exitCode, error } = result
-  return {
-    v: 1,
-    time: new Date().toISOString(),
-    format,
-    occasion,
-    actionId,
-    runId,
-    traceId: identity.traceId,
-    caller: identity.caller,
-    durationMs,
-    exitCode,
-    error: error && { ...error, message: error.message.slice(0, LONGEST_MESSAGE) },
-    details: details && record ? { record, commit: start?.commit ?? null } : undefined,
-  }
 }
