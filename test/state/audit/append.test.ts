@@ -34,8 +34,10 @@ test('writes one line with every field, which only its owner can read', () => {
   expect(fs.statSync(history.path(AUDIT_FILE)).mode & 0o777).toBe(0o600)
 })
 
-test('names a user without a passwd entry by number', () => {
-  const history = createHistory()
+test('names a user without a passwd entry by number', async () => {
+  // A process looks its user up once.
+  vi.resetModules()
+  const history = (await import('./history.js')).createHistory()
   os.userInfo.mockImplementationOnce(() => {
     throw new Error('uv_os_get_passwd returned ENOENT')
   })
