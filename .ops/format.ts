@@ -9,6 +9,7 @@ export default defineAction({
     files: {
       type: 'path',
       list: true,
+      positional: true,
       rest: true,
       description: 'Files or folders to format',
       default: ['.'],

@@ -11,6 +11,7 @@ export default defineAction({
     files: {
       type: 'path',
       list: true,
+      positional: true,
       rest: true,
       description: 'Files or folders to check',
       default: ['.'],

@@ -8,5 +8,5 @@ export default defineAction({
   effect: 'read',
   agentTool: true,
   timeout: 300_000,
-  command: 'tsc -p . && tsc -p tools/surfaces/panel/client',
+  command: 'npm run -s typecheck',
 })
