@@ -1,10 +1,13 @@
 // The examples that need an installation are in install.test.ts.
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
+import { ACTION_FIELDS, BODY_FIELDS } from '../../tools/catalog/fields/action.js'
 import { nameOf } from '../../tools/surfaces/cli/command.js'
 import { COMMANDS } from '../../tools/surfaces/cli/commands.js'
+import { approve } from '../api/requests/support.js'
 import { examplesIn, PAGES, tokensOf } from '../support/manual.js'
+import { findOnPath, testWith } from '../support/programs.js'
 import {
   action,
   createProject,
@@ -98,6 +101,33 @@ test('docs/commands.md has every command', () => {
   const families = COMMANDS.flatMap((command) => nameOf(command).slice(0, 1))
   expect(families.length).toBeGreaterThan(15)
   expect(families.filter((name) => !page.includes(`\`ops ${name}`))).toEqual([])
+})
+
+test('the table of fields has every field', () => {
+  const page = readFileSync(join(repository, 'docs/scripts.md'), 'utf8')
+  const [table] = /(?<=\n## Fields\n)[^]*?(?=\n## )/.exec(page)
+  const listed = table.match(/^\|[^|]+/gm).flatMap((cell) => cell.match(/(?<=`)\w+(?=`)/g) ?? [])
+  const fields = ['run', ...Object.keys({ ...ACTION_FIELDS, ...BODY_FIELDS })]
+  expect(listed.toSorted()).toEqual(fields.toSorted())
+})
+
+testWith(findOnPath('tmux'), 'Install tmux.')('a first tool runs once it is approved', async () => {
+  const page = 'docs/first-tool.md'
+  const project = createProject({ '.gitignore': 'node_modules\n' })
+  project.write(Object.fromEntries(examplesIn(page, 'ts').map(asFile)))
+  project.install()
+  project.git('init', '-q')
+  const shell = (code) => start('bash', ['-ec', code], { cwd: project.root }).done
+  await project.ops(['gen'])
+  const [, ...steps] = examplesIn(page, 'sh').map(({ code }) => code)
+  const call = steps.pop()
+  expect(await shell(steps.join(''))).toMatchObject({ code: 0 })
+  expect(project.read('.mcp.json')).toContain('"ops"')
+
+  const { error } = JSON.parse((await shell(call)).stdout)
+  expect(project.git('branch')).toContain('spike')
+  expect((await approve(project, error.requestId)).code).toBe(0)
+  expect(JSON.parse((await shell(call)).stdout).data).toContain('Deleted branch spike')
 })
 
 test('every link leads to a file, and to a heading of it', () => {
