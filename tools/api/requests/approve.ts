@@ -21,7 +21,9 @@ import { dotenvFilesOf } from './settings.js'
 import { trailOf } from './trail.js'
 
 export interface Approval
-  extends Pick<Call, 'onEvent' | 'onStart' | 'signal'>, Pick<Host, 'streams' | 'terminal'> {
+  extends
+    Pick<Call, 'onEvent' | 'onStart' | 'onMasks' | 'signal'>,
+    Pick<Host, 'streams' | 'terminal'> {
   /** Asks the person: first the review, and then whatever the run itself asks. */
   approve: Approver
   /** For a surface that has shown `reviewRequest` already: the yes, and the `hash` that it was for. */
@@ -111,12 +113,12 @@ async function run(
   { request }: LiveRequest,
   reviewed: Reviewed,
   by: string,
-  { approve, streams, terminal, onEvent, onStart, signal }: Approval,
+  { approve, streams, terminal, onEvent, onStart, onMasks, signal }: Approval,
 ): Promise<Result> {
   const { id: requestId, actionId, inputs, traceId, sessionId, agentClient } = request
   const shownHash = reviewed.review.hash
   const trail = { requestId, shownHash, traceId, sessionId, agentClient: agentClient ?? undefined }
-  const call: Call = { id: actionId, caller: 'agent', inputs, onEvent, onStart, signal }
+  const call: Call = { id: actionId, caller: 'agent', inputs, onEvent, onStart, onMasks, signal }
   const requireSameCode = (): void => requireUnchanged(root, reviewed.code)
   try {
     saveShown(root, requestId, shownText(reviewed.review))

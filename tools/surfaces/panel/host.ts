@@ -19,11 +19,12 @@ export function unreadable(error: unknown): Listing {
 }
 
 /** How the panel follows a call, and answers its questions. */
-export type Following = Required<Pick<Call, 'onEvent' | 'signal'> & Pick<Host, 'approve'>>
+export type Following = Required<
+  Pick<Call, 'onEvent' | 'onMasks' | 'signal'> & Pick<Host, 'approve'>
+>
 
 /** What the panel contributes to a call. Its host adds the rest. */
-export type PanelCall = Following &
-  Pick<Call, 'id' | 'readInputs' | 'onInputFault' | 'onMasks' | 'resume'>
+export type PanelCall = Following & Pick<Call, 'id' | 'readInputs' | 'onInputFault' | 'resume'>
 
 export interface PanelHost {
   root: string
@@ -33,6 +34,8 @@ export interface PanelHost {
   approve?: Approver
   /** Without it, the page offers no restart. */
   restart?: (runId: string, following: Following) => Promise<Result>
+  /** Only where a click proves a person may the page see and answer agents' requests. */
+  takesRequests?: boolean
   /** Limits history, logs and services. */
   scope?: HistoryScope
 }

@@ -39,6 +39,9 @@ const SCHEMAS: Record<Method, Schema> = {
   stopService: fields({ id: NAME }, { runId: RUN_ID }),
   restartService: fields({ runId: RUN_ID }),
   dismissService: fields({ runId: RUN_ID }),
+  reviewRequest: fields({ requestId: RUN_ID }),
+  approveRequest: fields({ requestId: RUN_ID, hash: NAME }),
+  denyRequest: fields({ requestId: RUN_ID }, { reason: TEXT }),
   history: fields({}, NEWEST),
   historyPage: fields(
     {},

@@ -62,6 +62,7 @@ export class PanelRun {
     const following: Following = {
       signal: this.stopper.signal,
       approve: this.approvals.ask,
+      onMasks: (masks) => (this.masks = masks),
       onEvent: (event) => {
         this.events.hear(event)
         this.changed()
@@ -97,7 +98,6 @@ export class PanelRun {
       ...following,
       id,
       resume,
-      onMasks: (masks) => (this.masks = masks),
       readInputs: (action) => this.readInputs(action),
       onInputFault: (name, fault) => {
         if (!this.faults.has(name)) this.faults.set(name, `${name} ${fault}`)

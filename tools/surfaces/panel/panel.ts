@@ -10,16 +10,20 @@ import { History } from './history.js'
 import type { PanelHost } from './host.js'
 import { handle, type Handlers } from './methods.js'
 import type { PanelRun } from './panel-run.js'
+import { Requests } from './requests.js'
 import { Revisions } from './revisions.js'
 import { readError, readLog, readPiece } from './run-files.js'
 import { Runs } from './runs.js'
 import { Services } from './services.js'
+
+const POLL_MS = 500
 
 /** `PanelApi`, whatever carries its requests. */
 export class Panel {
   private readonly revisions = new Revisions()
   private readonly runs: Runs
   private readonly services: Services
+  private readonly requests: Requests
   private readonly history: History
   private catalogRevision = this.revisions.current
 
@@ -27,6 +31,7 @@ export class Panel {
     this.services = new Services(host, this.revisions.touch)
     // A service that crashes before a page next asks has then been seen.
     this.runs = new Runs(host, this.revisions.touch, () => this.services.look())
+    this.requests = new Requests(host, this.runs, this.revisions.touch)
     this.history = new History(host.root, host.scope)
   }
 
@@ -62,7 +67,7 @@ export class Panel {
       return { repository: basename(root), groups, broken, canRestart: 'restart' in this.host }
     },
     changes: async ({ revision: seen, wait = true }, gone) => {
-      await this.services.watchDuring(this.revisions.after(wait ? seen : 0, gone))
+      await this.watchDuring(this.revisions.after(wait ? seen : 0, gone))
       const revision = this.revisions.current
       return {
         revision,
@@ -71,6 +76,7 @@ export class Panel {
         running: this.runs.running.map(({ key }) => key),
         services: this.services.running,
         endedServices: this.services.ended,
+        requests: this.requests.waiting,
       }
     },
     run: (request) => ({ key: this.runs.start(request).key }),
@@ -96,6 +102,12 @@ export class Panel {
       this.services.dismiss(runId)
       return null
     },
+    reviewRequest: ({ requestId }) => this.requests.review(requestId),
+    approveRequest: ({ requestId, hash }) => this.requests.approve(requestId, hash),
+    denyRequest: async ({ requestId, reason }) => {
+      await this.requests.deny(requestId, reason)
+      return null
+    },
     history: (filter) => this.history.newest(filter),
     historyPage: (query) => this.history.page(query),
     figures: ({ actionId }) => this.history.figures(actionId),
@@ -110,6 +122,17 @@ export class Panel {
       const action = findAction((await this.host.listing()).actions, id)
       return { ...maskedDefinition(action), origin: action.source }
     },
+  }
+
+  /** What other processes change is looked at only for as long as a page waits. */
+  private async watchDuring(waiting: Promise<void>): Promise<void> {
+    const look = (): Promise<void> => {
+      this.services.look()
+      return this.requests.look()
+    }
+    const timer = setInterval(() => void look(), POLL_MS).unref()
+    await waiting.finally(() => clearInterval(timer))
+    await look()
   }
 
   private restart(runId: string): PanelRun {

@@ -1,6 +1,7 @@
 // What the panel's client and its two hosts say to each other. Types only: the browser imports it.
 import type { StepEvent } from '../../api/events.js'
 import type { RunFilter } from '../../api/history.js'
+import type { WaitingRequest } from '../../api/requests.js'
 import type { Figures } from '../../api/stats.js'
 import type { Json } from '../../base/json.js'
 import type { Action } from '../../catalog/action.js'
@@ -10,7 +11,7 @@ import type { Progress } from '../../define/context.js'
 import type { Result } from '../../define/result.js'
 import type { Button } from '../../generate/emitters/panel.js'
 
-export type { Figures }
+export type { Figures, WaitingRequest }
 
 export interface PanelCatalog {
   /** The name of the repository's folder. */
@@ -47,19 +48,26 @@ export interface StepView extends Omit<StepEvent, 'type'> {
   runId?: string
 }
 
-export interface ApprovalView extends Pick<
-  ApprovalRequest,
-  'question' | 'details' | 'inputs' | 'effect'
-> {
+export type QuestionView = Pick<ApprovalRequest, 'question' | 'details' | 'inputs'>
+
+export interface ApprovalView extends QuestionView, Pick<ApprovalRequest, 'effect'> {
   id: string
   step: readonly string[]
+}
+
+/** An agent's request, as `ops approve` shows it. */
+export interface ReviewView extends QuestionView {
+  /** A yes holds only for the review with this hash. */
+  hash: string
+  /** Set where the panel was started in an agent's shell. */
+  whyNoAnswer: string | null
 }
 
 /** A run that this host has started. Times are milliseconds since the epoch. */
 export interface RunView {
   /** Known from the start, unlike the runId. */
   key: string
-  kind: 'run' | 'restart'
+  kind: 'run' | 'restart' | 'request'
   actionId: string
   /** Masked. */
   values: FormValues
@@ -112,6 +120,10 @@ export interface HistoryEntry {
   parentRunId: string | null
   step: string | null
   approvedBy: string | null
+  deniedBy: string | null
+  /** The agent's request that it made, ran or denied. */
+  requestId: string | null
+  environment: string | null
   /** It asked to stop or restart a service, and did not run the action. */
   isAboutService: boolean
   /** Set for a run on GitHub, and empty until that has started. */
@@ -165,6 +177,8 @@ export interface PanelApi {
     running: string[]
     services: ServiceView[]
     endedServices: ServiceView[]
+    /** Oldest first. None inside Harness. */
+    requests: WaitingRequest[]
   }
   run(request: RunRequest): { key: string }
   /** Goes on from a failed run of this panel, with its true values. */
@@ -175,6 +189,9 @@ export interface PanelApi {
   stopService(request: { id: string; runId?: string }): null
   restartService(request: { runId: string }): { key: string }
   dismissService(request: { runId: string }): null
+  reviewRequest(request: { requestId: string }): ReviewView
+  approveRequest(request: { requestId: string; hash: string }): { key: string }
+  denyRequest(request: { requestId: string; reason?: string }): null
   history(request: { actionId?: string; limit?: number }): HistoryEntry[]
   historyPage(request: HistoryQuery): HistoryPage
   /** As `ops audit stats` has them. Null inside Harness. */

@@ -47,6 +47,10 @@ export class Runs {
     throw new Failure('STALE', 'This panel has no such run. Reload the page.')
   }
 
+  forget(run: PanelRun): void {
+    this.runs = this.runs.filter((each) => each !== run)
+  }
+
   changedAfter(revision: number): RunView[] {
     return this.runs.filter((run) => run.revision > revision).map((run) => run.view())
   }

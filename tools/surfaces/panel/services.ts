@@ -9,7 +9,6 @@ import type { ServiceView } from './protocol.js'
 import { readLog } from './run-files.js'
 import { addressOf } from './service-address.js'
 
-const POLL_MS = 500
 /** A server may print its address a moment after it is ready. */
 const LOOKS_FOR_ADDRESS = 10
 const MOST_ENDED = 10
@@ -27,13 +26,6 @@ export class Services {
     private readonly changed: () => void,
   ) {
     this.actor = { caller: 'panel', sessionId: host.scope?.sessionId ?? null }
-  }
-
-  /** Looks only for as long as a page waits. */
-  async watchDuring(waiting: Promise<void>): Promise<void> {
-    const timer = setInterval(() => this.look(), POLL_MS).unref()
-    await waiting.finally(() => clearInterval(timer))
-    this.look()
   }
 
   look(): void {

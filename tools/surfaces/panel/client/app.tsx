@@ -2,6 +2,8 @@ import type { VNode } from 'preact'
 import { ActionList } from './actions/action-list.js'
 import { Search } from './actions/search.js'
 import { History } from './history/history.js'
+import { Requests } from './requests/requests.js'
+import { Review } from './requests/review.js'
 import { Activity } from './runs/activity.js'
 import { Approvals } from './runs/approval.js'
 import { Services } from './runs/services.js'
@@ -45,12 +47,14 @@ export function App({ embedded }: { embedded: boolean }): VNode {
       <Main class="content">
         {/* Hidden and not removed, so that what was unfolded survives a look at the history. */}
         <div hidden={view !== 'actions'}>
+          <Requests />
           <Services />
           {catalog && <UnlistedRuns />}
           {catalog && <ActionList catalog={catalog} />}
         </div>
         {view === 'history' && <History />}
         {!catalog && <Loading />}
+        <Review />
         <Approvals />
       </Main>
       <Activity setsTitle={!embedded} />

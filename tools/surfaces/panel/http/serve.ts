@@ -36,6 +36,7 @@ export async function servePanel(store: ScriptStore, port: number): Promise<Pane
   const panel: Panel = new Panel({
     root: store.root,
     listing: scripts.latest,
+    takesRequests: true,
     invoke: ({ approve, ...call }) => invoke(store, { ...call, caller: 'panel' }, { approve }),
     async restart(name, { approve, ...following }) {
       const actor = { caller: 'panel', sessionId: null } as const

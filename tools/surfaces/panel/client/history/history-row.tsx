@@ -31,6 +31,7 @@ export function HistoryRow({ entry, isNested }: Props): VNode {
           <Icon name="chevron" />
           <Status status={statusOfError(entry.errorCode) ?? status} />
           <span class="subject">{isNested && entry.step ? entry.step : label}</span>
+          {entry.environment && <span class="badge warning environment">{entry.environment}</span>}
           <span class="gist">{summariseInputs(entry.inputs)}</span>
           <span class={entry.caller === 'agent' ? 'badge accent' : 'badge'}>{entry.caller}</span>
           <span class="figure took">
@@ -68,7 +69,10 @@ function Details({ entry }: Props): VNode {
     runId,
     formatTime(entry.startedAt),
     user && `by ${user}`,
+    entry.environment && `in the environment ${entry.environment}`,
+    entry.requestId && `request ${entry.requestId}`,
     approvedBy && `approved by ${approvedBy}`,
+    entry.deniedBy && `denied by ${entry.deniedBy}`,
     errorCode,
   ]
   return (

@@ -6,15 +6,22 @@ interface Props {
   title: string
   /** The label of the button that says yes. */
   yes: string
+  no?: string
+  isYesDisabled?: boolean
   isDangerous?: boolean
   isWide?: boolean
   /** Gives whether the answer was taken. To close the dialog in any way is to say no. */
   onAnswer: (isYes: boolean) => boolean | Promise<boolean>
+  /** Why no answer was or can be taken. */
+  notice?: string | null
+  /** Beside the buttons. */
+  aside?: ComponentChildren
   children: ComponentChildren
 }
 
 /** A question. Its text scrolls, so that the buttons are always in view. */
-export function Dialog({ title, yes, isDangerous, isWide, onAnswer, children }: Props): VNode {
+export function Dialog({ onAnswer, children, ...props }: Props): VNode {
+  const { title, yes, no = 'Cancel', isYesDisabled, isDangerous, isWide, notice, aside } = props
   const id = `ops-${useId()}`
   const dialog = useRef<HTMLDialogElement>(null)
   const [isAnswered, setAnswered] = useState(false)
@@ -55,7 +62,13 @@ export function Dialog({ title, yes, isDangerous, isWide, onAnswer, children }: 
       <div id={`${id}-text`} class="asked" tabIndex={0}>
         {children}
       </div>
+      {notice && (
+        <p class="problem" role="alert">
+          {notice}
+        </p>
+      )}
       <div class="buttons">
+        {aside}
         {/* It gets the focus, so a stray Enter says no. */}
         <button
           type="button"
@@ -64,12 +77,12 @@ export function Dialog({ title, yes, isDangerous, isWide, onAnswer, children }: 
           disabled={isAnswered}
           onClick={() => void answer(false)}
         >
-          Cancel
+          {no}
         </button>
         <button
           type="button"
           class={isDangerous ? 'button acts primary danger' : 'button acts primary'}
-          disabled={isAnswered}
+          disabled={isAnswered || isYesDisabled}
           onClick={() => void answer(true)}
         >
           {yes}

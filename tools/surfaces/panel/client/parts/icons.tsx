@@ -34,6 +34,7 @@ const STATUS_ICONS: Record<string, IconName> = {
   running: 'running',
   starting: 'running',
   waiting: 'waiting',
+  requested: 'waiting',
   'waiting for approval': 'waiting',
 }
 

@@ -12,7 +12,7 @@ interface Item {
   goTo: Partial<State>
 }
 
-const NEEDS_A_PERSON = ['waiting for approval', 'crashed']
+const NEEDS_A_PERSON = ['requested', 'waiting for approval', 'crashed']
 
 /** All that runs or waits, at the foot of every view. There it moves nothing when it appears. */
 export function Activity({ setsTitle }: { setsTitle: boolean }): VNode | null {
@@ -43,6 +43,12 @@ function itemsOf(state: State): Item[] {
   const isCutOff = state.outage !== null
   const reveal = (id: string): Partial<State> => ({ view: 'actions', query: '', revealed: { id } })
   return [
+    ...state.requests.map((request) => ({
+      key: request.requestId,
+      label: labelOf(state, request.actionId),
+      status: isCutOff ? 'unknown' : 'requested',
+      goTo: { reviewed: request },
+    })),
     ...allRuns(state)
       .filter(({ result }) => !result)
       .map((run) => ({

@@ -2,12 +2,9 @@ import type { VNode } from 'preact'
 import { useRef } from 'preact/hooks'
 import type { ApprovalView, RunView } from '../../protocol.js'
 import { pathOf } from '../base/format.js'
-import { Data } from '../parts/data.js'
 import { Dialog } from '../parts/dialog.js'
-import { Diff } from '../parts/diff.js'
+import { Question } from '../parts/question.js'
 import { allRuns, labelOf, useSelected, useStore } from '../state/store.js'
-
-const IS_CUT = / \[and \d+ more characters\]$/
 
 /** One at a time, and none while the host is unreachable and could not get the answer. */
 export function Approvals(): VNode | null {
@@ -24,14 +21,10 @@ export function Approvals(): VNode | null {
 
 function ApprovalDialog({ run, approval }: { run: RunView; approval: ApprovalView }): VNode {
   const store = useStore()
-  const { id: approvalId, question, details, effect, step } = approval
+  const { id: approvalId, details, effect, step } = approval
   const answer = async (approve: boolean): Promise<boolean> =>
     (await store.attempt(store.call('answer', { key: run.key, approvalId, approve }))) !== undefined
 
-  // The action comes first, then its inputs, which are indented, then the questions.
-  const [title, ...lines] = question.split('\n')
-  const inputs = lines.filter((line) => line.startsWith('  ')).map((line) => line.trimStart())
-  const questions = lines.filter((line) => !line.startsWith('  '))
   return (
     <Dialog
       title="Approval needed"
@@ -46,18 +39,7 @@ function ApprovalDialog({ run, approval }: { run: RunView; approval: ApprovalVie
           <strong>{pathOf(step)}</strong>.
         </p>
       )}
-      <p class="muted">{title}</p>
-      {inputs.length > 0 && <pre>{inputs.join('\n')}</pre>}
-      {inputs.some((line) => IS_CUT.test(line)) && (
-        <details>
-          <summary>The inputs in full</summary>
-          <Data value={approval.inputs} />
-        </details>
-      )}
-      {details && <Diff text={details} />}
-      {questions.map((text) => (
-        <p class="question">{text}</p>
-      ))}
+      <Question {...approval} />
     </Dialog>
   )
 }

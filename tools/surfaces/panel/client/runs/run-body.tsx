@@ -52,7 +52,10 @@ export function RunBody({ run }: { run: RunView }): VNode {
           <Download source={{ runId: result.runId, kind: 'data' }}>Download the result</Download>
         </p>
       )}
-      <Command command={command} />
+      {run.kind !== 'request' && <Command command={command} />}
+      {run.kind === 'request' && result && (
+        <p class="hint">The agent gets this result when it repeats its call.</p>
+      )}
     </div>
   )
 }

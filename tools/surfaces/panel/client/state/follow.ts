@@ -25,6 +25,7 @@ export async function followHost(store: Store, signal: AbortSignal): Promise<voi
         ...listed,
         runs: withRuns(store.state.runs, changes.runs, changes.running),
         services: [...changes.services, ...changes.endedServices],
+        requests: changes.requests,
         outage: null,
       })
       revision = changes.revision

@@ -2,7 +2,14 @@ import { createContext } from 'preact'
 import { useContext, useLayoutEffect, useReducer, useRef } from 'preact/hooks'
 import { messageOf } from '../../../../base/errors.js'
 import type { Button } from '../../../../generate/emitters/panel.js'
-import type { FormValues, PanelCatalog, RunView, ServiceView, Transport } from '../../protocol.js'
+import type {
+  FormValues,
+  PanelCatalog,
+  RunView,
+  ServiceView,
+  Transport,
+  WaitingRequest,
+} from '../../protocol.js'
 
 /** What a person has typed and opened. It outlives an edit that moves or breaks the script. */
 export interface Draft {
@@ -32,6 +39,9 @@ export interface State {
   runs: ReadonlyMap<string, RunView[]>
   /** Those that have ended by themselves too. */
   services: ServiceView[]
+  requests: WaitingRequest[]
+  /** The request whose review is open. It stays open if the request goes meanwhile. */
+  reviewed: WaitingRequest | null
   /** Why the host does not answer. */
   outage: string | null
   /** Why the last request was refused. */
@@ -67,6 +77,8 @@ export class Store {
       drafts: new Map(),
       runs: new Map(),
       services: [],
+      requests: [],
+      reviewed: null,
       outage: null,
       refusal: null,
       view: 'actions',
