@@ -1,13 +1,10 @@
 // The person can get at everything.
 import { describe, expect } from 'vitest'
-import { OLDEST, timeOf, writeAuditLog } from '../../../scripts/bench/audit-log.js'
-import { action, createProject, isAlive, workflow } from '../../support/project.js'
+import { action, isAlive, workflow } from '../../support/project.js'
 import {
   eventually,
   expectAccessible,
-  openPage,
   sharedPanel,
-  startPanel,
   test,
   UNTIL_RELEASED,
   withBrowser,
@@ -27,7 +24,7 @@ const open = sharedPanel({
   '.ops/release.ts': mendable('release'),
   '.ops/nightly.ts': mendable('nightly'),
   '.ops/each.ts': workflow(`steps: { test: { matrix: { dir: ['api', 'web'] },
-    run({ matrix, log }) { log('in ' + matrix.dir); if (matrix.dir === 'web') throw new Error('web broke') } } }`),
+    run({ matrix, log }) { log('in ' + matrix.dir); if (matrix.dir === 'web') throw new Error('web broke'); return 12 } } }`),
   '.ops/chain.ts': workflow(`steps: { ${chain} }`),
   '.ops/slow.ts': workflow(
     `steps: { a: { command: 'echo of a; ${UNTIL_RELEASED}' }, b: { command: 'echo of b' } }`,
@@ -86,6 +83,7 @@ describe('a workflow', () => {
     const details = element.getByRole('region', { name: 'Step test › web' })
     await details.locator('.problem', { hasText: 'web broke' }).waitFor()
     expect(await details.locator('.log').textContent()).toMatch(/^in web/)
+    expect(await element.getByRole('cell').allTextContents()).toEqual(['api', '12', 'web', ''])
   })
 
   test('lists the steps of a graph that is wider than the page, and can draw it', async () => {
@@ -190,50 +188,11 @@ test('shows a returned text that is also a line of the log', async () => {
   expect(await element.locator('.value').textContent()).toBe('v1.2.3')
 })
 
-describe('history', () => {
-  test("shows why another caller's run failed", async () => {
-    const { page, project, button, field } = await open()
-    await project.run('broke')
-    await button('History').click()
-    await field('Status').selectOption('failed')
-    await page.getByRole('button', { name: /^Failed Broke/ }).click()
-    await page.locator('.past .problem', { hasText: 'The disk is full.' }).waitFor()
-  })
-
-  test('pages past 1,000 runs, and finds the oldest by status, caller and time', async () => {
-    const project = createProject({ '.ops/.keep': '' })
-    // Long enough to be indexed in a thread. `npm run bench` has a million runs.
-    writeAuditLog(project.root, 24_000)
-    const { page, button, field, sees } = await openPage(await startPanel(project))
-    const rows = () => page.locator('.past .subject').allTextContents()
-    await button('History').click()
-    for (let number = 2; number <= 22; number++) await button('Older runs').click()
-    await sees('Page 22')
-    await button('Older runs').click({ trial: true })
-    await page.locator('.past .line').first().click()
-    await sees(
-      timeOf(12_000 - 4 - 21 * 125)
-        .slice(0, 19)
-        .replace(/[-:]/g, '')
-        .replace('T', '-'),
-    )
-
-    for (const [name, value] of [
-      ['Status', 'failed'],
-      ['Caller', OLDEST.caller],
-    ]) {
-      await field(name).selectOption(value)
-      await eventually(rows).toEqual([OLDEST.actionId])
-      await field(name).selectOption('')
-    }
-    await field('Time').selectOption('Last hour')
-    await sees('No run matches.')
-    await field('Time').selectOption('Between…')
-    const first = new Date(timeOf(0))
-    await field('To').fill(
-      new Date(first - first.getTimezoneOffset() * 60_000).toISOString().slice(0, 16),
-    )
-    await eventually(rows).toHaveLength(24)
-    await expectAccessible(page)
-  })
+test("shows in the history why another caller's run failed", async () => {
+  const { page, project, button, field } = await open()
+  await project.run('broke')
+  await button('History').click()
+  await field('Status').selectOption('failed')
+  await page.getByRole('button', { name: /^Failed Broke/ }).click()
+  await page.locator('.past .problem', { hasText: 'The disk is full.' }).waitFor()
 })

@@ -42,7 +42,7 @@ test('shows the whole diff, runs with the credentials of the panel, and gives th
   expect(project.read('shipped')).toBe(`shipped ${inputs.note}\n`)
   expect(project.read(`.ops/.state/data/${requestId}.shown.txt`)).toContain(details)
   expect(project.audit().at(-1)).toMatchObject({ requestId, caller: 'agent', approvedBy: 'panel' })
-  expect(await project.call('deploy', inputs)).toMatchObject({ ok: true, data: 'done with ***' })
+  expect(await project.call('deploy', inputs)).toMatchObject({ ok: true, data: 'done with ***\n' })
 })
 
 test("shows the plan that the run makes, fetches its environment's secret, and names it in the history", async () => {

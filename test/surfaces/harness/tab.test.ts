@@ -101,6 +101,8 @@ test('shows a conversation only its own runs, and only the entries of the panel'
     [() => two('logs', { runId }), 'no run of this conversation'],
     [() => two('history', { sessionId: 'one' }), 'Bad request'],
     [() => two('stop', { key }), 'no such run'],
+    [() => one('approveRequest', { requestId: runId, hash: 'a' }), 'Requests are answered in'],
+    [() => one('denyRequest', { requestId: runId }), 'Requests are answered in'],
     [() => one('definition', { id: 'hidden' }), 'no action'],
     [() => tabOf('unknown')('catalog'), 'not open'],
     [() => tabOf('away')('catalog'), 'These actions belong to'],

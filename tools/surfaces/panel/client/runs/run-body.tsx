@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { isRecord, type Json } from '../../../../base/json.js'
+import type { Json } from '../../../../base/json.js'
 import type { RunView } from '../../protocol.js'
 import { plainText } from '../base/ansi.js'
 import { asText, pathOf } from '../base/format.js'
@@ -9,6 +9,7 @@ import { Download } from '../parts/download.js'
 import { Log } from '../parts/log.js'
 import { Part } from '../parts/part.js'
 import { statusOfRun } from '../state/run-status.js'
+import { resultsOf } from './results.js'
 import { Steps } from './steps.js'
 
 export function RunBody({ run }: { run: RunView }): VNode {
@@ -86,32 +87,6 @@ function DownloadData({ name, value }: { name: string; value: Json }): VNode {
       ? { name: `${name}.txt`, text: value }
       : { name: `${name}.json`, text: JSON.stringify(value, null, 2) }
   return <Download source={source}>Download</Download>
-}
-
-/** The run's data, or each step's. The text of a command is left out: it is the output. */
-function resultsOf(run: RunView): { title: string; value: Json; shown: Json }[] {
-  const { result, steps, actionId, printsData } = run
-  if (!result || run.kind === 'restart') return []
-  const drawn = run.drawnData ?? result.data
-  const dataOf = (all: Json, name: string): Json => {
-    const step = isRecord(all) ? all[name] : null
-    return isRecord(step) ? (step.data ?? null) : null
-  }
-  const ofSteps = steps
-    .filter(({ path }) => path.length === 1)
-    .map(({ path: [name = ''], uses }) => ({
-      title: `Result of ${name}`,
-      from: uses,
-      value: dataOf(result.data, name),
-      shown: dataOf(drawn, name),
-    }))
-  const isWorkflow = steps.some(({ path }) => isRecord(result.data) && path[0]! in result.data)
-  const all = isWorkflow
-    ? ofSteps
-    : [{ title: 'Result', from: actionId, value: result.data, shown: drawn }]
-  const isOutput = (value: Json, from: string): boolean =>
-    typeof value === 'string' && (value === '' || printsData.includes(from))
-  return all.filter(({ value, from }) => value !== null && !isOutput(value, from))
 }
 
 /** Whether the output is no more than this value, as JSON or as lines. */
