@@ -7,7 +7,12 @@ const NEED_A_REGISTRY = [
   'test/e2e/node-versions.test.ts',
   'test/clients/*.test.ts',
 ]
-const SLOW = ['test/e2e/like-bash/like-bash.test.ts', 'test/dsh/{chat,latest}.test.ts']
+const SLOW = [
+  'test/e2e/panel/!(tour).test.ts',
+  'test/dsh/tab.test.ts',
+  'test/e2e/like-bash/like-bash.test.ts',
+  'test/dsh/{chat,latest}.test.ts',
+]
 
 export default defineConfig({
   // For tests that import the source: what the build fills in, and where its child programs are.

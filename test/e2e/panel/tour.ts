@@ -1,0 +1,35 @@
+// One walk through the page, for each browser.
+import { expect } from 'vitest'
+import { ask } from '../../api/requests/support.js'
+import { action } from '../../support/project.js'
+import { expectAccessible } from './page.js'
+
+export const TOUR_FILES = {
+  '.ops/scale.ts': action(`confirm: true, run: () => [{ 名称: '数据库迁移任务' }],
+    inputs: { ratio: { type: 'number', description: 'It', required: true } }`),
+}
+
+export async function takeTour({ page, project, button, field, sees, started, dialog }) {
+  await button('Run Scale').click()
+  await field('ratio').pressSequentially('1,5\n')
+  await sees('ratio must be a number, but got "1,5"')
+  await field('ratio').fill('1.5')
+  await button('Run Scale').dblclick()
+  await button('Approve').click({ trial: true })
+  await page.keyboard.press('Escape')
+  await sees(/^Declined$/)
+  await button('Run Scale').click()
+  await button('Approve').click()
+  expect((await page.getByRole('cell').boundingBox()).height).toBeLessThan(45)
+  expect(started()).toEqual([{ ratio: 1.5 }])
+
+  await ask(project)
+  await button('Review Deploy note=v1').click()
+  await dialog.getByText('Ship it?', { exact: true }).waitFor()
+  await button('Approve and run').click()
+  await sees('The agent gets this result')
+  await button('History').click()
+  await page.getByRole('button', { name: /^Succeeded Deploy/ }).click()
+  await sees('approved by panel')
+  await expectAccessible(page)
+}
