@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { messageOf } from '../base/errors.js'
 import { recordOf, type Json } from '../base/json.js'
 import { definitionFailure } from '../catalog/diagnostics.js'
+import { environmentIn } from '../catalog/environments.js'
 import { loadAction } from '../catalog/load-catalog.js'
 import { sourceHash, type ScriptStore } from '../catalog/script-store.js'
 import { withSourceFiles } from '../catalog/source-hash.js'
@@ -38,6 +39,8 @@ export interface RemoteCall extends Pick<Call, 'id' | 'caller' | 'inputs' | 'rea
 }
 
 interface AdmittedDispatch {
+  /** With the action's own id, where an alias was typed, and the chosen environment. */
+  identity: Identity
   github: GitHub
   wanted: Dispatch
   /** The workflow's page on GitHub. */
@@ -54,9 +57,9 @@ interface Followed {
 
 /** The Result has the id of the run on GitHub. A call that is refused here throws. */
 export async function invokeRemotely(store: ScriptStore, call: RemoteCall): Promise<Result> {
-  const identity = identify(await gateShell(store, { id: call.id, caller: call.caller }))
-  const admitted = await admitDispatch(store, call, identity)
-  const { facts, redactor } = admitted
+  const asTyped = identify(await gateShell(store, { id: call.id, caller: call.caller }))
+  const admitted = await admitDispatch(store, call, asTyped)
+  const { identity, facts, redactor } = admitted
   record(store.root, 'start', identity, facts)
 
   const { run, conclusion = null, failure } = await dispatchAndFollow(admitted, call)
@@ -105,13 +108,15 @@ async function withOutput(
 async function admitDispatch(
   store: ScriptStore,
   call: RemoteCall,
-  identity: Identity,
+  asTyped: Identity,
 ): Promise<AdmittedDispatch> {
   const { root } = store
+  let identity = asTyped
   let learnt: Omit<Refusal, 'error'> = { remote: NOT_STARTED }
   try {
     requireDispatchingCaller(identity.caller)
     const { config, action, graph, scripts, errors } = await loadAction(store, call.id)
+    identity = { ...identity, actionId: action.id }
     if (errors.length > 0) throw await definitionFailure(root, errors)
     requireDispatchable(action, graph)
     const { redactor } = await grantAll(root, { config, actions: graph.reach(action) })
@@ -119,6 +124,7 @@ async function admitDispatch(
 
     const given = (await call.readInputs?.(action)) ?? { values: call.inputs }
     learnt = { ...learnt, inputs: given.values }
+    identity = { ...identity, environment: environmentIn(action, given.values) }
     const { wanted, inputs } = await planDispatch(root, action, graph, given)
     const github = connectToGitHub(root, process.env, TOKEN_HINT)
     const { host, owner, repo } = findRepository(root, process.env)
@@ -130,7 +136,7 @@ async function admitDispatch(
       remote: NOT_STARTED,
     }
     const page = `https://${host}/${owner}/${repo}/actions/workflows/${wanted.workflow}`
-    return { github, wanted, page, redactor, facts }
+    return { identity, github, wanted, page, redactor, facts }
   } catch (error) {
     const redactor = learnt.redactor ?? (await redactorFor(store))
     const audience = await earlyAudience(store, call, {})

@@ -1,6 +1,7 @@
 // What the jobs of a run on GitHub printed and returned, from the artifacts that they uploaded.
 import { messageOf } from '../base/errors.js'
 import type { Json } from '../base/json.js'
+import { withoutEscapes } from '../base/terminal-text/escapes.js'
 import { compareText } from '../base/text.js'
 import { visible } from '../base/visible.js'
 import type { GitHub } from '../define/github.js'
@@ -70,5 +71,5 @@ function outputOf(unordered: JobRecord[]): RemoteOutput {
 
 /** Whoever can push to the branch decides what an artifact holds. */
 function printable(text: string): string {
-  return text.split(/\r?\n/).map(visible).join('\n')
+  return withoutEscapes(text).split(/\r?\n/).map(visible).join('\n')
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../base/errors.js'
+import { whyNotSent } from '../base/proxy.js'
 import { Failure } from '../define/failure.js'
 import type { GitHub } from '../define/github.js'
 import { statusOf } from './status.js'
@@ -46,10 +47,11 @@ export async function dispatch(github: GitHub, wanted: Dispatch): Promise<Remote
       throw error
     })
     .catch((error: unknown) => {
-      throw new Failure(
-        'UNAVAILABLE',
-        `Could not dispatch ${workflow} on ${ref}: ${messageOf(error)}\n${adviceFor(error, ref)}`,
-      )
+      const unsent = whyNotSent(error)
+      const why = unsent
+        ? `GitHub was not reached, since ${unsent}.\nNo run has started.`
+        : `${messageOf(error)}\n${adviceFor(error, ref)}`
+      throw new Failure('UNAVAILABLE', `Could not dispatch ${workflow} on ${ref}: ${why}`)
     })
   const details = answer.data as { workflow_run_id?: number; html_url: string } | undefined
   if (details?.workflow_run_id) return { id: details.workflow_run_id, url: details.html_url }

@@ -106,6 +106,18 @@ test('a post names the approval of a step below the run, or of the workflow abov
   ])
 })
 
+test('a password that is not valid is not quoted in a post', async () => {
+  const { url, requests } = await serve()
+  const project = createProject({
+    '.ops/ops.config.ts': config("notify: [{ urlSecret: 'HOOK', on: 'refused', details: true }]"),
+    '.ops/it.ts': action(`command: 'true',
+      inputs: { password: { type: 'string', description: 'd', pattern: '^[a-z]+$' } }`),
+  })
+  await project.run('it', ['--password=Kilo-1234'], { env: { HOOK: url } })
+  expect(requests).toMatchObject([{ body: { error: { code: 'INVALID_INPUT' } } }])
+  expect(JSON.stringify(requests)).not.toContain('Kilo-1234')
+})
+
 test('a refusal is posted only where "refused" is asked for, whoever refuses', async () => {
   const { url, requests } = await serve()
   const project = await generatedProject({

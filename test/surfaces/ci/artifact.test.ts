@@ -112,7 +112,7 @@ test('a record that is damaged or too large changes no outcome, and no log steer
   for (const [more, shown] of [
     [{ 'job.json': Buffer.from('{"v":2}') }, 'from a newer ops'],
     [{ 'log.txt': Buffer.alloc(65 * 2 ** 20) }, 'larger than 64 MB'],
-    [{ 'log.txt': Buffer.from(`\x1b[2J${GITHUB_TOKEN}`) }, '\\u001b[2J***'],
+    [{ 'log.txt': Buffer.from(`a\x1b[32mb\x1b[2J\x07${GITHUB_TOKEN}`) }, 'ab\\u0007***'],
   ]) {
     state.artifacts = []
     upload(`ops-record-it-${runId}`, { ...files, ...more })

@@ -1,7 +1,16 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
 import { expect, test } from 'vitest'
 import { fileHolding, modulesLoadedBy } from '../../support/bundle.js'
 import { serve } from '../../support/http.js'
-import { action, createProject, generatedProject, opsBin, waitFor } from '../../support/project.js'
+import {
+  action,
+  config,
+  createProject,
+  generatedProject,
+  opsBin,
+  waitFor,
+} from '../../support/project.js'
 
 const ACTIONS = '/repos/team/app/actions'
 const DISPATCHES = `${ACTIONS}/workflows/ops-it.yml/dispatches`
@@ -11,7 +20,7 @@ const STARTED = { body: { workflow_run_id: 42, html_url: RUN_URL } }
 const ended = (conclusion) => ({ body: { status: 'completed', conclusion } })
 
 const FILES = {
-  '.ops/it.ts': action(`on: { dispatch: true }, command: 'touch ran', cwd: 'web',
+  '.ops/it.ts': action(`on: { dispatch: true }, command: 'touch ran', cwd: 'web', aliases: ['i'],
     github: { matrix: { shard: [1, 2] } },
     inputs: {
       count: { type: 'integer', description: 'd', default: 3 },
@@ -64,16 +73,34 @@ test('leaves a local record of a remote run, and of one that is refused', async 
     [DISPATCHES]: [STARTED],
     [`${ACTIONS}/runs/42`]: [ended('failure')],
   })
-  await remote(['--count=many'])
-  await remote(['--note=use kilo-12345678'])
+  project.write({
+    '.ops/ops.config.ts': config('environments: { prod: {} }'),
+    '.ops/it.ts': FILES['.ops/it.ts'].replace(
+      'inputs: {',
+      "$& env: { type: 'environment', description: 'd' },",
+    ),
+  })
+  await remote(['--count=many'], { id: 'i' })
+  await remote(['--note=use kilo-12345678', '--env=prod'], { id: 'i' })
 
-  const sent = { actionId: 'it', caller: 'cli', inputs: { count: 3, note: 'use ***' } }
+  const sent = {
+    actionId: 'it',
+    caller: 'cli',
+    environment: 'prod',
+    inputs: { count: 3, note: 'use ***' },
+  }
   expect(project.audit()).toMatchObject([
-    { event: 'refused', errorCode: 'INVALID_INPUT', inputs: { count: 'many' }, remote: {} },
+    {
+      event: 'refused',
+      actionId: 'it',
+      errorCode: 'INVALID_INPUT',
+      inputs: { count: 'many' },
+      remote: {},
+    },
     { ...sent, event: 'start', remote: { runId: null } },
     { ...sent, event: 'end', errorCode: 'FAILED', remote: { runId: '42', url: RUN_URL } },
   ])
-  expect((await project.ops(['audit', '42'])).stdout).toMatch(/it \(remote\)[^]*runs\/42/)
+  expect((await project.ops(['audit', '42'])).stdout).toMatch(/it in prod \(remote\)[^]*runs\/42/)
   expect((await project.ops(['logs', 'last'])).stderr).toContain(`it ran on GitHub, at ${RUN_URL}`)
 })
 
@@ -130,6 +157,20 @@ test.each([
   const result = await remote()
   expect([result.code, dispatches().length]).toEqual([code, times])
   expect(result.error?.message ?? '').toMatch(message ?? /^$/)
+})
+
+test('says so where a proxy refuses the tunnel, or nothing listens, and no run can have started', async () => {
+  const { remote } = await setUp({})
+  const proxy = createServer().on('connect', (_, socket) => socket.end('HTTP/1.1 407 No\r\n\r\n'))
+  await once(proxy.listen(0, '127.0.0.1'), 'listening')
+  const address = `127.0.0.1:${proxy.address().port}`
+  const messageBy = async (HTTPS_PROXY) =>
+    (await remote([], { env: { GITHUB_API_URL: `https://${address}`, HTTPS_PROXY } })).error.message
+
+  const refused = await messageBy(address).finally(() => proxy.close())
+
+  expect(refused).toMatch(/the proxy answered 407\.\nNo run has started/)
+  expect(await messageBy(`socks5h://${address}`)).toMatch(/ECONNREFUSED.*\nNo run has started/)
 })
 
 test('Ctrl-C stops following, and leaves the run alone', async () => {

@@ -75,7 +75,7 @@ export function record(
 }
 
 /** An input that only its name shows to be a password is not masked in "but got ...". */
-function mayQuoteMaskedInput({ code }: ResultError, inputs: Json): boolean {
+export function mayQuoteMaskedInput({ code }: ResultError, inputs: Json): boolean {
   return code === 'INVALID_INPUT' && JSON.stringify(inputs).includes(MASK)
 }
 

@@ -1,7 +1,7 @@
 // Sends a post, after those that the same webhook did not take earlier.
 import { uptimeMs } from '../../../base/clock.js'
 import { messageOf } from '../../../base/errors.js'
-import { BadProxy, fetchThroughProxy } from '../../../base/proxy.js'
+import { fetchThroughProxy, whyNotSent } from '../../../base/proxy.js'
 import type { Notification } from '../../../define/config.js'
 import { takeLock } from '../../../state/lock.js'
 import {
@@ -120,8 +120,7 @@ function senderTo(url: string, post: typeof fetch): Send {
       const code = said.format === 'feishu' && /"code"\s*:\s*([1-9]\d*)/.exec(answer)?.[1]
       return code ? `it answered with the code ${code}` : undefined
     } catch (error) {
-      if (error instanceof BadProxy) return error.message
-      return URL.canParse(url) ? 'it did not answer' : 'it is not a URL'
+      return whyNotSent(error) ?? (URL.canParse(url) ? 'it did not answer' : 'it is not a URL')
     }
   }
 }

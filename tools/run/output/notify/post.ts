@@ -1,10 +1,11 @@
 // What a target is told of a run or a refusal.
 import type { Notification } from '../../../define/config.js'
-import type { Result } from '../../../define/result.js'
+import type { Result, ResultError } from '../../../define/result.js'
 import { recordsOfTrace } from '../../../state/audit/read.js'
 import type { AuditRecord } from '../../../state/audit/record.js'
 import type { Approval, Post } from '../../../state/outbox.js'
 import type { Identity } from '../../model/identity.js'
+import { mayQuoteMaskedInput } from '../records.js'
 
 const LONGEST_MESSAGE = 1000
 
@@ -36,12 +37,18 @@ export function postOf(
     caller: identity.caller,
     durationMs,
     exitCode,
-    error: error && { ...error, message: error.message.slice(0, LONGEST_MESSAGE) },
+    error: error && { ...error, message: messageToPost(error, record) },
     details:
       details && record
         ? { record, commit: start?.commit ?? null, approvals: approvalsAround(root, record) }
         : undefined,
   }
+}
+
+function messageToPost(error: ResultError, record: AuditRecord | undefined): string {
+  return mayQuoteMaskedInput(error, record?.inputs ?? null)
+    ? 'An input is not valid. The reason is left out, since it may quote a masked value.'
+    : error.message.slice(0, LONGEST_MESSAGE)
 }
 
 /**
