@@ -1,6 +1,6 @@
 // What runs is what the person meant.
 import { describe, expect } from 'vitest'
-import { action, workflow } from '../../support/project.js'
+import { action, config, workflow } from '../../support/project.js'
 import {
   eventually,
   expectAccessible,
@@ -25,7 +25,9 @@ const open = sharedPanel({
   '.ops/keyed.ts': action("command: 'true'"),
   '.ops/repeat.ts': action("command: 'true'"),
   '.ops/ship.ts': action("command: 'true'"),
-  '.ops/release.ts': workflow("steps: { out: { uses: 'ship', confirm: 'Ship it?' } }"),
+  '.ops/release.ts': workflow(`${inputs({ env: "type: 'environment', default: 'eu'" })}
+    steps: { out: { uses: 'ship', confirm: 'Ship it?' } }`),
+  '.ops/ops.config.ts': config('environments: { eu: {} }'),
   '.ops/twice.ts': workflow(`steps: {
     one: { command: 'true', confirm: 'First?' }, two: { command: 'touch two', confirm: 'Second?' } }`),
   '.ops/list.ts': taking({ tags: "type: 'string', list: true, default: ['a', 'b']", env: TEXT }),
@@ -231,6 +233,7 @@ describe('Run again', () => {
     await inHistory(panel, 'ship')
     await button('Run again').click()
     await dialog.getByText('the step out of a workflow, where it needed approval').waitFor()
+    await dialog.getByText('It ran in the environment eu. Now it runs in none.').waitFor()
     await button('Cancel').click()
     await button('Run again').click()
     expect(started('ship')).toHaveLength(1)

@@ -62,9 +62,9 @@ export function sharedPanel(files) {
 }
 
 /** The test fails if the page throws, breaks its content security policy or asks another host. */
-export async function openPage(panel, { query = '', browser } = {}) {
+export async function openPage(panel, { query = '' } = {}) {
   const { project, url } = panel
-  browser ??= await (launching ??= chromium.launch({ executablePath }))
+  const browser = await (launching ??= chromium.launch({ executablePath }))
   const page = await browser.newPage()
   page.setDefaultTimeout(20_000)
 

@@ -59,7 +59,11 @@ test("shows the plan that the run makes, fetches its environment's secret, and n
   })
   const requestId = await ask(project, { env: 'prod' }, 'migrate')
   const { page, button, dialog, sees, field } = await opened(project)
-  await button('Review Migrate env=prod').click()
+  await button('History').click()
+  await button('Run again').click()
+  await sees('The agent gets a result only if you approve that.')
+  await button('Cancel').click()
+  await button('Migrate requested').click()
   await button('Approve and run').click()
   await sees('Details (6001 lines):')
   expect(await dialog.locator('.diff').textContent()).toBe(`${'+ add\n'.repeat(6000)}as ***`)
@@ -89,6 +93,13 @@ test('tells the agent the reason of a denial, and a second tab that it was answe
     message: expect.stringContaining('Not on a Friday'),
   })
   expect(project.exists('shipped')).toBe(false)
+
+  await first.button('History').click()
+  for (const name of [/^Denied Deploy/, /^Requested Deploy/]) {
+    await first.page.getByRole('button', { name }).click()
+  }
+  await first.sees('was not run. Their reason: Not on a Friday')
+  expect(await first.page.locator('main').innerText()).not.toMatch(/Do not try|ask a person/)
 })
 
 test('runs nothing that changed while it was read, and once for two people', async () => {

@@ -7,7 +7,7 @@ import { ErrorMessage } from '../parts/error-message.js'
 import { Icon, Status } from '../parts/icons.js'
 import { Part } from '../parts/part.js'
 import { StoredLog } from '../parts/stored-log.js'
-import { statusOfError } from '../state/run-status.js'
+import { statusOfEntry } from '../state/run-status.js'
 import { useSelected } from '../state/store.js'
 import { RunAgain } from './run-again.js'
 
@@ -21,7 +21,6 @@ export function HistoryRow({ entry, isNested }: Props): VNode {
   const [isOpen, setOpen] = useState(false)
   const button = useSelected((state) => state.buttons.get(entry.actionId))
   const isCutOff = useSelected((state) => state.outage !== null)
-  const status = isCutOff && entry.status === 'running' ? 'unknown' : entry.status
   const label = button?.label ?? entry.actionId
   const canRepeat = button && !entry.isAboutService
   return (
@@ -29,7 +28,7 @@ export function HistoryRow({ entry, isNested }: Props): VNode {
       <div class="run-head">
         <button type="button" class="line" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
           <Icon name="chevron" />
-          <Status status={statusOfError(entry.errorCode) ?? status} />
+          <Status status={statusOfEntry(entry, isCutOff)} />
           <span class="subject">{isNested && entry.step ? entry.step : label}</span>
           {entry.environment && <span class="badge warning environment">{entry.environment}</span>}
           <span class="gist">{summariseInputs(entry.inputs)}</span>
@@ -78,7 +77,11 @@ function Details({ entry }: Props): VNode {
   return (
     <>
       <p class="hint">{facts.filter(Boolean).join(' · ')}</p>
-      {errorCode && <ErrorMessage runId={runId} />}
+      {statusOfEntry(entry, false) === 'requested' ? (
+        <p class="muted">An agent asked for this, and it was left for a person to approve.</p>
+      ) : (
+        errorCode && <ErrorMessage runId={runId} />
+      )}
       {summariseInputs(inputs) && (
         <Part title="Inputs">
           <Data value={inputs} />

@@ -34,7 +34,7 @@ export function RunAgain({ button, entry, resumes }: Props): VNode {
     void startRun(store, button, store.call('run', { id, values, exact: true, resume }), values)
   }
   const click = (): void => {
-    const found = warningsOf(store.state, entry)
+    const found = warningsOf(store.state, button, entry)
     if (found.length > 0) setWarnings(found)
     else goOn()
   }
@@ -65,8 +65,12 @@ export function RunAgain({ button, entry, resumes }: Props): VNode {
   )
 }
 
-function warningsOf({ runs }: State, entry: HistoryEntry): string[] {
-  const { actionId, status, parentRunId, step, approvedBy, remoteUrl } = entry
+function warningsOf(
+  { runs, requests }: State,
+  { environments }: Button,
+  entry: HistoryEntry,
+): string[] {
+  const { actionId, status, parentRunId, step, approvedBy, remoteUrl, environment } = entry
   const isGoing = status === 'running' || runs.get(actionId)?.some(({ result }) => !result)
   const role = step ? `the step ${step} of a workflow` : 'a part of another run'
   const wasAsked = approvedBy !== null || entry.errorCode === 'DENIED'
@@ -74,6 +78,11 @@ function warningsOf({ runs }: State, entry: HistoryEntry): string[] {
     isGoing && 'It is still running. This starts it a second time.',
     parentRunId &&
       `It was ${role}${wasAsked ? ', where it needed approval' : ''}. Now it runs alone, without what that run prepared or asked.`,
+    environment &&
+      !environments &&
+      `It ran in the environment ${environment}. Now it runs in none.`,
+    requests.some(({ requestId }) => requestId === entry.requestId) &&
+      "An agent's request for it waits. The agent gets a result only if you approve that.",
     remoteUrl !== null && 'It ran on GitHub. Now it runs on this machine.',
   ].filter((text) => typeof text === 'string')
 }

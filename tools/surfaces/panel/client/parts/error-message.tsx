@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { plainText } from '../base/ansi.js'
+import { errorText } from '../base/error-text.js'
 import { useAnswer } from '../base/hooks.js'
 import { useStore } from '../state/store.js'
 
@@ -7,5 +7,5 @@ import { useStore } from '../state/store.js'
 export function ErrorMessage({ runId }: { runId: string }): VNode | null {
   const store = useStore()
   const { value } = useAnswer(() => store.call('errorMessage', { runId }), [runId])
-  return value ? <p class="problem">{plainText(value)}</p> : null
+  return value ? <p class="problem">{errorText(value)}</p> : null
 }

@@ -2,6 +2,7 @@ import type { VNode } from 'preact'
 import type { Json } from '../../../../base/json.js'
 import type { RunView } from '../../protocol.js'
 import { plainText } from '../base/ansi.js'
+import { errorText } from '../base/error-text.js'
 import { asText, pathOf } from '../base/format.js'
 import { Command } from '../parts/command.js'
 import { Data } from '../parts/data.js'
@@ -71,7 +72,7 @@ function Problem({ run, quoted }: { run: RunView; quoted: string }): VNode | nul
     return <p class="muted">The answer was no{where}, so it did not go on.</p>
   }
   // A failed command's message ends by quoting its stderr, which has a place of its own here.
-  const [first, ...rest] = plainText(error.message).split('\n')
+  const [first, ...rest] = errorText(error.message).split('\n')
   const shown = plainText(quoted)
   const message = [first, ...rest.filter((line) => !quoted || !shown.includes(line.trim()))]
   return (

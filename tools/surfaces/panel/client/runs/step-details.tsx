@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import type { Output, RunView, StepView } from '../../protocol.js'
-import { plainText } from '../base/ansi.js'
+import { errorText } from '../base/error-text.js'
 import { pathOf } from '../base/format.js'
 import { Log } from '../parts/log.js'
 import { StoredLog } from '../parts/stored-log.js'
@@ -18,7 +18,7 @@ export function StepDetails({ run, step }: { run: RunView; step: StepView }): VN
           {note && ` · ${note}`}
         </span>
       </p>
-      {error && !isDeclined && <p class="problem">{plainText(error.message)}</p>}
+      {error && !isDeclined && <p class="problem">{errorText(error.message)}</p>}
       {runId ? <StoredLog runId={runId} /> : <LinesSoFar output={run.output} path={path} />}
     </section>
   )

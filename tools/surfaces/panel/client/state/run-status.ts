@@ -1,11 +1,19 @@
 // The one word that the page shows for a run or a step.
-import type { RunView, StepView } from '../../protocol.js'
+import type { HistoryEntry, RunView, StepView } from '../../protocol.js'
 
 /** Where "failed" would mislead. */
-export function statusOfError(code: string | null | undefined): string | undefined {
+function statusOfError(code: string | null | undefined): string | undefined {
   if (code === 'CANCELLED') return 'cancelled'
   if (code === 'TIMEOUT') return 'timed out'
   return code === 'DENIED' || code === 'CONFIRMATION_REQUIRED' ? 'refused' : undefined
+}
+
+export function statusOfEntry(entry: HistoryEntry, isCutOff: boolean): string {
+  const { status, errorCode, requestId, approvedBy, deniedBy } = entry
+  if (deniedBy) return 'denied'
+  const hasAsked = errorCode === 'CONFIRMATION_REQUIRED' || errorCode === 'MISSING_SECRET'
+  if (requestId && hasAsked && !approvedBy) return 'requested'
+  return statusOfError(errorCode) ?? (isCutOff && status === 'running' ? 'unknown' : status)
 }
 
 /** While the page is cut off from the host, it cannot know that a run still goes. */
