@@ -248,10 +248,13 @@ test.each([
     'Set internal: true in .ops/open.ts',
   ],
   [
-    workflow("steps: { a: { uses: 'hidden', confirm: true }, b: { uses: 'asks', confirm: true } }"),
+    workflow(
+      `agentTool: true, steps: { b: { uses: 'asks', confirm: true }, c: { command: 'true', confirm: true } }`,
+    ),
     0,
     /^$/,
   ],
+  [workflow("steps: { a: { uses: 'hidden', confirm: true } }"), 0, /^$/],
 ])('ops gen judges the script %#', async (script, status, words) => {
   const { code, stderr } = await createProject({
     '.ops/it.ts': script,

@@ -7,6 +7,11 @@ const SHIP = { 'scripts/ship.sh': 'echo one\n', 'scripts/guard.sh': 'true\n' }
 
 test.each([
   ['an edit', (project) => project.write({ 'scripts/ship.sh': 'echo two\n' }), '+echo two'],
+  [
+    'a masked edit',
+    (project) => project.write({ 'scripts/ship.sh': 'TOKEN="k3v9 q8w7"' }),
+    '*** hides',
+  ],
   ['a new file', (project) => project.write({ 'scripts/new.sh': '' }), 'Added: scripts/new.sh'],
   ['a removal', (project) => project.remove('scripts/guard.sh'), 'Removed: scripts/guard.sh'],
 ])('%s among sources waits for a person, whom the audit log names', async (_, change, shown) => {
@@ -39,6 +44,18 @@ test.each([
     message: expect.stringContaining('scripts/ship.sh changed while the question was open'),
   })
   expect(project.exists('ran')).toBe(false)
+})
+
+test.each([
+  ['that is loaded anew is refused', "await import('node:os')", { error: { code: 'STALE' } }],
+  ['that was compiled runs as it was', '', { data: 'old' }],
+])('edited during its question, a pinned script %s', async (_, code, result) => {
+  const giving = (word) => ({
+    '.ops/it.ts': tool(`confirm: true, async run() { ${code}; return '${word}' }`),
+  })
+  const { project, call } = await serve(giving('old'))
+  const approve = () => (project.write(giving('new')), { by: 'test' })
+  expect(await call('it', {}, { approve })).toMatchObject(result)
 })
 
 test('sources are part of the cache key and of sourceHash', async () => {

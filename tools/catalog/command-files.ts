@@ -52,12 +52,19 @@ export function startedBy(root: string, action: Action, config: Config): string[
   return [...new Set(all.flatMap(withRealPath))].map((file) => relative(root, file))
 }
 
-/** The same for the `secretSources` of these actions' secrets, as absolute paths. */
-export function startedBySources(
+/** Those paths below the root that `secretSources` may start. They run with all of the caller's credentials. */
+export function fetchingFilesOf(
   root: string,
   actions: readonly Action[],
   config: Config,
 ): string[] {
+  return startedBySources(root, actions, config)
+    .filter((path) => isInside(root, path))
+    .map((path) => relative(root, path))
+}
+
+/** As `startedBy`, for the `secretSources` of these actions' secrets, as absolute paths. */
+function startedBySources(root: string, actions: readonly Action[], config: Config): string[] {
   const commands = new Set(actions.flatMap((action) => secretCommandsOf(action, config)))
   const fromRoot = (text: string): string => text.replaceAll('${workspaceFolder}', '.')
   return [...commands].flatMap((command) =>

@@ -6,6 +6,7 @@ import { asksInRun } from '../catalog/graph.js'
 import { traitsOf } from '../catalog/input-types.js'
 import { Failure } from '../define/failure.js'
 import type { InputScalar, InputValues } from '../define/inputs.js'
+import type { Redactor } from './redaction/redactor.js'
 
 export const LONGEST_VALUE = 4000
 
@@ -73,4 +74,12 @@ export function approvalText(
   const where = environment === undefined ? '' : `, environment: ${environment}`
   const title = `${action.name} (${action.id}), effect: ${action.effect}${where}`
   return [title, ...inputLines, ...questions].map(visible).join('\n')
+}
+
+/** Code as a person is to approve it. A mask may cover a command, so it is pointed out. */
+export function maskedCode(lines: readonly string[], redactor: Redactor): string[] {
+  const text = lines.join('\n')
+  const masked = redactor.text(text)
+  const note = masked === text ? [] : ['[*** hides what looks secret: read the file]']
+  return [...masked.split('\n').map(visible), ...note]
 }

@@ -51,6 +51,19 @@ export function foreseeRuns(
   return [...found.values()]
 }
 
+/** Each environment that a run of the call may be in. Where a script will choose, it may be any. */
+export function possibleEnvironments(graph: Graph, id: string, inputs: InputValues): string[] {
+  const names = foreseeRuns(graph, id, inputs).flatMap((run) => [
+    ...(run.environment === undefined ? [] : [run.environment]),
+    ...startsOf(graph, run.action)
+      .filter((start) => !childOf(run, start))
+      // If it is given none, what it starts may choose in turn.
+      .flatMap(({ action }) => graph.reach(action))
+      .flatMap(({ environments = {} }) => Object.keys(environments)),
+  ])
+  return [...new Set(names)]
+}
+
 function startsOf(
   graph: Graph,
   action: Action,

@@ -4,9 +4,8 @@ import { createTwoFilesPatch } from 'diff'
 import { matcherOf } from '../base/globs.js'
 import { hashOf } from '../base/hash.js'
 import { lazily } from '../base/lazily.js'
-import { isInside } from '../base/resolve-path.js'
 import type { Action } from '../catalog/action.js'
-import { startedBySources } from '../catalog/command-files.js'
+import { fetchingFilesOf } from '../catalog/command-files.js'
 import { findScripts } from '../catalog/find-scripts.js'
 import { generatedActionsIfAny, generatedConfigIfAny } from '../catalog/generated-catalog.js'
 import { CONFIG_FILE } from '../catalog/paths.js'
@@ -58,12 +57,10 @@ export class Pin {
     const pinnedBefore = (matchers.length > 0 ? this.namesOf(this.files) : []).filter((file) =>
       matchers.some((matches) => matches(file)),
     )
-    // These run with all of the server's credentials, and no action can list them.
-    const fetching = startedBySources(this.root, actions, generatedConfigIfAny(this.root))
     for (const file of new Set([
       ...sourceFilesOf(this.root, actions),
       ...pinnedBefore,
-      ...fetching.filter((path) => isInside(this.root, path)),
+      ...fetchingFilesOf(this.root, actions, generatedConfigIfAny(this.root)),
     ])) {
       const path = resolve(this.root, file)
       const pinned = this.files.get(path)

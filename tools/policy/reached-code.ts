@@ -9,7 +9,6 @@ import { readGeneratedCatalog } from '../catalog/generated-catalog.js'
 import { Graph } from '../catalog/graph.js'
 import { CONFIG_FILE } from '../catalog/paths.js'
 import type { SourcePin } from '../catalog/script-store.js'
-import { isNamed } from '../catalog/secret-names.js'
 import { localFilesFor, specifiersIn } from '../catalog/static-imports.js'
 import type { Config } from '../define/config.js'
 import { Tsconfigs } from '../process/loader/project/tsconfigs.js'
@@ -30,8 +29,8 @@ export function readReachedCode(root: string, actionId: string): ReachedCode {
   const { config, actions: all } = readGeneratedCatalog(root)
   const called = all.find(({ id }) => id === actionId)
   const actions = called ? new Graph(all).reach(called) : []
-  const found = withImports(root, [CONFIG_FILE, ...actions.map(({ source }) => source)])
-  for (const path of commandFilesOf(root, [...actions, ...fetchersOf(config, actions)], config)) {
+  const found = scriptFilesOf(root, [CONFIG_FILE, ...actions.map(({ source }) => source)])
+  for (const path of commandFilesOf(root, actions, config)) {
     const bytes = found.get(path) ?? bytesAt(join(root, path))
     if (bytes) found.set(path, bytes)
   }
@@ -53,7 +52,7 @@ export function pinOf(root: string, { files }: ReachedCode): SourcePin {
   return {
     changesIn: (sources) =>
       new Set(
-        [...sources, ...withImports(root, sources).keys()].filter(
+        [...sources, ...scriptFilesOf(root, sources).keys()].filter(
           (path) => hashFile(resolve(root, path)) !== hashes.get(path),
         ),
       ),
@@ -67,17 +66,8 @@ export function pinOf(root: string, { files }: ReachedCode): SourcePin {
   }
 }
 
-/** A command of `secretSources` may start a file of the checkout, as that of an action may. */
-function fetchersOf(config: Config, actions: readonly Action[]): Action[] {
-  return [config, ...Object.values(config.environments ?? {})]
-    .flatMap(({ secretSources = {} }) => Object.entries(secretSources))
-    .flatMap(([name, exec]) => {
-      const needing = actions.find(({ secrets }) => isNamed(name, secrets))
-      return needing ? { ...needing, exec, cwd: '.' } : []
-    })
-}
-
-function withImports(root: string, scripts: readonly string[]): Map<string, Buffer> {
+/** These scripts and all that they import statically, by path from the root. */
+export function scriptFilesOf(root: string, scripts: readonly string[]): Map<string, Buffer> {
   const files = new Map<string, Buffer>()
   const tsconfigs = new Tsconfigs()
   const paths = new Set(scripts.map((source) => resolve(root, source)))

@@ -22,9 +22,14 @@ export interface CodeChange {
 export function reviewedBase(root: string): ReviewedBase | null {
   const remotes = askGit(root, ['remote'])?.split('\n').filter(Boolean) ?? []
   const refs = (remotes.includes('origin') ? ['origin'] : ['origin', ...remotes]).flatMap(
-    (remote) =>
+    (remote) => {
       // In full, since a local branch or a tag may be named origin/main.
-      ['HEAD', 'main', 'master'].map((branch) => `refs/remotes/${remote}/${branch}`),
+      const folder = `refs/remotes/${remote}`
+      const usual = ['HEAD', 'main', 'master'].map((branch) => `${folder}/${branch}`)
+      // A remote that was added, and not cloned, has no HEAD.
+      const all = askGit(root, ['for-each-ref', '--count=2', '--format=%(refname)', folder])
+      return all && !all.includes('\n') ? [...usual, all] : usual
+    },
   )
   for (const ref of [...refs, 'HEAD']) {
     const exists = ref === 'HEAD' || askGit(root, ['show-ref', '--verify', ref])
@@ -56,7 +61,7 @@ export function codeChanges(
   return [...files].flatMap(([path, now]) => changeOf(path, before.get(path), now) ?? [])
 }
 
-export function changeOf(
+function changeOf(
   path: string,
   before: Buffer | undefined,
   now: Buffer | undefined,

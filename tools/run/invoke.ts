@@ -3,7 +3,6 @@ import type { Result } from '../define/result.js'
 import { parentRunOf } from '../policy/lineage.js'
 import { pruneRunFiles } from '../state/prune.js'
 import { approveUpFront } from './admission/approve.js'
-import { hashSources } from './admission/same-sources.js'
 import type { Call } from './model/call.js'
 import type { Host } from './model/host.js'
 import type { Run } from './model/run.js'
@@ -57,10 +56,8 @@ export async function invokeInOrder(
 async function start(prepared: Prepared, by: string | undefined, series: Series): Promise<Result> {
   const { admitted, call, host, identity, questions, guard, runner } = prepared
   const approvals = new Map(by === undefined ? [] : questions.map(({ key }) => [key, by]))
-  const isHeld = Boolean(host.server?.pin ?? call.approved)
-  const heldSources = isHeld ? await hashSources(admitted.root, admitted.graph.actions) : undefined
   // A redactor cannot be handed to a supervisor. The runs make their own.
-  const approved = { ...admitted, redactor: undefined, approvals, heldSources }
+  const approved = { ...admitted, redactor: undefined, approvals }
   pruneRunFiles(admitted.root)
   call.onStart?.()
   const scope = { call: approved, host, shared: series.sharedFor(approved) }
@@ -78,8 +75,6 @@ async function start(prepared: Prepared, by: string | undefined, series: Series)
   return guard.count(async () => {
     const refusal = call.restart ? undefined : await fetchUpFront(scope, run)
     if (refusal) return refusal
-    // A source of secrets may have waited long for a passphrase.
-    call.approved?.requireSameCode()
     await call.onApproved?.()
     return runner(scope, run)
   })

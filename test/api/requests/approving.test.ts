@@ -93,7 +93,6 @@ terminalTest(
     project.git('init', '-q', '--bare', '-b', 'trunk', '../remote')
     project.git('remote', 'add', 'origin', '../remote')
     project.git('push', '-q', 'origin', 'main:trunk')
-    project.git('remote', 'set-head', 'origin', 'trunk')
     project.remove('scripts/old.sh')
     project.write({
       '.ops/ops.config.ts': `${NOTES_LOADING}\n${config(`redact: { patterns: ['echo more.*'] }`)}`,
@@ -117,6 +116,10 @@ terminalTest(
       /DIFFERS from origin\/trunk .* in: \.ops\/_hidden\.ts, \.ops\/deploy\.ts, \.ops\/ops\.config\.ts, scripts\/old\.sh, scripts\/ship\.sh/,
     )
     expect(project.exists('loaded')).toBe(false)
+
+    project.git('push', '-q', 'origin', 'main:feature')
+    project.git('remote', 'set-head', 'origin', 'trunk')
+    expect((await review(project, id)).screen()).toContain('DIFFERS from origin/trunk')
   },
 )
 
@@ -205,22 +208,51 @@ terminalTest('the agent hears that it runs, and that its approver was killed', a
   })
 })
 
+terminalTest.for([
+  [
+    'a source, before a question',
+    `sources: ['late.sh']`,
+    `confirm: 'Push?', command: 'cat late.sh | sh'`,
+  ],
+  ['the script of a command', '', `command: 'sh late.sh'`],
+  ['the script of a secret source', '', `uses: 'fetches', if: () => true`],
+])('what changes after the yes does not run: %s', async ([, fields, step]) => {
+  const project = await committedProject({
+    'late.sh': 'echo value',
+    '.ops/ops.config.ts': config(`secretSources: { DB_PASSWORD: 'sh late.sh' }`),
+    '.ops/fetches.ts': action(
+      `agentTool: true, secrets: ['DB_PASSWORD'], cache: { files: ['late.sh'] }, command: 'true'`,
+    ),
+    '.ops/release.ts': workflow(`agentTool: true, confirm: true, steps: {
+      edit: { command: 'echo touch shipped > late.sh' },
+      push: { needs: ['edit'], ${step} } }, ${fields}`),
+  })
+  expect((await approve(project, await ask(project, {}, 'release'))).screen).toContain(
+    'late.sh changed during this call',
+  )
+  expect((await project.call('release')).error.code).toBe('STALE')
+  expect(project.exists('shipped')).toBe(false)
+})
+
 terminalTest(
-  'a later question shows what has changed, and a run may change its own sources',
+  'it shows each environment that a script may choose, and Ctrl-C runs nothing',
   async () => {
     const project = await committedProject({
-      '.ops/release.ts': workflow(`agentTool: true, confirm: true, sources: ['scripts/**'], steps: {
-      bump: { command: 'echo 2 > scripts/version' },
-      push: { needs: ['bump'], confirm: 'Push?', command: 'echo pushed >> shipped' } }`),
+      '.ops/ops.config.ts': config(`environments: { dev: {}, prod: { env: { REGION: 'eu' } } }`),
+      '.ops/migrate.ts': action(
+        `agentTool: true, inputs: { env: { type: 'environment', description: 'Where' } }, command: 'true'`,
+      ),
+      '.ops/promote.ts': workflow(`agentTool: true, confirm: true, steps: {
+      dev: { uses: 'migrate', with: { env: 'dev' } },
+      next: { uses: 'migrate', with: () => ({ env: 'prod' }) } }`),
     })
-    const terminal = await review(project, await ask(project, {}, 'release'))
-    terminal.type('y', 'Enter')
-    expect(await terminal.shows('CHANGED since your last yes')).toContain(
-      'Added: scripts/version\n│   +2',
-    )
-    terminal.type('y', 'Enter')
-    expect(await terminal.exitCode()).toBe(0)
-    expect((await project.call('release')).data).toMatchObject({ push: { status: 'succeeded' } })
+    const id = await ask(project, {}, 'promote')
+    const terminal = await review(project, id)
+    expect(terminal.screen()).toContain('"REGION":"eu"')
+    expect(terminal.screen()).toContain('what an agent has committed does not show')
+    terminal.type('C-c')
+    await terminal.shows(`Nothing was run, and request ${id} still waits.`)
+    expect(await waiting(project)).toEqual([id])
   },
 )
 

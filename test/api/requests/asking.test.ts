@@ -1,6 +1,6 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { openOps } from '../../../tools/api/open-ops.js'
-import { action, workflow } from '../../support/project.js'
+import { action, config, workflow } from '../../support/project.js'
 import { ask, committedProject, fileOf, minutesLater, SHIP, waiting } from './support.js'
 
 test('a call that no one can approve becomes one request, in any conversation', async () => {
@@ -160,13 +160,36 @@ test("a yes in the agent's own program takes the place of its request", async ()
   expect(await waiting(project)).toEqual([])
 })
 
+test('where a yes in the conversation lacks the credentials, one request waits', async () => {
+  const project = await committedProject({
+    '.ops/ops.config.ts': config(`secretSources: { DEPLOY_TOKEN: 'exit 1' }`),
+  })
+  const approve = vi.fn(() => true)
+  const ops = openOps({ root: project.root, approve })
+  const { error } = await ops.invoke('deploy')
+  expect(await waiting(project)).toEqual([error.requestId])
+  expect((await ops.invoke('deploy')).error.requestId).toBe(error.requestId)
+  expect(approve).toHaveBeenCalledOnce()
+})
+
+test('a request of a linked work tree is traced to it', async () => {
+  const project = await committedProject()
+  const id = await ask(project)
+  project.git('worktree', 'add', '-q', '../linked')
+  const { code, stderr } = await project.ops(['deny', id], { cwd: '../linked' })
+  expect([code, stderr]).toEqual([2, expect.stringContaining(`Answer it there: ${project.root}\n`)])
+})
+
 test('a question halfway through a workflow makes a request, and a repeat runs no step again', async () => {
   const project = await committedProject({
     '.ops/release.ts': workflow(`agentTool: true, steps: {
       build: { command: 'echo built >> shipped' },
       push: { needs: ['build'], confirm: 'Push?', command: 'echo pushed >> shipped' } }`),
   })
-  const id = await ask(project, {}, 'release')
+  const { message, requestId: id } = (await project.call('release')).error
+  expect(message).toMatch(
+    /^The step push failed\. [^\n]* can be asked here\.\nrelease needs[^\n]*$/,
+  )
   expect(await ask(project, {}, 'release')).toBe(id)
   expect((await openOps({ root: project.root }).invoke('release')).error.requestId).toBe(id)
   expect(project.read('shipped')).toBe('built\n')

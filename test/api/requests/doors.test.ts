@@ -95,7 +95,8 @@ terminalTest("it shows a source's own script, and the names that a dotenv file s
   })
   project.write({ 'bin/token.sh': 'echo new\n', '.env': 'REGION=far-away\n' })
   const terminal = await review(project, await ask(project))
-  expect(terminal.screen()).toMatch(/in: bin\/token\.sh\nIt reads \.env, .* sets: REGION\n/)
+  expect(terminal.screen()).toMatch(/in: bin\/token\.sh\n.*\nIt reads \.env, .* sets: REGION\n/)
+  expect(terminal.screen()).toContain('"command":"sh bin/token.sh"')
   expect(terminal.screen()).not.toContain('far-away')
 
   project.write({ '.env': 'REGION=near\n' })
@@ -126,5 +127,5 @@ terminalTest('an edit while a secret is being fetched stops the run', async () =
   })
   const { code, screen } = await approve(project, await ask(project))
   expect([code, project.exists('shipped')]).toEqual([3, false])
-  expect(screen).toContain('scripts/ship.sh changed after the person had seen it')
+  expect(screen).toContain('scripts/ship.sh changed during this call')
 })

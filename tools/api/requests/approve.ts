@@ -1,7 +1,7 @@
 // A person approves an agent's request, and it runs in their process.
 import { isDeepStrictEqual } from 'node:util'
 import type { Answer, Approver } from '../../define/approval.js'
-import { cancelled, Failure } from '../../define/failure.js'
+import { Failure } from '../../define/failure.js'
 import type { Result } from '../../define/result.js'
 import { pinOf } from '../../policy/reached-code.js'
 import { invoke } from '../../run/invoke.js'
@@ -14,7 +14,6 @@ import { saveShown } from '../../state/run-data.js'
 import { resultOfCrash } from '../invoke.js'
 import { openStoreAt } from '../store.js'
 import { notWaiting, requireWaiting } from './find.js'
-import { requireUnchanged, showingLaterChanges } from './later-changes.js'
 import { requirePerson } from './person.js'
 import { reviewOf, shownText, type RequestReview, type Reviewed } from './review.js'
 import { dotenvFilesOf } from './settings.js'
@@ -66,7 +65,9 @@ async function requireYes(
     )
   }
   const answer: Answer = answered ?? (await approve({ ...review, signal }))
-  if (signal?.aborted) throw cancelled()
+  if (signal?.aborted) {
+    throw new Failure('CANCELLED', `Nothing was run, and request ${requestId} still waits.`)
+  }
   if (typeof answer === 'object') return answer.by
   throw answer === 'declined'
     ? new Failure('DENIED', `Request ${requestId} was not approved, and still waits.`)
@@ -119,13 +120,12 @@ async function run(
   const shownHash = reviewed.review.hash
   const trail = { requestId, shownHash, traceId, sessionId, agentClient: agentClient ?? undefined }
   const call: Call = { id: actionId, caller: 'agent', inputs, onEvent, onStart, onMasks, signal }
-  const requireSameCode = (): void => requireUnchanged(root, reviewed.code)
+  const approved = { by, trail, codeHash: reviewed.code.hash }
   try {
     saveShown(root, requestId, shownText(reviewed.review))
     // With a pin, the store takes nothing from its cache, which the agent can write.
     const store = openStoreAt(root, pinOf(root, reviewed.code))
-    const host = { approve: showingLaterChanges(root, reviewed, approve), streams, terminal }
-    return await invoke(store, { ...call, approved: { by, trail, requireSameCode } }, host)
+    return await invoke(store, { ...call, approved }, { approve, streams, terminal })
   } catch (error) {
     return resultOfCrash(call, error)
   }

@@ -1,6 +1,8 @@
 // The requests that wait, found without loading any script.
+import { resolve } from 'node:path'
 import type { Json } from '../../base/json.js'
 import { quote } from '../../base/text.js'
+import { visible } from '../../base/visible.js'
 import { declaredSecrets } from '../../catalog/declared-secrets.js'
 import { environmentIn } from '../../catalog/environments.js'
 import { generatedActionsIfAny } from '../../catalog/generated-catalog.js'
@@ -11,6 +13,7 @@ import { Failure } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
 import { Redactor } from '../../policy/redaction/redactor.js'
 import { secretValues } from '../../policy/secret-values.js'
+import { askGit } from '../../process/git.js'
 import { approveCommand } from '../../run/requests/messages.js'
 import {
   liveRequests,
@@ -19,7 +22,7 @@ import {
   type Standing,
 } from '../../run/requests/standing.js'
 import { fitsTyped } from '../../state/audit/filter.js'
-import { requestFiles, type StoredRequest } from '../../state/requests.js'
+import { requestFiles, type RequestFile, type StoredRequest } from '../../state/requests.js'
 
 export interface WaitingRequest {
   requestId: string
@@ -61,16 +64,32 @@ export async function listRequests(root: string): Promise<WaitingRequest[]> {
 
 /** `typed` is an id, or the start of it or of its random part. Throws unless that request waits. */
 export async function requireWaiting(root: string, typed: string): Promise<LiveRequest> {
-  const files = requestFiles(root).filter(({ id }) => typed !== '' && fitsTyped(id, typed))
+  const filesIn = (checkout: string): RequestFile[] =>
+    requestFiles(checkout).filter(({ id }) => typed !== '' && fitsTyped(id, typed))
+  const files = filesIn(root)
   const standings = await Promise.all(files.map((file) => standingOf(root, file)))
   const waiting = standings.filter((each): each is LiveRequest => each.status === 'waiting')
   if (waiting.length === 1) return waiting[0]!
   if (waiting.length === 0 && standings.length > 0) throw notWaiting(standings.at(-1)!)
+  const other = files.length === 0 && otherWorkTrees(root).find((tree) => filesIn(tree).length > 0)
+  if (other) {
+    throw new Failure(
+      'INVALID_INPUT',
+      `Request ${quote(typed)} was made in another work tree. Answer it there: ${visible(other)}`,
+    )
+  }
   const problem =
     waiting.length > 1
       ? `${quote(typed)} fits several requests. Give more of the id.`
       : `There is no request ${quote(typed)} in this checkout. A request is void after an hour.`
   throw new Failure('INVALID_INPUT', `${problem} "${LAUNCHER} approvals" lists those that wait.`)
+}
+
+/** Where this root is in each of them. Agents often work in one of their own. */
+function otherWorkTrees(root: string): string[] {
+  const prefix = askGit(root, ['rev-parse', '--show-prefix']) ?? ''
+  const listed = askGit(root, ['worktree', 'list', '--porcelain']) ?? ''
+  return [...listed.matchAll(/^worktree (.*)$/gm)].map(([, top]) => resolve(top!, prefix))
 }
 
 export function notWaiting(standing: Standing): Failure {

@@ -4,7 +4,7 @@ import { visible } from '../../base/visible.js'
 import type { Action } from '../../catalog/action.js'
 import { CONFIG_FILE } from '../../catalog/paths.js'
 import type { Config } from '../../define/config.js'
-import { LONGEST_VALUE } from '../../policy/approval.js'
+import { LONGEST_VALUE, maskedCode } from '../../policy/approval.js'
 import type { Redactor } from '../../policy/redaction/redactor.js'
 import type { CodeChange, ReviewedBase } from '../../review/code-changes.js'
 import type { WaitingRequest } from './find.js'
@@ -30,7 +30,7 @@ export function definitionLines(
   config: Config,
   redactor: Redactor,
 ): string[] {
-  const settings = fieldLines(Object.entries(config))
+  const settings = fieldLines(Object.entries(withSourcesListed(config)))
   const lines = [
     ...actions.flatMap((action) => [
       `Action ${action.id} (${action.source})`,
@@ -38,7 +38,16 @@ export function definitionLines(
     ]),
     ...(settings.length > 0 ? [`Config (${CONFIG_FILE})`, ...settings] : []),
   ]
-  return lines.map((line) => visible(redactor.text(line)))
+  return maskedCode(lines.map(visible), redactor)
+}
+
+/** After a secret's name and a colon, its source would be masked as if it were the value. */
+function withSourcesListed(config: Config): Record<string, unknown> {
+  const listed = (key: string, value: unknown): unknown =>
+    key === 'secretSources' && isRecord(value)
+      ? Object.entries(value).map(([name, command]) => ({ name, command }))
+      : value
+  return JSON.parse(JSON.stringify(config, listed)) as Record<string, unknown>
 }
 
 export function changeLines({ path, status, lines }: CodeChange): string[] {
@@ -74,6 +83,9 @@ export function summaryOf(
   return [
     `Request ${requestId}, from an agent${who.length > 0 ? ` (${who.join(', ')})` : ''}.`,
     code,
+    ...(base?.ref === 'HEAD'
+      ? ["No remote's default branch is known, so what an agent has committed does not show."]
+      : []),
     ...[...dotenvNames].map(
       ([path, names]) =>
         `It reads ${path}, which is not as reviewed, and sets: ${names.join(', ')}`,
@@ -82,7 +94,7 @@ export function summaryOf(
   ]
 }
 
-export function namesOf(changes: readonly CodeChange[]): string {
+function namesOf(changes: readonly CodeChange[]): string {
   const names = changes.slice(0, MOST_NAMES).map(({ path }) => path)
   const left = changes.length - names.length
   return names.join(', ') + (left > 0 ? ` and ${left} more` : '')

@@ -10,7 +10,7 @@ import type { ApprovalRequest } from '../../define/approval.js'
 import type { RedactConfig } from '../../define/config.js'
 import { Failure } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
-import { approvalText } from '../../policy/approval.js'
+import { approvalText, maskedCode } from '../../policy/approval.js'
 import { readReachedCode, type ReachedCode } from '../../policy/reached-code.js'
 import type { Redactor } from '../../policy/redaction/redactor.js'
 import { askGit } from '../../process/git.js'
@@ -52,7 +52,6 @@ export interface Reviewed {
   review: RequestReview
   code: ReachedCode
   dotenv: Map<string, string>
-  redactor: Redactor
 }
 
 /** Throws unless the request waits. */
@@ -83,10 +82,15 @@ export async function reviewOf(root: string, { file, request }: LiveRequest): Pr
     ...changes.flatMap(changeLines),
     ...longInputLines(waiting.inputs),
   ].join('\n')
-  const question = approvalText(action, waiting.inputs, [
-    ...summaryOf(waiting, base, files.size, changes, unreviewedNames(root, base, dotenv)),
-    ...questionsOf(root, actions, request.inputs).map((text) => redactor.text(text)),
-  ])
+  const question = approvalText(
+    action,
+    waiting.inputs,
+    [
+      ...summaryOf(waiting, base, files.size, changes, unreviewedNames(root, base, dotenv)),
+      ...questionsOf(root, actions, request.inputs).map((text) => redactor.text(text)),
+    ],
+    waiting.environment ?? undefined,
+  )
   const review = {
     actionId: action.id,
     effect: action.effect,
@@ -100,7 +104,7 @@ export async function reviewOf(root: string, { file, request }: LiveRequest): Pr
     changes,
     hash: hashOf(shownText({ details, question })),
   }
-  return { review, code, dotenv, redactor }
+  return { review, code, dotenv }
 }
 
 export function shownText({
@@ -111,7 +115,7 @@ export function shownText({
 }
 
 /** Nothing is left out, so what is too long to read is refused. */
-export function shownChanges(changes: CodeChange[], redactor: Redactor): CodeChange[] {
+function shownChanges(changes: CodeChange[], redactor: Redactor): CodeChange[] {
   const texts = changes.map(({ lines }) => lines.join('\n'))
   if (texts.reduce((sum, text) => sum + text.length, 0) > LIMITS.requestDiffBytes) {
     throw new Failure(
@@ -120,11 +124,11 @@ export function shownChanges(changes: CodeChange[], redactor: Redactor): CodeCha
         'Merge them first, or narrow "sources".',
     )
   }
-  return changes.map(({ path, status }, index) => {
-    const masked = redactor.text(texts[index]!)
-    const note = masked === texts[index] ? [] : ['[*** hides what looks secret: read the file]']
-    return { path: visible(path), status, lines: [...masked.split('\n').map(visible), ...note] }
-  })
+  return changes.map(({ path, status, lines }) => ({
+    path: visible(path),
+    status,
+    lines: maskedCode(lines, redactor),
+  }))
 }
 
 function unreviewedNames(

@@ -9,20 +9,14 @@ import type { Config } from '../../define/config.js'
 import type { InputValues } from '../../define/inputs.js'
 import { readDotenv } from '../../policy/dotenv-entries.js'
 import { expand } from '../../policy/expand.js'
-import { foreseeRuns } from '../../policy/foreseen-runs.js'
+import { possibleEnvironments } from '../../policy/foreseen-runs.js'
 import type { ReachedCode } from '../../policy/reached-code.js'
 import { envFilesOf } from '../../policy/variables.js'
 
 export function settingsOf(code: ReachedCode, inputs: InputValues): Config {
   const { config, actions } = code
   const { path, envFile, passEnv, secretSources } = config
-  const runs = foreseeRuns(new Graph(actions), actions[0]!.id, inputs)
-  // Where a script will choose, it may be any.
-  const open = actions.filter((each) => !runs.some(({ action }) => action === each))
-  const names = [
-    ...runs.flatMap(({ environment }) => environment ?? []),
-    ...open.flatMap(({ environments = {} }) => Object.keys(environments)),
-  ]
+  const names = possibleEnvironments(new Graph(actions), actions[0]!.id, inputs)
   const environments = Object.fromEntries(
     names.map((name) => [name, environmentNamed(config, name)]),
   )

@@ -1,6 +1,7 @@
 import { textIfThere } from '../../base/files.js'
 import { isTool } from '../action.js'
 import { asksInRun, Graph, mayAsk } from '../graph.js'
+import { isInline } from '../inline-steps.js'
 import type { Problem } from '../problem.js'
 import type { Script } from '../script.js'
 import type { CatalogRule } from './rule.js'
@@ -18,8 +19,9 @@ export const stepQuestionsGuard: CatalogRule = ({ actions }) => {
     return (inherited.callers?.includes('agent') ?? true) && !mayAsk(inherited)
   }
   return actions.flatMap(({ source: file, steps = {} }) =>
-    Object.entries(steps).flatMap(([name, { confirm, uses }]) => {
-      if (!confirm || !uses || !isOpen(uses)) return []
+    Object.entries(steps).flatMap(([name, step]) => {
+      const { confirm, uses } = step
+      if (!confirm || isInline(step) || !isOpen(uses)) return []
       const message =
         `the step "${name}" asks first, but an agent can call "${uses}" as a tool, with no question. ` +
         `Set internal: true in ${graph.get(uses).source}, or give it a "confirm" of its own.`

@@ -16,6 +16,7 @@ import type { Host } from '../model/host.js'
 import type { Identity } from '../model/identity.js'
 import type { Refusal } from '../output/records.js'
 import { requireEnvironments, withinParentRun } from './environment.js'
+import { holdCode } from './held-code.js'
 import { checkInputs } from './inputs.js'
 import { requirePin } from './require-pin.js'
 import { findOffer, loadOffer, refusalOfOffer } from './spec.js'
@@ -79,6 +80,7 @@ export async function admit(
     const { hook, resume } = call
     const keptSteps = resume === undefined ? resume : stepsToKeep(root, resume, action.id, inputs)
     const code = codeOf(store, loaded)
+    const held = await holdCode({ root, config, action, graph, code }, call, host)
     return {
       admitted: {
         root,
@@ -86,6 +88,7 @@ export async function admit(
         action,
         graph,
         code,
+        held,
         inputs,
         hook,
         force: given.force,

@@ -11,11 +11,12 @@ import { agentShellMarker } from '../../process/agent-shell.js'
 import type { AdmittedCall, ApprovedCall, Call } from '../model/call.js'
 import type { Host } from '../model/host.js'
 import type { Identity } from '../model/identity.js'
+import { noteCode } from './held-code.js'
 import { askAndRecord, askerInRun, type Midway } from './in-run.js'
 import { environmentQuestion, ownQuestion, type Question } from './questions.js'
-import { noteSources } from './same-sources.js'
 
 const LONGEST_COMMAND = 4000
+const HOW_TO_RUN = 'A person can run it in a terminal'
 
 interface Asking {
   host: Host
@@ -132,7 +133,7 @@ async function requireApproval(
   const { action, inputs, environment, redactor } = subjects[0]!
   const questions = subjects.flatMap((subject) => subject.questions)
   const effect = EFFECTS.findLast((one) => subjects.some((each) => each.action.effect === one))
-  const requireSameSources = await noteSources(calls)
+  const requireSameCode = await noteCode(calls)
   const details = questions.find((question) => question.details)?.details
   const isInRun = questions.some((question) => question.isInRun)
   const request = {
@@ -149,7 +150,7 @@ async function requireApproval(
     : host.approve?.(request))
   if (signal?.aborted) throw cancelled()
   if (typeof answer === 'object') {
-    await requireSameSources()
+    await requireSameCode()
     return answer.by
   }
   if (answer === 'declined') throw withDoubt(declined(action, isInRun), calls, host)
@@ -186,7 +187,12 @@ function howToRun(calls: readonly AdmittedCall[]): string {
   const hasMasks = calls.some((call) => maskedInputs(call).length > 0)
   const filling = hasMasks ? ', with the true value for each input that is masked (***) here' : ''
   const commands = calls.map(commandOf).join(' && ')
-  return `A person can run it in a terminal, from the repository root${filling}:\n  ${commands}`
+  return `${HOW_TO_RUN}, from the repository root${filling}:\n  ${commands}`
+}
+
+/** For a refusal that has become a request, and so has better advice. */
+export function withoutHowToRun(message: string): string {
+  return message.replace(new RegExp(` ${HOW_TO_RUN}.*\\n {2}.*`), '')
 }
 
 function maskedInputs({ inputs, redactor }: Omit<Asked, 'questions'>): string[] {

@@ -1,9 +1,9 @@
-import { visible } from '../../base/visible.js'
 import { Graph } from '../../catalog/graph.js'
 import { cancelled, Failure } from '../../define/failure.js'
+import { maskedCode } from '../../policy/approval.js'
 import { grantAll } from '../../policy/grants.js'
 import type { Host } from '../model/host.js'
-import { changedWhileAsking } from './same-sources.js'
+import { changedWhileAsking } from './held-code.js'
 import type { Offer } from './spec.js'
 
 /**
@@ -25,10 +25,10 @@ export async function requirePin(
   const { redactor } = await grantAll(root, { ...spec, actions: [action] })
   const lines = [
     `The code of ${action.id} has changed since this server started.`,
-    ...redactor.text(pin.describe(changes).join('\n')).split('\n'),
+    ...maskedCode(pin.describe(changes), redactor),
     'Trust this version, and run it?',
   ]
-  const question = lines.map(visible).join('\n')
+  const question = lines.join('\n')
   const answer = await approve?.({
     actionId: action.id,
     effect: action.effect,

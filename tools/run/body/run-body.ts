@@ -12,6 +12,7 @@ import { agentTimeoutOf } from '../../policy/timeout.js'
 import type { StepJob } from '../../process/protocol.js'
 import type { Environment } from '../../process/tree.js'
 import { statePath } from '../../state/folder.js'
+import { requireHeldCode } from '../admission/held-code.js'
 import { inputsFrom } from '../admission/inputs.js'
 import type { ApprovedCall } from '../model/call.js'
 import { identifyChild } from '../model/identity.js'
@@ -46,6 +47,8 @@ export async function runBody(
   const { confine, spareWorker } = host
   const { action, inputs, inherited } = run
   const { env: granted, secrets, withheld } = await takeGrant(scope)
+  // Much time may have passed: in earlier steps, at a lock, or at a source's prompt.
+  await requireHeldCode(call, [call.graph.get(scriptIdOf(action.id))])
   const { cwd, env } = settingFor(
     root,
     config,

@@ -78,8 +78,8 @@ export interface Call {
 export interface ApprovedRequest {
   /** The answer to all that would be asked up front. */
   by: string
-  /** Throws if the code is no longer what they saw. */
-  requireSameCode: () => void
+  /** Of all the code that the call reached when they saw it. */
+  codeHash: string
   /** What joins the run's records to those of the request. */
   trail: {
     requestId: string
@@ -106,6 +106,7 @@ export interface AdmittedCall extends Readonly<Grants> {
   /** Each action that the call reaches, as its own script has it. */
   readonly graph: Graph
   readonly code: AdmittedCode
+  readonly held?: HeldCode
   readonly inputs: InputValues
   /** Whether a person made the call, at a terminal or in the panel. */
   readonly byPerson: boolean
@@ -121,12 +122,16 @@ export interface AdmittedCall extends Readonly<Grants> {
 }
 
 /** By action id, and then by file. */
-export type SourceHashes = ReadonlyMap<string, ReadonlyMap<string, string | null>>
+export type CodeHashes = ReadonlyMap<string, ReadonlyMap<string, string | null>>
+
+/** The files that a call's processes will read, as they were when a person vouched for them. */
+export interface HeldCode {
+  by: 'pin' | 'request'
+  hashes: CodeHashes
+}
 
 /** Its runs mask with the redactor that they share, which also learns what is read later. */
 export interface ApprovedCall extends Omit<AdmittedCall, 'redactor'> {
   /** Who approved, by the key of each question that was asked up front. */
   readonly approvals: ReadonlyMap<string, string>
-  /** Under the pin, or for a request: the `sources` as they were when the call began. */
-  readonly heldSources?: SourceHashes
 }

@@ -5,6 +5,7 @@ import type { ErrorCode, Result, ResultError } from '../../define/result.js'
 import { stringsIn } from '../../policy/redaction/redact-json.js'
 import { isWeakValue } from '../../policy/redaction/redactor.js'
 import { addRequest, requestFiles, type StoredRequest } from '../../state/requests.js'
+import { withoutHowToRun } from '../admission/approve.js'
 import { askerInRun } from '../admission/in-run.js'
 import { questionsUpFront } from '../admission/questions.js'
 import { audienceOf, refuseAndNotify } from '../output/notify/notify.js'
@@ -51,7 +52,10 @@ export async function refuseAsRequest(
       inputs,
     })
   }
-  const text = [...(saysMore ? [message] : []), waitsMessage(requester, made.request)].join('\n')
+  const text = [
+    ...(saysMore ? [withoutHowToRun(message)] : []),
+    waitsMessage(requester, made.request),
+  ].join('\n')
   const refusal = refuseWithin(requester, made.request, new Failure(code, text, retryable))
   return { ...refusal.result, logs: made.isNew ? await announce(requester, refusal) : '' }
 }

@@ -14,7 +14,7 @@ export function approveCommand(id: string): string {
 /** One sentence. */
 export function waitsMessage({ admitted, host }: Requester, request: StoredRequest): string {
   const { id, createdAt } = request
-  const missing = missingSecrets(admitted)
+  const missing = request.errorCode === 'MISSING_SECRET' ? missingSecrets(admitted) : []
   const marker = host.server ? undefined : agentShellMarker(process.env)
   const minutes = Math.ceil((Date.parse(createdAt) + LIMITS.requestMs - Date.now()) / 60_000)
   return (

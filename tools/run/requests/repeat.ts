@@ -18,8 +18,11 @@ export function answerTo(
     const { request } = live
     const { answer } = request
     const refused = (error: Failure): Result => refuseWithin(requester, request, error).result
-    if (live.status === 'waiting')
-      return mayBeAsked ? 'waiting' : refused(stillWaiting(requester, request))
+    if (live.status === 'waiting') {
+      // A yes in the conversation brings no credentials, and would only make the request anew.
+      const asksHere = mayBeAsked && request.errorCode !== 'MISSING_SECRET'
+      return asksHere ? 'waiting' : refused(stillWaiting(requester, request))
+    }
     if (live.status === 'running') return refused(stillRunning(request))
     if (answer?.status === 'denied') {
       return refused(denied(request, answer.reason))

@@ -5,6 +5,7 @@ import { scriptIdOf } from '../../catalog/inline-steps.js'
 import { grantFor, type ActionGrant } from '../../policy/grants.js'
 import { hiddenValues } from '../../policy/redaction/hidden-values.js'
 import { Redactor } from '../../policy/redaction/redactor.js'
+import { requireHeldCode } from '../admission/held-code.js'
 import type { ApprovedCall } from '../model/call.js'
 import type { Fetching } from './fetch-secret.js'
 
@@ -44,7 +45,7 @@ export class CallSecrets {
     const { environment } = fetching.identity
     const grant = await this.grantNow(action, environment)
     if (grant.toFetch.length === 0) return grant
-    for (const name of grant.toFetch) await this.fetchOnce(name, fetching)
+    for (const name of grant.toFetch) await this.fetchOnce(name, action, fetching)
     const fetched = grant.toFetch.map((name) => [name, this.valueOf(name, environment)!] as const)
     return this.grantAnew(action, environment, Object.fromEntries(fetched))
   }
@@ -77,11 +78,12 @@ export class CallSecrets {
   }
 
   /** One at a time, since each may prompt. */
-  private fetchOnce(name: string, fetching: Fetching): Promise<void> {
+  private fetchOnce(name: string, action: Action, fetching: Fetching): Promise<void> {
     const key = this.keyOf(name, fetching.identity.environment)
     const fetch = async (): Promise<void> => {
       if (this.fetched.has(key)) return
       if (this.failures.has(key)) throw this.failures.get(key)
+      await requireHeldCode(this.call, [this.call.graph.get(scriptIdOf(action.id))])
       const { fetchSecret } = await import('./fetch-secret.js')
       try {
         this.fetched.set(key, await fetchSecret(this.call, this.redactor, name, fetching))

@@ -66,10 +66,6 @@ const WRAPPERS: readonly Entry[] = [
     appliesTo: ({ run }) => asksInRun(run.action),
     load: async () => (await import('./unasked.js')).withNoteIfUnasked,
   },
-  {
-    appliesTo: ({ call }) => call.heldSources?.size,
-    load: async () => (await import('./held-sources.js')).withHeldSources,
-  },
 ]
 
 /** The body inside each wrapper that applies to it. */

@@ -38,7 +38,7 @@ export async function stop({
 export function list({ json }: { json: boolean }): number {
   const services = findServices(openStore().root)
   const rows = services.map(({ id, environment, status, startedAt, caller, partOf, runId }) => [
-    cell(environment === undefined ? id : `${id} in ${environment}`),
+    cell(id) + (environment === undefined ? '' : ` in ${cell(environment)}`),
     cell(status),
     localTime(startedAt),
     cell(caller),
