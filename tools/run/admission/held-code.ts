@@ -43,7 +43,8 @@ export async function requireHeldCode(call: Watched, actions: readonly Action[])
 
 /** Call it before a question. What it gives throws if the calls' code has changed since. */
 export async function noteCode(calls: readonly Watched[]): Promise<() => Promise<void>> {
-  const hashesOf = (call: Watched) => hashCode(call, call.held?.by, call.graph.actions)
+  const hashesOf = (call: Watched): Promise<CodeHashes> =>
+    hashCode(call, call.held?.by, call.graph.actions)
   const before: CodeHashes[] = []
   for (const call of calls) {
     await requireHeldCode(call, call.graph.actions)
