@@ -10,6 +10,8 @@ const executablePath = findOnPath('firefox')
 const test = testWith(executablePath, 'Install Firefox: apt-get install firefox-esr.')
 /** So that it can call none of its maker's services. */
 const extraPrefsFirefox = { 'network.dns.disabled': true }
+/** Firefox is slow to start. */
+const timeout = 180_000
 
 let launching
 afterAll(async () => (await launching)?.close())
@@ -40,7 +42,7 @@ async function open(files) {
   }
 }
 
-test('takes a form, a question, a request and the history', async () => {
+test('takes a form, a question, a request and the history', { timeout }, async () => {
   const { page, project, read, click, sees } = await open({
     '.ops/scale.ts': action(`confirm: true, run: () => [{ 名称: '数据库迁移任务' }],
       inputs: { ratio: { type: 'number', description: 'It', required: true } }`),
@@ -75,30 +77,34 @@ test('takes a form, a question, a request and the history', async () => {
   expect(await read('document.documentElement.scrollWidth')).toBeLessThanOrEqual(360)
 })
 
-test('follows runs and requests in a hidden tab, which holds no connection open', async () => {
-  const { page, project, read, click, sees } = await open({
-    '.ops/slow.ts': workflow(`steps: {
+test(
+  'follows runs and requests in a hidden tab, which holds no connection open',
+  { timeout },
+  async () => {
+    const { page, project, read, click, sees } = await open({
+      '.ops/slow.ts': workflow(`steps: {
       wait: { command: '${UNTIL_RELEASED}' },
       go: { needs: ['wait'], confirm: 'Go on?', command: 'true' } }`),
-  })
-  await click('Run Slow')
-  await sees('Running')
-  await read(`{
+    })
+    await click('Run Slow')
+    await sees('Running')
+    await read(`{
     const send = fetch
     window.waits = []
     window.fetch = (url, sent) => (document.hidden && waits.push(JSON.parse(sent.body).wait), send(url, sent))
   }`)
-  const front = await page.browser().newPage()
-  await front.bringToFront()
-  await eventually(() => read('document.hidden')).toBe(true)
-  project.write({ released: '' })
-  await ask(project)
-  await eventually(() => page.title()).toBe('1 requested · 1 waiting for approval · repo · ops')
-  await eventually(() => read('waits')).toContain(false)
-  expect(await read('waits')).not.toContain(true)
+    const front = await page.browser().newPage()
+    await front.bringToFront()
+    await eventually(() => read('document.hidden')).toBe(true)
+    project.write({ released: '' })
+    await ask(project)
+    await eventually(() => page.title()).toBe('1 requested · 1 waiting for approval · repo · ops')
+    await eventually(() => read('waits')).toContain(false)
+    expect(await read('waits')).not.toContain(true)
 
-  await page.bringToFront()
-  await sees('Go on?')
-  await click('Approve')
-  await sees('Succeeded')
-})
+    await page.bringToFront()
+    await sees('Go on?')
+    await click('Approve')
+    await sees('Succeeded')
+  },
+)

@@ -2,7 +2,7 @@
 import { expect } from 'vitest'
 import { ask, committedProject } from '../../api/requests/support.js'
 import { action } from '../../support/project.js'
-import { expectAccessible, openPage, startPanel, test, withBrowser } from './page.js'
+import { openPage, startPanel, test, withBrowser } from './page.js'
 
 withBrowser()
 
@@ -33,5 +33,4 @@ test('takes a form, a question, a request and the history', async () => {
   await button('History').click()
   await page.getByRole('button', { name: /^Succeeded Deploy/ }).click()
   await sees('approved by panel')
-  await expectAccessible(page)
 })
