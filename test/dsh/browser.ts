@@ -23,10 +23,8 @@ export async function openHarness(files, { calls = [], toolset, patch = [], env 
   await dsh.ops(['harness', 'install', ...(toolset ? ['--toolset', toolset] : [])])
   dsh.home.write({ 'test.yml': JSON.stringify(patch) })
   if (toolset) dsh.home.write({ 'dsh/settings.yaml': `agent-presets: { default: ops-${toolset} }` })
-  const [web, browser] = await Promise.all([
-    dsh.web(['--patch', dsh.home.path('test.yml')], env),
-    chromium.launch({ executablePath }),
-  ])
+  const boot = (port) => dsh.web(['--patch', dsh.home.path('test.yml')], env, port)
+  const [web, browser] = await Promise.all([boot(), chromium.launch({ executablePath })])
   onTestFinished(() => browser.close())
   await web.api('workspace.create', { path: project.root })
 
@@ -41,6 +39,7 @@ export async function openHarness(files, { calls = [], toolset, patch = [], env 
     model,
     page,
     button,
+    restart: () => web.stop().then(() => boot(new URL(web.url).port)),
     /** The ids of the runs that have started. */
     started: () =>
       (project.exists('.ops/.state/audit.jsonl') ? project.audit() : [])

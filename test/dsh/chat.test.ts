@@ -9,7 +9,7 @@ const HELD = 'echo $$ > p; mv p pid; until [ -e go ]; do sleep 0.1; done; echo f
 test(
   '/ops shows its whole reply as the first message, and outlives a reload',
   async () => {
-    const { page, project, button, type, started } = await openHarness({
+    const { page, project, button, type, started, restart } = await openHarness({
       '.ops/greet.ts': action(
         `agentTool: true, ${WHO} command: ${JSON.stringify(`printf '10%%\\r\\033[32mhello %s\\033[0m\\n' "$INPUT_WHO"; seq 9000; echo ${'word '.repeat(60)}end`)},`,
       ),
@@ -39,6 +39,14 @@ test(
     await button('Stop').click()
     await replies.getByText('CANCELLED').waitFor()
     expect(started()).toEqual(['greet', 'held', 'held'])
+
+    project.remove('pid')
+    await type('/ops held')
+    await waitFor(() => project.exists('pid'))
+    await restart()
+    await page.reload()
+    await page.getByText('dsh stopped before this run replied').waitFor()
+    expect(await button('Stop').count()).toBe(0)
   },
   SLOW_START,
 )

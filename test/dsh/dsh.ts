@@ -57,8 +57,8 @@ export function dshIn(project, model) {
     },
     headless: (args = [], env = {}) => boot('headless', [...args, 'Do the task.'], env).done,
     /** Starts the web profile. Resolves to its URL and a client of its API. */
-    async web(args = [], env = {}) {
-      const { child, output, done } = boot('web', [...args, '--port', '0', '--no-open'], env)
+    async web(args = [], env = {}, port = '0') {
+      const { child, output, done } = boot('web', [...args, '--port', port, '--no-open'], env)
       const address = () => /http:\/\/127\.0\.0\.1:\d+/.exec(output.stdout)?.[0]
       await waitFor(() => address() || child.exitCode !== null)
       if (!address()) throw new Error(output.stderr)

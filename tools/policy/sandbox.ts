@@ -41,10 +41,18 @@ export class NoSandbox extends Failure {
 
 let workingProgram: string | undefined
 
-/** The program that enforces a sandbox here. Throws, with how to get one, where none does. */
-export function requireSandbox(): string {
+/**
+ * The program that enforces a sandbox here. Throws, with how to get one, where none does.
+ * `around` is the sandbox of a host, inside which it must start.
+ */
+export function requireSandbox(around?: (argv: string[]) => string[]): string {
   workingProgram ??= process.platform === 'darwin' ? findSandboxExec() : findBubblewrap()
-  return workingProgram
+  const fault = around && faultOf(around(trialOf(workingProgram)))
+  if (!fault) return workingProgram
+  throw new NoSandbox(
+    `the action's "sandbox" cannot start inside that of this conversation (${fault.message}). ` +
+      'A person can run it in a terminal.',
+  )
 }
 
 /** The words that go before a command to confine it. */
@@ -126,24 +134,34 @@ function findBubblewrap(): string {
       'bubblewrap is not installed. Install it: apt-get install bubblewrap, or dnf install bubblewrap.',
     )
   }
-  const trial = spawnSync(program, [...ISOLATE, '--unshare-net', '/bin/sh', '-c', ':'], {
-    encoding: 'utf8',
-    env: {},
-  })
-  if (trial.status === 0) return program
-  const reason = trial.error?.message ?? trial.stderr.trim()
+  const fault = faultOf(trialOf(program))
+  if (!fault) return program
   throw new NoSandbox(
-    `bubblewrap does not work here (${reason}). ` +
-      (agentSandboxAdvice(trial.error) ?? 'It needs the system to allow user namespaces.'),
+    `bubblewrap does not work here (${fault.message}). ` +
+      (agentSandboxAdvice(fault) ?? 'It needs the system to allow user namespaces.'),
   )
 }
 
 function findSandboxExec(): string {
-  const profile = seatbeltProfile({ write: [], protect: '/', network: false })
-  const trial = spawnSync(SANDBOX_EXEC, ['-p', profile, '/usr/bin/true'], { encoding: 'utf8' })
-  if (trial.status === 0) return SANDBOX_EXEC
+  const fault = faultOf(trialOf(SANDBOX_EXEC))
+  if (!fault) return SANDBOX_EXEC
   throw new NoSandbox(
-    `sandbox-exec does not work here (${trial.error?.message ?? trial.stderr.trim()}). ` +
+    `sandbox-exec does not work here (${fault.message}). ` +
       "It cannot start inside another sandbox, such as a coding agent's shell.",
   )
+}
+
+/** A command that does nothing, in a sandbox of this program. */
+function trialOf(program: string): string[] {
+  const flags =
+    program === SANDBOX_EXEC
+      ? ['-p', seatbeltProfile({ write: [], protect: '/', network: false })]
+      : [...ISOLATE, '--unshare-net']
+  return [program, ...flags, '/bin/sh', '-c', ':']
+}
+
+function faultOf([program = '', ...args]: string[]): Error | undefined {
+  const env = { PATH: process.env.PATH }
+  const { status, error, stderr } = spawnSync(program, args, { encoding: 'utf8', env })
+  return status === 0 ? undefined : (error ?? new Error(stderr.trim()))
 }

@@ -60,7 +60,7 @@ export async function prepare(
     if (requested.answer) return { refusal: shownToCaller(known, requested.answer) }
     await requireSecretsUpFront(admitted, earlier.length === 0)
     const actions = graph.reach(action)
-    if (actions.some(({ sandbox }) => sandbox)) requireSandbox()
+    if (actions.some(({ sandbox }) => sandbox)) requireSandbox(host.confine)
     if (actions.some(({ requires }) => requires)) {
       const { requireProgramsUpFront } = await import('./wrappers/requires/require-programs.js')
       const ranBefore = earlier.flatMap((each) => each.admitted.graph.actions)

@@ -5,6 +5,7 @@ import systemPrompt from '@deepseek-ai/dsh-system-prompt'
 import tools from '@deepseek-ai/dsh-tools'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import * as plugin from '../../../harness/index.js'
+import { findOnPath, testWith } from '../../support/programs.js'
 import {
   action,
   createProject,
@@ -127,6 +128,24 @@ test('runs nothing where the sandbox mode cannot be enforced', async () => {
   expect((await call('ops_greet', { who: 'you' })).value.ok).toBe(true)
 })
 
+const sandboxTest = testWith(findOnPath('bwrap'), 'Install bubblewrap.')
+
+sandboxTest("starts nothing where an action's sandbox cannot start inside Harness's", async () => {
+  const project = await generatedProject({
+    '.ops/first.ts': action(`agentTool: true, command: ': > ran',`),
+    '.ops/it.ts': action(`agentTool: true, sandbox: {}, needs: ['first'], command: 'true',`),
+  })
+  let around = 'bwrap --dev-bind / / --unshare-user --disable-userns --'
+  const { call } = await mount(project, {
+    sandboxPolicy: { resolve: () => ({ mode: 'workspace-write' }) },
+    sandbox: { confine: (argv) => ({ argv: [...around.split(' '), ...argv] }) },
+  })
+  expect((await call('ops_it')).value.error.message).toContain('inside that of this conversation')
+  expect(project.exists('ran')).toBe(false)
+  around = 'env'
+  expect((await call('ops_it')).value.ok).toBe(true)
+})
+
 test('stops the process of a call that is cancelled', async () => {
   const project = await generatedProject(FILES)
   const { call } = await mount(project)
@@ -179,7 +198,11 @@ test('/ops lists and runs the actions of the panel, and asks before a guarded on
   expect(await slash(' greet {"who": "you"}')).toEqual({ kind: 'success', text: 'hi you' })
   expect((await slash(' greet {who: you}')).text).toContain('not valid JSON')
   expect((await slash(' fail')).text).toContain('DENIED')
-  expect((await slash(' gret')).text).toContain('Did you mean "greet"')
+  expect((await slash(' gret')).text).toContain('no action "gret". Did you mean "greet"')
+  expect([(await slash(' list')).text, (await slash(' run greet --who=me')).text]).toEqual([
+    text,
+    'hi me',
+  ])
 
   for (selected of [[], ['Cancel']]) expect((await slash(' db:wipe')).kind).toBe('error')
   expect(project.exists('wiped')).toBe(false)

@@ -28,9 +28,11 @@ export function findOffer(root: string, { id: name, byToolName }: Call): Offer {
   const ofId = actions.find(({ id }) => id === idFromTyped(name))
   const action = byToolName ? (ofTool ?? ofId) : (ofId ?? ofTool)
   if (action) return { spec, action }
-  const tools = actions.filter(isTool).map(({ toolName }) => toolName)
-  const next = didYouMean(name, tools) || ' A new script becomes one after ".ops/ops gen".'
-  throw new Failure('UNKNOWN_ACTION', `There is no tool ${quote(name)}.${next}`)
+  const [kind, names] = byToolName
+    ? ['tool', actions.filter(isTool).map(({ toolName }) => toolName)]
+    : ['action', actions.filter(({ internal }) => !internal).map(({ id }) => id)]
+  const next = didYouMean(name, names) || ' A new script becomes one after ".ops/ops gen".'
+  throw new Failure('UNKNOWN_ACTION', `There is no ${kind} ${quote(name)}.${next}`)
 }
 
 export function refusalOfOffer(

@@ -10,6 +10,8 @@ export const SHARED_ENDPOINT = 'ops/tab'
 export const PING = 'ping'
 /** Stops the run of one `/ops` row. */
 export const STOP_COMMAND = 'stopCommand'
+/** Whether the run of a row goes on. A row that dsh left unfinished stays so in the conversation. */
+export const IS_RUNNING = 'isRunning'
 
 export const COMMAND_NAME = 'ops'
 /** Follows `/ops` in the row that takes over a run whose page has gone. */

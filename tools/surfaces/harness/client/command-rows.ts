@@ -1,9 +1,11 @@
 // How "/ops" and its reply look in the chat. Harness's own row shows one line, cut at its width.
-import { COMMAND_NAME, CONTINUED, STOP_COMMAND } from '../wire.js'
+import { COMMAND_NAME, CONTINUED, IS_RUNNING, STOP_COMMAND } from '../wire.js'
 import { fillSlot, type Client, type React } from './page.js'
 import type { Send } from './send.js'
 
 const TYPED = 'ops-command-input'
+const LOOK_EVERY_MS = 2000
+const NO_REPLY = 'dsh stopped before this run replied. ".ops/ops audit" says how it ended.'
 
 /** What Harness stores for a row whose page has gone. */
 const PAGE_HAS_GONE = /^(This operation was|command) aborted$/
@@ -65,13 +67,28 @@ export function addCommandRows(client: Client, react: React, send: Send): void {
     return element('div', { className: 'ops-typed' }, node.data.text)
   }
 
+  function Progress({ sessionId, commandId }: { sessionId: string; commandId: string }): unknown {
+    const [doubt, setDoubt] = react.useState('')
+    const ask = (method: string): Promise<unknown> =>
+      send({ sessionId, method, request: { commandId } })
+    react.useEffect(() => {
+      const look = (): void =>
+        void ask(IS_RUNNING).then(
+          (isRunning) => setDoubt(isRunning ? '' : NO_REPLY),
+          (error: Error) => setDoubt(error.message),
+        )
+      const timer = setInterval(look, LOOK_EVERY_MS)
+      return () => clearInterval(timer)
+    }, [sessionId, commandId])
+
+    const stop = (): void => void ask(STOP_COMMAND).catch(() => {})
+    const button = element('button', { type: 'button', onClick: stop }, 'Stop')
+    const parts = doubt ? [doubt] : ['In progress… ', button]
+    return element('div', { className: 'ops-note', role: 'status' }, ...parts)
+  }
+
   function Reply({ sessionId, node: { commandId, outcome } }: ReplyProps): unknown {
-    if (!outcome) {
-      const stop = (): void =>
-        void send({ sessionId, method: STOP_COMMAND, request: { commandId } }).catch(() => {})
-      const button = element('button', { type: 'button', onClick: stop }, 'Stop')
-      return element('div', { className: 'ops-note', role: 'status' }, 'In progress… ', button)
-    }
+    if (!outcome) return element(Progress, { sessionId, commandId })
     const { kind, text = '' } = outcome
     if (kind === 'error' && PAGE_HAS_GONE.test(text)) {
       return element('div', { className: 'ops-note' }, 'The page was closed, and the run went on.')

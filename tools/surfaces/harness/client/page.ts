@@ -2,7 +2,8 @@
 import type { TabReply, TabRequest } from '../wire.js'
 
 export interface React {
-  createElement(type: string, props: object | null, ...children: unknown[]): unknown
+  createElement(type: unknown, props: object | null, ...children: unknown[]): unknown
+  useState(initial: string): [string, (next: string) => void]
   useRef(initial: null): { current: unknown }
   useEffect(start: () => () => void, dependencies: unknown[]): void
 }

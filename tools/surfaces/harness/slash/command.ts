@@ -4,6 +4,7 @@ import type { AgentServer } from '../../../api/agent/agent-server.js'
 import { idOfName } from '../../../api/id-of-name.js'
 import { messageOf } from '../../../base/errors.js'
 import { statOf, textIfThere } from '../../../base/files.js'
+import { generatedActionsIfAny } from '../../../catalog/generated-catalog.js'
 import { LAUNCHER } from '../../../catalog/paths.js'
 import type { Result } from '../../../define/result.js'
 import { askBetweenTurns } from '../plugin/approvers.js'
@@ -77,7 +78,7 @@ export function slashCommand(
 async function answer(host: Host, server: AgentServer, call: CommandCall): Promise<CommandReply> {
   const { root } = server
   const { agent, signal, rawInput } = call
-  const typed = await readTypedLine(rawInput, folderOf(root, agent))
+  const typed = await readTypedLine(withoutVerb(root, rawInput), folderOf(root, agent))
   if (typed.id === undefined || typed.wantsHelp) {
     requireWorkspace(root, agent)
     return { kind: 'success', text: await helpText(root, typed.id) }
@@ -94,6 +95,14 @@ async function answer(host: Host, server: AgentServer, call: CommandCall): Promi
   })
   const text = typed.wantsJson ? JSON.stringify(result, null, 2) : wholeText(root, result)
   return { kind: result.ok ? 'success' : 'error', text: fitted(text, result) }
+}
+
+/** Fingers that know the CLI type `run` and `list`. An action of that name comes first. */
+function withoutVerb(root: string, line: string): string {
+  const [verb] = /^\s*(run(?=\s|$)|list\s*$)/.exec(line) ?? []
+  if (!verb) return line
+  const id = idOfName(root, verb.trim())
+  return generatedActionsIfAny(root).some((each) => each.id === id) ? line : line.slice(verb.length)
 }
 
 /** `""` or `"src/"`. */

@@ -19,3 +19,9 @@ export function stopCommands(sessionId: string, commandId?: unknown): number {
   for (const running of chosen) running.stop()
   return chosen.length
 }
+
+export function isRunning(sessionId: unknown, commandId: unknown): boolean {
+  return [...runningCommands].some(
+    (running) => running.sessionId === sessionId && running.commandIds.includes(commandId),
+  )
+}

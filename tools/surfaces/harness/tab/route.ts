@@ -6,8 +6,8 @@ import { isInWorkspace, requireWorkspace } from '../plugin/call.js'
 import type { Host, Web } from '../plugin/host.js'
 import { processWide } from '../plugin/process-wide.js'
 import { warn } from '../plugin/warn.js'
-import { stopCommands } from '../slash/running.js'
-import { PING, STOP_COMMAND, type TabReply } from '../wire.js'
+import { isRunning, stopCommands } from '../slash/running.js'
+import { IS_RUNNING, PING, STOP_COMMAND, type TabReply } from '../wire.js'
 import { listen } from './channels.js'
 import { Panels } from './panels.js'
 
@@ -59,6 +59,7 @@ async function answer(
 ): Promise<unknown> {
   if (method === PING) return null
   const { sessionId, request } = isRecord(payload) ? payload : ({} as Record<string, unknown>)
+  if (method === IS_RUNNING) return isRecord(request) && isRunning(sessionId, request.commandId)
   const agent = typeof sessionId === 'string' ? host.get('agents')?.get(sessionId) : undefined
   if (!agent) {
     throw new Failure('UNAVAILABLE', 'This conversation is not open in Harness. Send it a message.')
