@@ -51,7 +51,8 @@ export class PipeWatch {
         // The inner subshell keeps `set -e` in force, where `||` would turn it off.
         return [
           [pos, ` { trap '${this.trapFor(pipe, part)}' EXIT; ( `],
-          [end, ' ); } '],
+          // bash 3.2 runs the trap only at an `exit`, not at the closing brace.
+          [end, ' ); exit; } '],
         ]
       }),
     )
