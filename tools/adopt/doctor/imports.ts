@@ -7,7 +7,7 @@ import { someOf, type Check, type Finding } from './finding.js'
 
 export const checkImports: Check = ({ root }) => {
   const ids = new Ids(root)
-  const paths = followedSources(ids)
+  const paths = followedSources(root, ids)
   const missing = missingSources(root, ids).map(({ path }) => path)
   const findings = paths.flatMap((path): Finding[] => {
     try {

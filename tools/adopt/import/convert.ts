@@ -5,7 +5,7 @@ import { dependenciesOf, inDependencyOrder, type Linked } from './dependencies.j
 import { Skip, type Draft, type Entry } from './entry.js'
 import type { Ids } from './ids.js'
 import { idFromLabel } from './names.js'
-import { originComment, signatureComment } from './origin.js'
+import { originComment, signatureComments } from './origin.js'
 import type { SourceEntries } from './read-source.js'
 import { toScripts, type Claim, type Converted } from './to-scripts.js'
 import { FEWEST_SHARING, sharedDraft } from './workspace.js'
@@ -106,7 +106,7 @@ function convert(
   wantedIds: Set<string>,
 ): Outcome {
   if ('skipped' in entry) return entry
-  const { signature, otherId } = entry.draft
+  const { otherId } = entry.draft
   const wanted = wantedIdOf(entry)
   const earlier = ids.importedAs(originOf())
   if (!earlier) ids.refuseHandWritten(wanted)
@@ -116,10 +116,7 @@ function convert(
     const origin = originOf(part)
     const existing = ids.importedAs(origin)
     if (existing) kept.push(existing)
-    const lines = [
-      origin,
-      ...(signature === undefined || part ? [] : [signatureComment(signature)]),
-    ]
+    const lines = [origin, ...(part ? [] : signatureComments(entry.draft))]
     const free = otherId && !part && ids.isTaken(id) ? otherId : id
     return { id: existing ?? ids.claim(free), origin: lines.join('\n') }
   }

@@ -20,8 +20,10 @@ export interface Draft {
   definition: Definition
   /** Makes it a workflow with these steps, written as they are. A function is given as `Code`. */
   steps?: Record<string, Fields>
-  /** What the script has copied, on one line. A later import reports when that has changed. */
+  /** The parameters of a task that the script calls. A later import reports a change of them. */
   signature?: string
+  /** The same for a hook's jobs, which the script has copied. */
+  jobs?: Jobs
   /** Its id, if another script has the usual one. */
   otherId?: string
   /** For a script of a workspace's member: that member's folder. */
@@ -32,6 +34,12 @@ export interface Draft {
   order?: 'parallel' | 'sequence' | 'needs'
   /** What is different from the source. */
   notes: string[]
+}
+
+/** A checksum of each job, by its name, and one of the whole, which also covers their order. */
+export interface Jobs {
+  each: [name: string, checksum: string][]
+  all: string
 }
 
 export interface Part {

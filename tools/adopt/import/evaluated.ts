@@ -50,9 +50,9 @@ export function evaluatesVariables(script: string): boolean {
   return script.includes('((') || evaluatedValues(template).length > 0
 }
 
-function takesPattern(
-  input: InputDefinition,
-): input is InputDefinition & { type: 'string' | 'text' } {
+export function takesPattern<Input extends { type: string }>(
+  input: Input,
+): input is Input & { type: 'string' | 'text' } {
   return 'pattern' in traitsOf(input).ownFields
 }
 

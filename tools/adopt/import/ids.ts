@@ -5,14 +5,15 @@ import { findScripts } from '../../catalog/find-scripts.js'
 import { idFromTyped } from '../../catalog/names.js'
 import { OPS_FOLDER } from '../../catalog/paths.js'
 import { TAKEN_TOOL_NAMES } from '../../catalog/rules/agent-tool.js'
-import { Skip } from './entry.js'
+import { Skip, type Jobs } from './entry.js'
 import { withSuffix } from './names.js'
-import { originsIn, signatureIn, type Origin } from './origin.js'
+import { jobsIn, originsIn, signatureIn, type Origin } from './origin.js'
 
 export interface Imported extends Origin {
   id: string
   file: string
   signature?: string
+  jobs?: Jobs
   isWorkflow: boolean
   /** The script stands for other entries too. */
   isShared: boolean
@@ -43,6 +44,7 @@ export class Ids {
         id,
         file: source,
         signature: signatureIn(text),
+        jobs: jobsIn(text),
         isWorkflow: text.includes('defineWorkflow('),
         isShared: origins.length > 1,
       }

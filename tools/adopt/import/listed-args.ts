@@ -5,6 +5,7 @@ import type { InputDefinition } from '../../define/inputs.js'
 import { nodesIn, parseBash, wordsOf } from '../../process/bash/syntax.js'
 import { fromText } from '../../run/admission/from-text.js'
 import { pick, scalarText, Skip, textOf, type Fields } from './entry.js'
+import { takesPattern } from './evaluated.js'
 import type { Scope } from './scope.js'
 import type { Template, Value } from './shell-line.js'
 
@@ -47,7 +48,7 @@ function toInput(name: string, arg: Fields): InputDefinition {
       : given === 'array'
         ? 'string'
         : (TYPE_SYNONYMS.get(given) ?? given)
-  if (type === 'string' && defaults.some((value) => /^-|[\r\n]/.test(value))) type = 'text'
+  if (takesPattern({ type }) && defaults.some((value) => /^-|[\r\n]/.test(value))) type = 'text'
   const typed = defaults.map((value) => fromText({ type }, value))
   return {
     type,

@@ -1,8 +1,11 @@
 // The first lines of an imported script. A later import knows the script by them, under any name.
+import type { Draft, Jobs } from './entry.js'
 import { escaped, inline } from './script-text.js'
 
 const ORIGIN = /^\/\/ Imported from (.*?): (['"])(.*)\2(?: \((.*)\))?$/
 const SIGNATURE = /^\/\/ Parameters there: (['"])(.*)\1\s*$/m
+const JOBS = /^\/\/ Jobs there \((\w+)\): (.*)/m
+const JOB = /(['"])((?:\\.|(?!\1)[^\\])*)\1 (\w+)/g
 
 export interface Origin {
   line: string
@@ -16,8 +19,12 @@ export function originComment(path: string, name: string, detail = ''): string {
   return `// Imported from ${escaped(path)}: ${inline(name)}${detail && ` (${detail})`}`
 }
 
-export function signatureComment(signature: string): string {
-  return `// Parameters there: ${inline(signature)}`
+/** The second line, by which a later import sees what has changed. */
+export function signatureComments({ signature, jobs }: Draft): string[] {
+  if (signature !== undefined) return [`// Parameters there: ${inline(signature)}`]
+  if (!jobs) return []
+  const each = jobs.each.map(([name, checksum]) => `${inline(name)} ${checksum}`)
+  return [`// Jobs there (${jobs.all}): ${each.join(', ')}`]
 }
 
 export function originsIn(script: string): Origin[] {
@@ -30,6 +37,15 @@ export function originsIn(script: string): Origin[] {
 export function signatureIn(script: string): string | undefined {
   const written = SIGNATURE.exec(script)?.[2]
   return written && unescaped(written)
+}
+
+export function jobsIn(script: string): Jobs | undefined {
+  const [, all, written = ''] = JOBS.exec(script) ?? []
+  const each: Jobs['each'] = [...written.matchAll(JOB)].map(([, , name = '', checksum = '']) => [
+    unescaped(name),
+    checksum,
+  ])
+  return all === undefined ? undefined : { each, all }
 }
 
 function unescaped(text: string): string {

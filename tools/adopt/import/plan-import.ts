@@ -4,7 +4,7 @@ import { LIMITS } from '../../define/limits.js'
 import type { Write } from '../../generate/plan.js'
 import { newFile } from '../templates.js'
 import { convertAll, convertShared, wantedIdOf, type Outcome } from './convert.js'
-import { findDrift, missingSources } from './drift.js'
+import { findDrift, missingSources, partsOf } from './drift.js'
 import type { Part } from './entry.js'
 import { Ids } from './ids.js'
 import type { SourceEntries } from './read-source.js'
@@ -46,7 +46,7 @@ export function planImport(
       const outcome = shared.get(entry) ??
         outcomes.get(entry) ?? { skipped: 'Its dependencies lead in a circle.' }
       if (!implied) {
-        for (const part of entry.parts ?? [{ name }]) list(report, source, part, outcome)
+        for (const part of partsOf(ids, source, entry)) list(report, source, part, outcome)
       }
       if ('skipped' in outcome) continue
       const { id } = outcome.linked

@@ -1,8 +1,9 @@
 // The jobs of one git hook become the steps of one workflow.
 import { messageOf } from '../../../base/errors.js'
+import { hashOf } from '../../../base/hash.js'
 import { withoutUndefined } from '../../../base/json.js'
 import type { Definition } from '../../../catalog/action.js'
-import { Skip, type Entry, type Fields, type Part } from '../entry.js'
+import { Skip, type Entry, type Fields, type Jobs, type Part } from '../entry.js'
 import { refuseCallOfOps } from '../invocation.js'
 import { idFromLabel, withSuffix } from '../names.js'
 import { secretsNamedIn } from '../scope.js'
@@ -23,6 +24,7 @@ export class HookEntry {
   readonly notes = new Set<string>()
   private readonly steps = new Map<string, Fields>()
   private readonly parts: Part[] = []
+  private readonly jobs: Jobs['each'] = []
   private readonly secrets = new Set<string>()
 
   /** Gives the name of the step, which `label` is the start of. */
@@ -49,12 +51,17 @@ export class HookEntry {
 
   /** Lists a job in the report. If `convert` skips it, the others go on. */
   addPart<Value>(name: string, convert: () => Value): Value | undefined {
+    const count = this.steps.size
     try {
       const value = convert()
+      const own = [...this.steps.values()].slice(count)
+      const bodies = own.map((step) => ({ ...step, needs: undefined, always: undefined }))
+      this.jobs.push([name, checksumOf(bodies)])
       this.parts.push({ name })
       return value
     } catch (error) {
       if (!(error instanceof Skip)) throw error
+      for (const step of [...this.steps.keys()].slice(count)) this.steps.delete(step)
       this.parts.push({ name, skipped: messageOf(error) })
       return undefined
     }
@@ -67,9 +74,21 @@ export class HookEntry {
     }
     const secrets = this.secrets.size > 0 ? [...this.secrets] : undefined
     const steps = Object.fromEntries(this.steps)
-    const draft = { definition: { category: 'Git hooks', ...definition, secrets }, steps }
-    return [{ name, idFrom, parts, draft: { ...draft, notes: [...this.notes] } }]
+    const draft = {
+      definition: { category: 'Git hooks', ...definition, secrets },
+      steps,
+      // A workflow that calls the old tool follows its config by itself, for as long as it exists.
+      ...(definition.requires
+        ? { signature: '' }
+        : { jobs: { each: this.jobs, all: checksumOf(steps) } }),
+      notes: [...this.notes],
+    }
+    return [{ name, idFrom, parts, draft }]
   }
+}
+
+function checksumOf(value: unknown): string {
+  return hashOf(JSON.stringify(value)).slice(0, 6)
 }
 
 /** The program of a command and its subcommand, which make a short name for a step. */

@@ -45,8 +45,10 @@ function hookEntries(name: string, fields: Fields, config: Fields): Entry[] {
   let needs: string[] = []
   for (const each of listOf(fields.setup)) {
     const command = textOf(recordOf(each).run)
+    if (!command) continue
     // lefthook only warns when one of these fails.
-    if (command) needs = [entry.addStep('setup', { command, needs, continueOnError: true })]
+    const step = { command, needs, continueOnError: true }
+    needs = entry.addPart(command, () => [entry.addStep('setup', step)]) ?? needs
   }
   addJobs({ name, entry, config }, [fields], fields, { needs, always: false })
 

@@ -1,11 +1,18 @@
 // Reads a lint-staged config that is JavaScript or TypeScript, without running it.
 import { parse } from '@babel/parser'
-import type { Node, Statement, TemplateLiteral } from '@babel/types'
+import type { CallExpression, Node, Statement, TemplateLiteral } from '@babel/types'
 import { messageOf } from '../../../base/errors.js'
 import { CannotEdit } from '../../edit-file.js'
 
 /** Stands for the list of files in a command. No command can hold a NUL of its own. */
 export const FILES = '\0'
+/** Stands for one file, in a command that runs once for each. */
+export const FILE = '\0one\0'
+
+/** A list that has this text once for each file. */
+class ForEachFile {
+  constructor(readonly text: string) {}
+}
 
 /** A command that a function gives. lint-staged adds no files to such a one. */
 export class Returned {
@@ -13,10 +20,9 @@ export class Returned {
 }
 
 interface Known {
-  /** What the top level has given a name. */
   constants: Map<string, Node>
-  /** Within a function, the name of its list of files. Empty if it takes none. */
-  files?: string
+  /** The parameters of the functions around a node. */
+  parameters?: Map<string | undefined, unknown>
 }
 
 /** Only running the file would give this value. */
@@ -74,17 +80,24 @@ function valueOf(node: Node | null | undefined, known: Known): unknown {
     case 'TSAsExpression':
     case 'TSSatisfiesExpression':
       return valueOf(node.expression, known)
+    case 'BinaryExpression':
+      return node.operator === '+'
+        ? joined([valueOf(node.left, known), valueOf(node.right, known)])
+        : COMPUTED
     case 'Identifier': {
+      if (known.parameters?.has(node.name)) return known.parameters.get(node.name)
       // Without its own name, so that a constant which names itself ends.
       const constants = new Map([...known.constants].filter(([name]) => name !== node.name))
       return valueOf(known.constants.get(node.name), { ...known, constants })
     }
     case 'CallExpression':
-      if (nameOf(node.callee) === 'defineConfig') return valueOf(node.arguments[0], known)
-      return joinsFiles(node, known) ? FILES : COMPUTED
+      return resultOfCall(node, known)
     case 'ArrowFunctionExpression':
     case 'FunctionExpression':
-      return returnedBy(node.body, { ...known, files: nameOf(node.params[0]) ?? '' })
+      return [returnedBy(node, new ForEachFile(FILE), known)].flat().map((each) => {
+        const line = each instanceof ForEachFile ? each.text : each
+        return typeof line === 'string' ? new Returned(line) : COMPUTED
+      })
     case 'ObjectExpression':
       return Object.fromEntries(node.properties.flatMap((each) => membersOf(each, known)))
     default:
@@ -104,24 +117,46 @@ function membersOf(node: Node, known: Known): [string, unknown][] {
 
 function textOfTemplate({ quasis, expressions }: TemplateLiteral, known: Known): unknown {
   const values = expressions.map((each) => valueOf(each, known))
-  if (!values.every((value) => typeof value === 'string')) return COMPUTED
-  return quasis.map(({ value }, index) => `${value.cooked}${values[index] ?? ''}`).join('')
+  return joined(quasis.flatMap(({ value }, index) => [value.cooked, values[index] ?? '']))
 }
 
-/** `files.join(' ')`. */
-function joinsFiles(node: Extract<Node, { type: 'CallExpression' }>, known: Known): boolean {
-  const { callee } = node
-  return (
-    callee.type === 'MemberExpression' &&
-    nameOf(callee.object) === (known.files ?? '') &&
-    nameOf(callee.property) === 'join' &&
-    valueOf(node.arguments[0], known) === ' '
-  )
+function joined(values: unknown[]): unknown {
+  return values.every((value) => typeof value === 'string') ? values.join('') : COMPUTED
 }
 
-function returnedBy(body: Node, known: Known): unknown {
-  const [only, ...others] = body.type === 'BlockStatement' ? body.body : []
-  const result = only?.type === 'ReturnStatement' && others.length === 0 ? only.argument : body
-  const lines = [valueOf(result, known)].flat()
-  return lines.map((line) => (typeof line === 'string' ? new Returned(line) : COMPUTED))
+function resultOfCall(
+  { callee, arguments: [first, second] }: CallExpression,
+  known: Known,
+): unknown {
+  if (nameOf(callee) === 'defineConfig') return valueOf(first, known)
+  if (callee.type !== 'MemberExpression') return COMPUTED
+  const method = nameOf(callee.property)
+  // A step gets its files as paths from its folder anyway.
+  if (method === 'relative' && first && isWorkingFolder(first)) return valueOf(second, known)
+  const list = valueOf(callee.object, known)
+  if (!(list instanceof ForEachFile)) return COMPUTED
+  if (method === 'map') {
+    const text = returnedBy(first, list.text, known)
+    return typeof text === 'string' ? new ForEachFile(text) : COMPUTED
+  }
+  const isOnlyFile = [FILE, `"${FILE}"`, `'${FILE}'`].includes(list.text)
+  return method === 'join' && isOnlyFile && valueOf(first, known) === ' ' ? FILES : COMPUTED
+}
+
+function isWorkingFolder(node: Node): boolean {
+  const callee = node.type === 'CallExpression' ? node.callee : undefined
+  return callee?.type === 'MemberExpression' && nameOf(callee.property) === 'cwd'
+}
+
+/** Understands a function that has only constants before its `return`. */
+function returnedBy(node: Node | undefined, argument: unknown, known: Known): unknown {
+  if (node?.type !== 'ArrowFunctionExpression' && node?.type !== 'FunctionExpression') {
+    return COMPUTED
+  }
+  const statements = node.body.type === 'BlockStatement' ? node.body.body : []
+  const last = statements.find(({ type }) => type !== 'VariableDeclaration')
+  return valueOf(last?.type === 'ReturnStatement' ? last.argument : node.body, {
+    constants: new Map([...known.constants, ...constantsIn(statements)]),
+    parameters: new Map(known.parameters).set(nameOf(node.params[0]), argument),
+  })
 }

@@ -8,12 +8,17 @@ import { askGit } from '../../../process/git.js'
 import { Skip, textOf, unreadable, type Entry, type Source } from '../entry.js'
 import { eachOf } from '../spellings.js'
 import { HookEntry, labelOfCommand, literalGlob } from './hook-entry.js'
-import { FILES, Returned } from './lint-staged-module.js'
+import { FILE, FILES, Returned } from './lint-staged-module.js'
 
 export const LINT_STAGED_FILE =
   /(^|\/)(\.lintstagedrc(\.(json|ya?ml|[cm]?[jt]s))?|lint-staged\.config\.[cm]?[jt]s|package\.(json|ya?ml))$/
 const MANIFEST_NAME = /^package\.(json|ya?ml)$/
 const PATHSPECS = ['.lintstagedrc*', 'lint-staged.config.*', 'package.json', 'package.y*ml']
+const IN_BASH = new Map([
+  [FILES, '"$@"'],
+  [FILE, '"$file"'],
+])
+const EACH_FILE = 'for file; do '
 
 /** lint-staged reads a config in any folder of the repository. Gives paths from `root`. */
 export function lintStagedConfigs(root: string): string[] {
@@ -47,7 +52,7 @@ export function lintStagedEntries(source: Source, root: string): Entry[] | undef
       let needs: string[] = []
       for (const command of [tasks].flat(2).flatMap(commandsOf)) {
         const step = { command, cwd: folder, globs, fix: true, needs }
-        needs = [hook.addStep(labelOfCommand(command), step)]
+        needs = [hook.addStep(labelOfCommand(command.replace(EACH_FILE, '')), step)]
       }
       if (needs.length === 0) {
         throw new Skip('It has no command but "git add", which ops does itself.')
@@ -94,8 +99,9 @@ function commandsOf(task: unknown): string[] {
   }
   if (line.trim() === 'git add') return []
   const words = [...parseArgsStringToArgv(line), ...(task instanceof Returned ? [] : [FILES])]
-  if (words.some((word) => word !== FILES && word.includes(FILES))) {
+  if (words.some((word) => !IN_BASH.has(word) && word.includes(FILES))) {
     throw new Skip('Its command has the files inside a word. Add a step with "run".')
   }
-  return [words.map((word) => (word === FILES ? '"$@"' : shellWord(word))).join(' ')]
+  const command = words.map((word) => IN_BASH.get(word) ?? shellWord(word)).join(' ')
+  return [words.includes(FILE) ? `${EACH_FILE}${command}; done` : command]
 }

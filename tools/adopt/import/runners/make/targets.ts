@@ -68,8 +68,7 @@ export class Makefiles {
     if (rule.targets === '.PHONY') {
       for (const target of prerequisites.map((name) => this.target(name))) {
         target.isPhony = true
-        // Of a line that lists many, the comment is about the list.
-        if (prerequisites.length === 1) target.help ??= rule.help
+        target.help ??= rule.help
       }
       return
     }

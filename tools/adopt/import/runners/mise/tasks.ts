@@ -127,20 +127,29 @@ export class MiseTasks {
   }
 }
 
+/** mise reads each setting by itself, so a key may come twice, as in a script that writes another. */
 function readScript(script: string): { script: string; fields: Fields } {
   const usage: string[] = []
+  const fields: Fields = {}
+  let setting = ''
   let depth = 0
-  // Other lines stay as empty ones, so that a fault has the line that it has in the script.
-  const settings = script.split(/\r?\n/).map((line) => {
+  for (const [index, line] of script.split(/\r?\n/).entries()) {
     const [, plain, bracketed, content = ''] = HEADER.exec(line) ?? []
     const marker = plain ?? bracketed
     if (marker === 'MISE' && (depth > 0 || SETTING.test(content.trim()))) {
+      // After empty lines, so that a fault has the line that it has in the script.
+      setting = depth > 0 ? `${setting}\n${content}` : '\n'.repeat(index) + content
       const brackets = content.replace(/"(\\.|[^"\\])*"|'[^']*'/g, '')
       depth += brackets.split(/[[{]/).length - brackets.split(/[\]}]/).length
-      return content
-    }
-    if (marker) usage.push(content.trim())
-    return ''
-  })
-  return { script, fields: { usage: usage.join('\n'), ...recordOf(readToml(settings.join('\n'))) } }
+      if (depth <= 0) addSetting(fields, setting)
+    } else if (marker) usage.push(content.trim())
+  }
+  if (depth > 0) addSetting(fields, setting)
+  return { script, fields: { usage: usage.join('\n'), ...fields } }
+}
+
+function addSetting(fields: Fields, toml: string): void {
+  for (const [key, value] of Object.entries(recordOf(readToml(toml)))) {
+    fields[key] = isRecord(value) ? { ...recordOf(fields[key]), ...value } : value
+  }
 }
