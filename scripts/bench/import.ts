@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs'
-import { join } from 'node:path'
-import { command, compare, type Suite } from './measure.js'
+import { delimiter, dirname, join } from 'node:path'
+import { command, compare, type Row, type Suite } from './measure.js'
+import { peer } from './peers.js'
 import { OPS, scratch } from './scratch.js'
 
 export const importing: Suite = async function* () {
@@ -9,16 +10,36 @@ export const importing: Suite = async function* () {
     (_, index) => [`job:${index}`, `echo ${index}`] as const,
   )
   const root = scratch({ 'package.json': JSON.stringify({ scripts: Object.fromEntries(scripts) }) })
+  yield await againstGen('ops import, 500 package scripts', root)
+}
+
+export const importingTasks: Suite = async function* () {
+  const tasks = (write: (index: number) => string): string =>
+    Array.from({ length: 125 }, (_, index) => `${write(index)}\n`).join('')
+  const root = scratch({
+    Makefile: tasks((index) => `make-${index}: ## Job ${index}\n\techo ${index}`),
+    justfile: tasks((index) => `# Job ${index}\njust-${index} word="a":\n  echo {{word}}`),
+    'Taskfile.yml': `version: '3'\ntasks:\n${tasks(
+      (index) => `  task-${index}: { requires: { vars: [WORD] }, cmd: 'echo {{.WORD}}' }`,
+    )}`,
+    'mise.toml': tasks(
+      (index) => `[tasks.mise-${index}]\nusage = 'arg "<word>"'\nrun = 'echo "$usage_word"'`,
+    ),
+  })
+  const PATH = [dirname(peer('just')), process.env.PATH].join(delimiter)
+  yield await againstGen('ops import, 500 tasks of make, just, Task and mise', root, { PATH })
+}
+
+function againstGen(work: string, root: string, env: Record<string, string> = {}): Promise<Row> {
   const without = (verb: string, ...paths: string[]): (() => number) =>
     command(root, [...OPS, verb], {
       prepare() {
         for (const path of paths) rmSync(join(root, path), { recursive: true, force: true })
       },
-      env: { TSX_DISABLE_CACHE: '1' },
+      env: { ...env, TSX_DISABLE_CACHE: '1' },
     })
-
-  yield await compare({
-    work: 'ops import, 500 package scripts',
+  return compare({
+    work,
     ours: without('import', '.ops', 'README.md'),
     against: [
       'cold ops gen of the result',

@@ -6,7 +6,7 @@ import { completion } from './completion.js'
 import { core, scale } from './core.js'
 import { diff } from './diff.js'
 import { hooks } from './hooks.js'
-import { importing } from './import.js'
+import { importing, importingTasks } from './import.js'
 import { mcp, mcpEndurance } from './mcp.js'
 import type { Row, Suite } from './measure.js'
 import { panelOutput } from './panel-output.js'
@@ -31,6 +31,7 @@ const SUITES: Record<string, Suite> = {
   audit,
   hooks,
   import: importing,
+  'import-tasks': importingTasks,
   mcp,
   'mcp-endurance': mcpEndurance,
   'panel-output': panelOutput,
