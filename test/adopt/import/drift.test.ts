@@ -42,6 +42,45 @@ test('importing again and ops doctor name what is gone or has other parameters',
   expect(await findings()).toMatchObject([{ status: 'ok' }])
 })
 
+test("a hook config's changed jobs are named, and deleting a copied config is no drift", async () => {
+  const lefthook = (jobs: object[], piped = false) =>
+    JSON.stringify({ 'pre-push': { jobs, piped } })
+  const jobs = [{ name: "it's, a", run: 'a' }, { run: 'b' }, { name: 'c', run: 'c' }]
+  const project = runnerProject('just', {
+    'lefthook.json': lefthook(jobs),
+    'package.json': '{ "lint-staged": { "*.js": "eslint", "*.md": "prettier" } }',
+    '.pre-commit-config.yaml': 'repos: [{ hooks: [{ id: a }] }]',
+  })
+  const warnings = async () => {
+    const { checks } = JSON.parse((await project.ops(['doctor', '--json'])).stdout)
+    const own = checks.filter(({ name, status }) => name === 'imports' && status !== 'ok')
+    return own.map(({ message }) => message.replace(/.* imported as /, ''))
+  }
+  expect((await project.ops(['import'])).stdout).toContain('Imported 3 actions.')
+  project.write({
+    'lefthook.json': lefthook([jobs[0], { name: 'c', run: 'other' }, { run: 'd' }]),
+    'package.json': '{ "lint-staged": { "*.js": "eslint --fix", "*.md": "prettier" } }',
+    '.pre-commit-config.yaml': 'repos: [{ hooks: [{ id: a }, { id: b }] }]',
+  })
+  const { changed, reasons } = await project.import()
+  expect(changed.map(({ id }) => id)).toEqual(['lint-staged', 'lefthook-pre-push'])
+  expect(reasons).toMatchObject({
+    d: expect.stringContaining('.ops/lefthook-pre-push.ts lacks it'),
+    "it's, a": expect.stringContaining('imported already'),
+  })
+  expect(await warnings()).toEqual([
+    'lefthook-pre-push, has changed: "b" is gone, "c" differs, "d" is new.',
+    'lint-staged, has changed: "*.js" differs.',
+  ])
+
+  project.write({ 'lefthook.json': lefthook(jobs, true), 'package.json': '{}' })
+  project.remove('.pre-commit-config.yaml')
+  expect(await warnings()).toEqual([
+    'lefthook-pre-push, has changed: its order differs.',
+    'pre-commit-checks, is gone.',
+  ])
+})
+
 test('ids and aliases keep clear of each other, and of what is there', async () => {
   const project = runnerProject('just', {
     '.ops/own.ts': action("aliases: ['o', 'ship'], command: 'true'"),

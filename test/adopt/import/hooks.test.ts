@@ -112,6 +112,21 @@ describe("lint-staged's config", () => {
     expect(inAnyOrder(ours)).toEqual(inAnyOrder(theirs))
   })
 
+  test('understands functions that quote the files, or give a command for each', async () => {
+    const module = `import path from 'node:path'
+      export default {
+        '*.md': (files) => 'note joined ' + files.map((file) => '"' + file + '"').join(' '),
+        '*.py': (files) => files.map((file) => \`note each '\${file}'\`),
+        '*.ts': (files) => {
+          const list = files.map((file) => path.relative(process.cwd(), file)).join(' ')
+          return [\`note relative \${list}\`, 'note none']
+        },
+      }`
+    const { theirs, ours } = await compare({ '.lintstagedrc.mjs': module }, lintStaged)
+    expect(theirs.noted).toHaveLength(7)
+    expect(inAnyOrder(ours)).toEqual(inAnyOrder(theirs))
+  })
+
   test('runs nothing of a module, and names what only code could give', async () => {
     const project = await imported({
       '.lintstagedrc.cjs': `require('fs').writeFileSync('ran', '')
@@ -238,6 +253,7 @@ pre-commit:
     typed: { run: 'x {staged_files}', file_types: [text] }
     staged: { run: npx lint-staged }
 check:
+  setup: [{ run: ops run prepare }]
   jobs: [{ run: make check }]
 `,
     })
@@ -245,7 +261,7 @@ check:
       { name: 'lint', id: 'lefthook-pre-commit' },
       { name: 'make check', id: 'lefthook-check' },
     ])
-    expect(Object.keys(project.reasons)).toEqual(['off', 'staged', 'typed'])
+    expect(Object.keys(project.reasons)).toEqual(['off', 'staged', 'typed', 'ops run prepare'])
     expect(project.action('lefthook-check').on).toBeUndefined()
   })
 })

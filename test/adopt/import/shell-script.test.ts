@@ -41,6 +41,9 @@ test('a shell script gets its arguments and stdin, and is not imported unnamed',
     `${HOSTILE}\n\nin\n`,
     'in\n',
   )
+  project.write({ 'bin/setup': '#!/usr/bin/env bash\necho ready\n' })
+  await project.import('bin/setup')
+  await project.agree(['setup'], ['bin/setup'], 'ready\n')
   await project.agree(['no-mode', '--', 'a'], ['scripts/no mode.sh', 'a'], 'a\n')
   await project.refuses(['no-mode', '--', '$(touch pwned)'], /must be text that matches/)
 })

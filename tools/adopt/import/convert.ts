@@ -79,7 +79,7 @@ export function convertAll(
     const linked = other && outcomes.get(other)?.linked
     if (linked) return linked
     throw new Skip(
-      `It depends on "${name}", which ${other ? 'is skipped' : 'the file does not have'}.`,
+      `It depends on "${name}", which ${other ? 'is skipped' : 'the file does not have'}. Mend that first.`,
     )
   }
   for (const entry of inDependencyOrder(entries, byName)) {

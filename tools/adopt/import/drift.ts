@@ -48,14 +48,14 @@ export function findDrift(ids: Ids, { path, entries }: SourceEntries): Drift[] {
         return callsItsSource(imported) ? { source, name, id, problem: 'is gone', fix } : []
       }
       const problem = 'draft' in entry && changeOf(imported, entry.draft)
-      const fix = `${again}, or update it and delete its second line.`
+      const fix = `${again}, or update it and ${imported.jobs ? 'delete ' : ''}its second line.`
       return problem ? { source, name, id, problem, fix } : []
     })
 }
 
 function changeOf({ signature, jobs }: Imported, now: Draft): string | undefined {
   if (jobs && now.jobs && jobs.all !== now.jobs.all) {
-    return `has changed: ${changedJobs(jobs, now.jobs).join(', ') || 'its order or setup differs'}`
+    return `has changed: ${changedJobs(jobs, now.jobs).join(', ') || 'its order differs'}`
   }
   if (signature === undefined || (now.signature ?? signature) === signature) return undefined
   return `has changed its parameters from ${signature || 'none'} to ${now.signature || 'none'}`

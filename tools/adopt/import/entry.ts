@@ -84,8 +84,9 @@ export function textOf(value: unknown): string | undefined {
 /** JSON lets people write 8080 or true where text is meant. */
 export function scalarText(value: unknown, field: string): string {
   if (typeof value === 'number' || typeof value === 'boolean') return String(value)
-  if (typeof value !== 'string') throw new Skip(`Its "${field}" is not text.`)
-  if (value.includes('\0')) throw new Skip(`Its "${field}" holds a NUL, which no command can.`)
+  if (typeof value !== 'string') throw new Skip(`Its "${field}" is not text. Correct that.`)
+  if (value.includes('\0'))
+    throw new Skip(`Its "${field}" holds a NUL, which no command can. Remove it.`)
   return value
 }
 

@@ -16,7 +16,7 @@ import { findTaskfile, readTaskfile } from './runners/taskfile-includes.js'
 import { taskfileEntries } from './runners/taskfile.js'
 import { shellScriptEntries } from './shell-script.js'
 import { eachOf, firstOf, type Finder } from './spellings.js'
-import { readJson, readToml } from './syntaxes.js'
+import { readJson, readText, readToml } from './syntaxes.js'
 import { taskEntries } from './tasks/entries.js'
 import { findManifests } from './workspace.js'
 
@@ -27,9 +27,10 @@ export interface ImportFormat {
   find?: Finder
   /**
    * A file has each format whose `path` matches the end of its own, as in `/\/Makefile$/`.
-   * Failing that, it is JSON, and has the first format whose `key` is at its top.
+   * Failing that, the one whose `start` matches its text. Failing that, it is JSON, and has the
+   * first format whose `key` is at its top.
    */
-  knownBy: { path?: RegExp; key?: string }
+  knownBy: { path?: RegExp; start?: RegExp; key?: string }
   /** The path may also be a folder's, which is parsed as an empty text. */
   mayBeFolder?: boolean
   /** Gives the `document` of a Source. It must run nothing that the file holds. */
@@ -61,7 +62,7 @@ export const FORMATS: readonly ImportFormat[] = [
     title: 'a justfile',
     find: findJustfile,
     knownBy: { path: /[/.]justfile$|\.just$/i },
-    parse: String,
+    parse: readText,
     entries: justEntries,
   },
   {
@@ -81,8 +82,8 @@ export const FORMATS: readonly ImportFormat[] = [
   },
   {
     title: 'a shell script',
-    knownBy: { path: /\.(sh|bash)$/ },
-    parse: String,
+    knownBy: { path: /\.(sh|bash)$/, start: /^#!.*\b(ba|da)?sh\b/ },
+    parse: readText,
     entries: shellScriptEntries,
   },
   {

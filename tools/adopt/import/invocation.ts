@@ -30,7 +30,9 @@ const RUNS_AN_ACTION = /(^|[\s;&|(/'"])(ops(\.js)?|ops-as-code[@\w.]*)["']?\s+(r
 
 export function refuseCallOfOps(command: string): void {
   if (!RUNS_AN_ACTION.test(command)) return
-  throw new Skip('It runs an action of ops already, so an action for it could loop.')
+  throw new Skip(
+    'It runs an action of ops already, so an action for it could loop. Run that action.',
+  )
 }
 
 /** `onMac` is given where macOS differs. Either may be undefined: that system has no command. */
@@ -112,7 +114,8 @@ function bash(scope: Scope, template: Template): string {
 }
 
 function exportLine(scope: Scope, name: string, value: Template): string {
-  if (!/^[A-Za-z_]\w*$/.test(name)) throw new Skip(`Bash cannot set the variable "${name}".`)
+  if (!/^[A-Za-z_]\w*$/.test(name))
+    throw new Skip(`Bash cannot set the variable "${name}". Rename it.`)
   return `export ${name}=${bash(scope, quoted(value))}`
 }
 

@@ -43,7 +43,7 @@ export function actionEntries(actions: unknown): Entry[] {
 function convert(action: Fields, name: string): Draft {
   const written = listOf(action.command).map((word) => scalarText(word, 'command'))
   const text = written.join(' ')
-  if (text.trim() === '') throw new Skip('It has no command.')
+  if (text.trim() === '') throw new Skip('It has no command. Give it one.')
   if (action.source && text.startsWith('.ops/ops run ')) {
     throw new Skip('It was generated from a script.')
   }

@@ -44,18 +44,21 @@ export function packageEntries(
     const command = commands.get(name)
     if (name.startsWith('//') || !command) throw new Skip('It is a comment, or has no command.')
     if (LIFECYCLE.test(name)) {
-      throw new Skip(`It is a lifecycle script, which ${manager} runs itself.`)
+      throw new Skip(`It is a lifecycle script, which ${manager} runs itself. Leave it there.`)
     }
     const [, when, main = ''] = /^(pre|post)(.+)$/s.exec(name) ?? []
     if (when && commands.has(main)) {
-      throw new Skip(`It is the ${when} script of "${main}", which is left to ${manager}.`)
+      throw new Skip(
+        `It is the ${when} script of "${main}", which is left to ${manager}. Run "${main}".`,
+      )
     }
-    if (/^-|^\$\{\w+\}$|^\s*$/.test(name)) throw new Skip(`Its name cannot be given to ${manager}.`)
+    if (/^-|^\$\{\w+\}$|^\s*$/.test(name))
+      throw new Skip(`Its name cannot be given to ${manager}. Rename it.`)
     const reached = reachedCommands(commands, name)
     refuseCallOfOps(command)
     for (const [, id = ''] of reached.matchAll(/\bops\s+(?:run|call)\s+([\w:/-]+)/g)) {
       if (idFromTyped(id) === idFromLabel(label)) {
-        throw new Skip(`It leads to a run of the action ${id}, so it would loop.`)
+        throw new Skip(`It leads to a run of the action ${id}, so it would loop. Run that action.`)
       }
     }
     const secrets = [...new Set(secretsNamedIn(reached))]

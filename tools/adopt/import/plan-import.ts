@@ -44,7 +44,7 @@ export function planImport(
     for (const entry of entries) {
       const { name, implied } = entry
       const outcome = shared.get(entry) ??
-        outcomes.get(entry) ?? { skipped: 'Its dependencies lead in a circle.' }
+        outcomes.get(entry) ?? { skipped: 'Its dependencies lead in a circle. Remove one.' }
       if (!implied) {
         for (const part of partsOf(ids, source, entry)) list(report, source, part, outcome)
       }

@@ -21,7 +21,9 @@ export function readEntries(root: string, file: string): SourceEntries | undefin
     return entries ? [{ path: source.path, entries }] : []
   }
 
-  const claiming = FORMATS.filter(({ knownBy }) => knownBy.path?.test(file))
+  const named = FORMATS.filter(({ knownBy }) => knownBy.path?.test(file))
+  const text = named.length > 0 ? '' : readSource(root, file, String).document
+  const claiming = [...named, ...FORMATS.filter(({ knownBy }) => knownBy.start?.test(text))]
   const claimed = claiming.flatMap(read)
   if (claimed[0]) return { ...claimed[0], entries: claimed.flatMap(({ entries }) => entries) }
   const isJson = claiming.length === 0 || basename(file).endsWith('.json')

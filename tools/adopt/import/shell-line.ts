@@ -50,7 +50,9 @@ export function toBash(template: Template): string {
     const [before = '', after = ''] = pieces.slice(index, index + 2)
     const place = places[index] ?? { quoting: 'word', backticks: 0 }
     if (place.evaluation === 'arithmetic' && !value.isInteger) {
-      throw new Skip('It has a placeholder inside $(( )), where bash would run the value as code.')
+      throw new Skip(
+        'It has a placeholder inside $(( )), where bash would run the value as code. Move it out.',
+      )
     }
     if (place.quoting === 'single') {
       // The quotes close before the value and open after it, which must leave no empty ''.
@@ -92,7 +94,9 @@ function reference(
     case 'ansi':
       return `'"${short}"$'`
     case 'literal-heredoc':
-      throw new Skip('It has a placeholder in a here-document with a quoted delimiter.')
+      throw new Skip(
+        'It has a placeholder in a here-document with a quoted delimiter. Remove the quotes.',
+      )
   }
 }
 

@@ -9,8 +9,14 @@ export function readJson(text: string): unknown {
   return readJsonc(text)
 }
 
+/** With such line ends, a first comment would silently swallow the whole file. */
+export function readText(text: string): string {
+  if (text.includes('\n') || !/\r./.test(text)) return text
+  throw new CannotEdit('ends its lines with CR alone. Save it with LF.')
+}
+
 export function readYaml(text: string): unknown {
-  const document = parseDocument(text, { merge: true, logLevel: 'silent' })
+  const document = parseDocument(readText(text), { merge: true, logLevel: 'silent' })
   const [fault] = document.errors
   try {
     if (fault) throw fault

@@ -24,7 +24,8 @@ export function toScripts(draft: Draft, wantedId: string, all: Linked[], claim: 
   const notes = [...draft.notes]
   const definition = withoutUndefined(draft.definition)
   const depth = 1 + all.reduce((most, each) => Math.max(most, each.depth), 0)
-  if (depth > LIMITS.nestedCalls) throw new Skip('Its dependencies are nested more than 16 deep.')
+  if (depth > LIMITS.nestedCalls)
+    throw new Skip('Its dependencies are nested more than 16 deep. Flatten them.')
   if (definition.agentTool && !all.every(({ agentTool }) => agentTool)) {
     definition.agentTool = false
     notes.push('It is no agent tool, since it needs an action that is none.')
@@ -96,14 +97,15 @@ export function toScripts(draft: Draft, wantedId: string, all: Linked[], claim: 
 
 function refuseRequiredInputs(needed: Linked[]): void {
   const unfit = needed.find(({ inputs }) => Object.values(inputs).some(({ required }) => required))
-  if (unfit) throw new Skip(`It needs ${unfit.id}, which cannot run without an input.`)
+  if (unfit)
+    throw new Skip(`It needs ${unfit.id}, which cannot run without an input. Give that a default.`)
 }
 
 /** Applies the checks of `ops gen`, so that an import never writes a script that fails them. */
 function check(definition: object): void {
   const plain = JSON.stringify(definition)
   if (Buffer.byteLength(plain) > LIMITS.argumentBytes) {
-    throw new Skip('It is over 128 KiB, the limit for a command.')
+    throw new Skip('It is over 128 KiB, the limit for a command. Move it into a script.')
   }
   const kind = 'steps' in definition ? 'workflow' : 'action'
   const loaded = { kind, definition: JSON.parse(plain) as unknown } as Described

@@ -36,6 +36,13 @@ _inner value:
 options mode count="1" loud="no":
   echo {{mode}} {{count}} {{loud}}
 
+[script("python3")]
+python value:
+  print("sh", {{quote(value)}})
+
+nested:
+  {{ just_executable() }} release
+
 release: ui::wipe
   echo {{ env("NPM_TOKEN", "released") }}
 `,
@@ -66,6 +73,7 @@ test('the recipes that just lists become actions, and nothing of the file runs',
   })
   expect(project.action('ui-test')).toMatchObject({ description: 'Test the UI', category: 'ui' })
   expect(project.action('release')).toMatchObject({ confirm: 'Wipe it?', secrets: ['NPM_TOKEN?'] })
+  expect(project.action('nested').secrets).toEqual(['NPM_TOKEN?'])
   expect(typeErrors(project)).toEqual({})
 
   await project.agree(['echo'], ['echo'], 'piped\n', 'piped\n')
@@ -107,7 +115,8 @@ test('only a value that would be read as code is limited', async () => {
     `${HOSTILE}|${HOSTILE}\n`,
   )
   await project.refuses(['greet', '--', '$(touch pwned)'], /must be text that matches/)
-  expect(project.action('unsafe').args.filter(({ pattern }) => !pattern)).toEqual([])
+  const args = ['unsafe', 'python'].flatMap((id) => project.action(id).args)
+  expect(args.filter(({ pattern }) => !pattern)).toEqual([])
 })
 
 test('a justfile saved on Windows gives the same scripts', async () => {

@@ -58,8 +58,8 @@ node_modules: package.json
 %.o: %.c
 \tcc -c $<
 _helper:
-docker/push:
-\t@echo pushed
+bin/tool:
+\tinstall tool bin/
 again:
 \t.ops/ops run again
 `,
@@ -74,7 +74,7 @@ test('each target that is a task becomes an action, and nothing of the file runs
     'build db:migrate deploy docs echo fail lint login report up-api up-web',
   )
   expect(reasons).toEqual({
-    'docker/push': expect.stringContaining('add it to .PHONY'),
+    'bin/tool': expect.stringContaining('add it to .PHONY'),
     again: expect.stringContaining('loop'),
   })
   expect(project.exists('ran')).toBe(false)
@@ -98,6 +98,42 @@ test('each target that is a task becomes an action, and nothing of the file runs
   await project.agree(['fail'], ['fail'], '')
 })
 
+test('tasks outside .PHONY are told from files, and computed names are worked out', async () => {
+  const project = runnerProject('make', {
+    'go.sum': '',
+    'mk/more.mk': '#: Found by git\nmore:\n\t@$(MAKE) -s login\nlogin:\n\t@echo $$API_TOKEN\n',
+    Makefile: `include $(shell git rev-parse --show-toplevel)/mk/more.mk
+$(foreach each,a_b c,up-$(subst _,-,$(each))): ##@Services Start one
+\t@echo $@
+.PHONY: fmt vet ## Tidy the code
+fmt vet:
+# --- Configure it ---
+build:
+\tmkdir -p build && cd build && cmake ..
+app: ## Link it
+\tcc -o app main.c
+test.unit lint-py3.11 docker/push:
+go.sum cover.out:
+\tgo test -coverprofile=cover.out
+out:
+\tmkdir out
+`,
+  })
+  const { names, reasons } = await project.import()
+  expect(names.join(' ')).toBe(
+    'build docker/push fmt lint-py3.11 login more test.unit up-a-b up-c vet',
+  )
+  expect(reasons).toEqual({ app: expect.stringContaining('add it to .PHONY') })
+  expect(['more', 'up-c', 'vet', 'build'].map((id) => project.action(id))).toMatchObject([
+    { description: 'Found by git', secrets: ['API_TOKEN?'] },
+    { description: 'Start one', category: 'Services' },
+    { description: 'Tidy the code' },
+    { description: 'Configure it' },
+  ])
+  project.git('init', '-q')
+  await project.agree(['up-a-b'], ['up-a-b'], 'up-a-b\n')
+})
+
 test('a Makefile saved on Windows gives the same scripts', async () => {
   const [clean, saved] = [runnerProject('make', FILES), runnerProject('make', asOnWindows(FILES))]
   const report = await clean.import()
@@ -107,7 +143,7 @@ test('a Makefile saved on Windows gives the same scripts', async () => {
 
 test('the file that make would read is found, and another is named to make', async () => {
   const project = runnerProject('make', {
-    GNUmakefile: '.RECIPEPREFIX = >\nfirst:\n> @echo a: b\ninclude $(shell pwd)/x.mk\n',
+    GNUmakefile: '.RECIPEPREFIX = >\nfirst:\n> @echo a: b\ninclude $(shell uname).mk\n',
     Makefile: 'second:\n\t@echo 2\n',
     'web/rules.mk': 'first:\n\t@basename "$$PWD"\n',
   })
@@ -119,6 +155,10 @@ test('the file that make would read is found, and another is named to make', asy
   await project.import('Makefile', 'web/rules.mk')
   await project.agree(['second'], ['-f', 'Makefile', 'second'], '2\n')
   await project.agree(['web-first'], ['-sC', 'web', '-f', 'rules.mk', 'first'], 'web\n')
+})
+
+test('line ends that would hide every target are refused', async () => {
+  await runnerProject('make', { Makefile: '# Tasks\ra:\r' }).refuses(['import'], /CR alone/)
 })
 
 test.for([

@@ -28,6 +28,11 @@ usage = 'arg "<words>" var=#true'
 run = 'echo {{ usage.words | join(sep="+") }}'
 [tasks.older]
 run = 'echo "{{arg(name="file", default="all")}}" {{option(name="level", default="1")}}'
+[tasks.python]
+shell = "python3 -c"
+run = "x ="
+[tasks.nested]
+run = "mise run db:seed"
 [tasks.wipe]
 hide = true
 confirm = "Wipe it?"
@@ -62,6 +67,8 @@ test('the tasks that mise lists become actions, and no template runs', async () 
     sources: ['.config/mise/config.toml', 'mise.toml', '.mise/tasks/db/seed.sh'],
   })
   expect(project.action('release').confirm).toBe('Wipe it?')
+  expect(project.action('nested').secrets).toEqual(['DB_PASSWORD?'])
+  expect(project.action('python').args[0]?.pattern).toBeDefined()
   expect(project.action('echo').args).toEqual([])
   expect(typeErrors(project)).toEqual({})
   await project.agree(['echo'], ['run', 'echo'], 'piped\n', 'piped\n')
@@ -106,8 +113,9 @@ test.for([
   expect(await project.ops(['a'])).toMatchObject({ code: 0, stdout: 'a\n' })
 })
 
-test("a script's header may span lines, as later versions of mise allow", async () => {
-  const script = '#!/bin/sh\n#MISE alias=[\n#MISE   "b]", "c",\n#MISE ]\n#USAGE arg "<x>"\n'
+test("a script's header may span lines, and repeat a key", async () => {
+  const script =
+    '#!/bin/sh\n#MISE alias="x"\n#MISE alias=[\n#MISE   "b]", "c",\n#MISE ]\n#USAGE arg "<x>"\n'
   const project = runnerProject('mise', { 'mise-tasks/a': script })
   await project.import()
   expect(project.action('a')).toMatchObject({ aliases: ['c'], args: [{ name: 'x' }] })

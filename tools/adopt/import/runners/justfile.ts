@@ -76,7 +76,7 @@ function taskOf(recipe: Recipe, module: Module, path: string[]): JustTask {
       !alias.attributes?.includes('private'),
   )
   const commands = recipe.body.map((line) =>
-    line.filter((part) => typeof part === 'string').join(' '),
+    line.map((part) => (typeof part === 'string' ? part : asProgram(part))).join(' '),
   )
   const isForOneSystem =
     SYSTEMS.some((system) => attribute(system).length > 0) && attribute('unix').length === 0
@@ -112,6 +112,11 @@ function linkAcrossModules(tasks: JustTask[]): void {
     )
     task.uses.push(...below.map(({ name }) => name))
   }
+}
+
+/** A recipe calls another by `{{ just_executable() }}`, or by a variable that holds that. */
+function asProgram(expression: unknown): string {
+  return /"just(_executable)?"/.test(JSON.stringify(expression)) ? 'just' : ''
 }
 
 /** The variables that expressions read, by `env('NAME')` or in backticks. */

@@ -1,4 +1,5 @@
 import { join, posix } from 'node:path'
+import { isFile } from '../../../base/files.js'
 import type { Entry, Source } from '../entry.js'
 import { firstOf } from '../spellings.js'
 import type { Statement } from './make/lines.js'
@@ -12,13 +13,20 @@ const SPECIAL_OR_PATTERN = /^\.[A-Z_]+$|^FORCE$|[%*?(]/
 const INSTALLED_FOLDER = /^(node_modules|vendor|venv)$/
 const HAS_EXTENSION = /\.\w+$/
 
+type Kind = 'task' | 'file' | 'unclear'
+
 export function makeEntries(source: Source, root: string): Entry[] {
   requireInside(source)
   const makefiles = new Makefiles(root, source as Source<Statement[]>)
   const fileName = posix.basename(source.path)
-  const isUsual = findMakefile(join(root, source.folder)).includes(fileName)
+  const folder = join(root, source.folder)
+  const isUsual = findMakefile(folder).includes(fileName)
 
-  const targets = [...makefiles.targets.values()].filter(({ hasRule }) => hasRule).map(taskOf)
+  const all = [...makefiles.targets.values()]
+  const needed = new Set(all.flatMap(({ prerequisites }) => prerequisites))
+  const targets = all
+    .filter(({ hasRule }) => hasRule)
+    .map((target) => taskOf(target, kindOf(target, needed, folder)))
   // A variable leads to the secrets that its value names, as a prerequisite does.
   const variables = [...makefiles.values].map(([name, values]): Task => {
     const text = values.join('\n')
@@ -38,24 +46,19 @@ export function makeEntries(source: Source, root: string): Entry[] {
   return [...entries, ...[...makefiles.unread].map(([name, skipped]) => ({ name, skipped }))]
 }
 
-function taskOf(target: Target): Task {
+function taskOf(target: Target, kind: Kind): Task {
   const { name, help, above, heading, prerequisites } = target
-  const text = target.recipe.join('\n')
-  const submakes = [...text.matchAll(/(?:\$[({]MAKE[)}]|\bmake) ([^\n;&|]*)/g)]
+  const text = target.recipe.join('\n').replace(/\$[({]MAKE[)}]/g, 'make')
   const isHelper = name.startsWith('_') && !help
   return {
     name,
-    isPrivate: SPECIAL_OR_PATTERN.test(name) || isHelper || isFile(target),
-    skipped: whyUnclear(target),
+    isPrivate: SPECIAL_OR_PATTERN.test(name) || isHelper || kind === 'file',
+    skipped: whyUnclear(target, kind),
     // Many write `## build: Compile it`.
     description: (help ?? above)?.replace(new RegExp(`^${escapedForPattern(name)} *: +`), ''),
     group: heading,
     text,
-    uses: [
-      ...prerequisites,
-      ...variablesIn(text),
-      ...submakes.flatMap(([, words = '']) => words.split(/\s+/)),
-    ],
+    uses: [...prerequisites, ...variablesIn(text)],
   }
 }
 
@@ -64,30 +67,44 @@ function variablesIn(text: string): string[] {
 }
 
 /** Many Makefiles leave tasks out of .PHONY, so only signs of a file count against a target. */
-function isFile({ name, isPhony, isSpelled, help, prerequisites, recipe }: Target): boolean {
-  if (isPhony) return false
-  const itself = `["']?(\\$@|\\$[({]@[)}]|(\\./)?${escapedForPattern(name)})["']?(?![\\w./-])`
-  const writes = new RegExp(
-    `(\\s-o\\s*|>\\s*|\\b(touch|mkdir|cp|mv|ar)\\s+([^\\s;&|]+\\s+){0,3})${itself}`,
-  )
-  if (recipe.some((line) => writes.test(line))) return true
+function kindOf(target: Target, needed: Set<string>, folder: string): Kind {
+  const { name, isPhony, isSpelled, help, prerequisites, recipe } = target
+  if (isPhony) return 'task'
+  const isPath = /[./]/.test(name)
+  if (writesItself(target)) return help && isSpelled && !isPath ? 'unclear' : 'file'
   const files = prerequisites.filter((each) => HAS_EXTENSION.test(each))
-  if (INSTALLED_FOLDER.test(name)) return files.length > 0
-  if (/[./]/.test(name)) {
-    return files.length > 0 || (!help && (HAS_EXTENSION.test(name) || !isSpelled))
-  }
+  if ((isPath || INSTALLED_FOLDER.test(name)) && files.length > 0) return 'file'
+  if (help) return 'task'
   // A program that make's own rule links.
   const isLinked =
     recipe.length === 0 && files.some((each) => each.replace(HAS_EXTENSION, '') === name)
-  return isLinked || (!isSpelled && !help)
+  if (isLinked || !isSpelled) return 'file'
+  if (!isPath) return 'task'
+
+  // `test.unit` and `docker/push` are spelled like `go.sum` and `bin/app`.
+  const isWritten = recipe.some((line) => line.includes(name) || /\$\(?@/.test(line))
+  if (isWritten || /^(\/|\..*\/)/.test(name) || isFile(join(folder, name))) return 'file'
+  const parent = /^.*\//.exec(name)?.[0]
+  if (HAS_EXTENSION.test(name)) {
+    return parent || needed.has(name) || name.startsWith('.') ? 'file' : 'task'
+  }
+  const isInFolder = parent && recipe.some((line) => line.includes(parent))
+  return isInFolder || (parent && needed.has(name)) ? 'unclear' : 'task'
 }
 
-function whyUnclear({ name, isPhony, help }: Target): string | undefined {
+function writesItself({ name, recipe }: Target): boolean {
+  const itself = `["']?(\\$@|\\$[({]@[)}]|(\\./)?${escapedForPattern(name)})["']?(?![\\w./-])`
+  // A task such as `build` often starts by making a folder of its name.
+  const isOneCommand = recipe.length === 1 && !/[;&]/.test(recipe.join())
+  const programs = `touch|cp|mv|ar${isOneCommand ? '|mkdir' : ''}`
+  const writes = new RegExp(`(\\s-o\\s*|>\\s*|\\b(${programs})\\s+([^\\s;&|]+\\s+){0,3})${itself}`)
+  return recipe.some((line) => writes.test(line))
+}
+
+function whyUnclear({ name, help }: Target, kind: Kind): string | undefined {
   if (name.includes('=')) return 'make reads its name as a variable. Rename it.'
-  if (help) return undefined
-  if (name.startsWith('.')) {
+  if (/^\.\w/.test(name) && !help) {
     return 'Its name marks it as a helper. Describe it with ## to import it.'
   }
-  if (!isPhony && name.includes('/')) return 'It may be a file. If not, add it to .PHONY.'
-  return undefined
+  return kind === 'unclear' ? 'It may be a file. If not, add it to .PHONY.' : undefined
 }

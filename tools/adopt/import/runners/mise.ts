@@ -139,7 +139,9 @@ function parametersOf({ fields, script }: Own): Parameter[] {
   const getsArguments = script !== undefined || last.startsWith('#!')
   // mise writes them after the last command, so after `;` or `done` they would be one of their own.
   if (!getsArguments && /^$|[;&|)}]$|\b(fi|done|esac)$|#.*$|<</.test(last)) return []
-  const isCode = evaluatesVariables(getsArguments ? code : `${last} "$@"`)
+  // Its quoting is a shell's, whatever `shell` names.
+  const isForShell = getsArguments || /\b(ba|z|da)?sh\b/.test(textOf(fields.shell) ?? 'sh')
+  const isCode = !isForShell || evaluatesVariables(getsArguments ? code : `${last} "$@"`)
   return [
     { label: 'args', kind: 'extra', description: 'Passed on to the task', list: true, isCode },
   ]

@@ -63,6 +63,9 @@ export function taskEntries<Own extends Task>(
   for (const task of tasks) byName.set(task.name, task)
   const secretsOf = new Map(tasks.map((task) => [task, secretsNamedIn(task.text)]))
   const sharedSecrets = secretsNamedIn(runner.sharedText ?? '')
+  // A command may start the tool again, which then asks its own questions but needs the secrets.
+  const nestedCall = new RegExp(`\\b${runner.program} [^\\n;&|]*`, 'g')
+  const calledBy = ({ text }: Own): string[] => text.match(nestedCall)?.join(' ').split(/\s+/) ?? []
 
   const convert = (task: Own): Draft => {
     const { name, aliases = [] } = task
@@ -71,9 +74,10 @@ export function taskEntries<Own extends Task>(
       throw new Skip(`${runner.program} reads its name as a flag. Rename it.`)
     }
     refuseCallOfOps(task.text)
-    const reached = reachedFrom(task, byName)
+    const reached = reachedFrom(task, byName, ({ uses }) => uses)
     const prompts = [...new Set(reached.flatMap((each) => each.prompts ?? []))]
-    const secrets = [...sharedSecrets, ...reached.flatMap((each) => secretsOf.get(each) ?? [])]
+    const started = reachedFrom(task, byName, (each) => [...each.uses, ...calledBy(each)])
+    const secrets = [...sharedSecrets, ...started.flatMap((each) => secretsOf.get(each) ?? [])]
     const parameters = runner.parametersOf?.(task, reached) ?? []
     const call = runner.callOf(task, prompts.length > 0)
     const { inputs, command, notes } = withParameters(call, parameters)
@@ -110,10 +114,14 @@ function withoutTemplates(prompt: string): string {
   return prompt.replace(/\{\{-?\s*(?:usage)?\.?([^{}]*?)\s*-?\}\}/g, '<$1>')
 }
 
-function reachedFrom<Own extends Task>(start: Own, byName: Map<string, Own>): Own[] {
+function reachedFrom<Own extends Task>(
+  start: Own,
+  byName: Map<string, Own>,
+  next: (task: Own) => string[],
+): Own[] {
   const reached = new Set([start])
   for (const task of reached) {
-    for (const name of task.uses) reached.add(byName.get(name) ?? start)
+    for (const name of next(task)) reached.add(byName.get(name) ?? start)
   }
   return [...reached]
 }

@@ -43,7 +43,9 @@ function extensionWords(type: string, task: Task, manager: string): string[] {
     case 'typescript':
       return ['tsc', '-p', field('tsconfig'), ...(task.option === 'watch' ? ['--watch'] : [])]
     default:
-      throw new Skip(`Its type, "${type}", is run by an extension of VS Code.`)
+      throw new Skip(
+        `Its type, "${type}", is run by an extension of VS Code. Make it a shell task.`,
+      )
   }
 }
 

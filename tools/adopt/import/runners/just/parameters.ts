@@ -51,7 +51,10 @@ function splicedNames(recipe: Recipe, { settings }: Module): Set<string> {
   const body = bodyOf(recipe)
   const places = placesIn(marked(body))
   const evaluated = evaluatedValues(body)
-  const interpreter = recipe.shebang ? JSON.stringify(recipe.body[0]) : settings.shell?.command
+  // `[script]` counts as a shebang, but its first line does not name the interpreter.
+  const firstLine = JSON.stringify(recipe.body[0])
+  const shebang = firstLine?.startsWith('["#!') ? firstLine : ''
+  const interpreter = recipe.shebang ? shebang : settings.shell?.command
   const isShell = SHELL.test(interpreter ?? 'sh')
   const unquoted = valuesOf(body).filter((value, index) => {
     const isQuoted = /^\[\["call","quote",\["variable","[\w-]+"\]\]\]$/.test(value.expansion)

@@ -1,5 +1,6 @@
 // Splits a Makefile into statements. make has no way to list targets that runs none of the file.
 import { CannotEdit } from '../../../edit-file.js'
+import { readText } from '../../syntaxes.js'
 
 /** `line` counts from 1. */
 export type Statement = { line: number } & (
@@ -19,6 +20,8 @@ export interface Rule {
   isSetting: boolean
   /** After `##` on its own line. */
   help?: string
+  /** From the form `##@group text`. */
+  group?: string
   /** The comment line above it, or above the .PHONY line that is right above it. */
   above?: string
   recipe: string[]
@@ -28,6 +31,8 @@ const MODIFIERS = /^((export|override|private)\s+)+/
 const DEFINE = /^define\s+(?![:+?!]*=)([^\s:+?!=]+)/
 /** A word such as `include` may also be the name of a target or a variable. */
 const DIRECTIVE = /^([a-z-]+)(?:$|(?=\()|\s+(?![\s:]|[+?!]?=))(.*)$/s
+/** Around the words of a comment, as in `#: Build` and `# --- Build ---`. */
+const ORNAMENT = /^[#:\s]+([-=*]+\s+)?|(\s[-=*]+)?[#\s]*$/g
 const OPENS = ['ifeq', 'ifneq', 'ifdef', 'ifndef']
 const PASSED_OVER = ['export', 'unexport', 'undefine', 'vpath', 'load', '-load', 'else']
 
@@ -41,7 +46,7 @@ export function readMakefile(text: string): Statement[] {
   // What a function such as $(eval) gives is not known, and may be a rule.
   let mayBeInRule = false
 
-  const lines = logicalLines(text)
+  const lines = logicalLines(readText(text))
   for (const { line, content } of lines) {
     if (rule && content.startsWith(recipePrefix)) {
       rule.recipe.push(content.slice(1))
@@ -55,7 +60,7 @@ export function readMakefile(text: string): Statement[] {
       if (comment.startsWith('##@')) {
         statements.push({ kind: 'heading', line, text: comment.slice(3).trim() })
       } else {
-        above = /[\p{L}\p{N}]/u.test(comment) ? comment.replace(/^[#\s]+|[#\s]+$/g, '') : undefined
+        above = /[\p{L}\p{N}]/u.test(comment) ? comment.replace(ORNAMENT, '') : undefined
       }
       continue
     }
@@ -180,13 +185,15 @@ function assignmentOrRule(
   const rest = after.replace(/^::?/, '')
   const end = indexOutside(rest, ';=')
   const isSetting = rest[end] === '='
+  const [, group, help] = /##+(?:@(\S+))?(.*)/.exec(comment) ?? []
   return {
     kind: 'rule',
     line,
     targets: before.replace(/&$/, '').trim(),
     prerequisites: isSetting ? '' : end === -1 ? rest : rest.slice(0, end),
     isSetting,
-    help: /##+(?!@)(.*)/.exec(comment)?.[1]?.trim() || undefined,
+    help: help?.trim() || undefined,
+    group,
     above,
     recipe: isSetting ? [rest] : end === -1 ? [] : [rest.slice(end + 1)],
   }

@@ -31,7 +31,7 @@ export class Makefiles {
   readonly files: string[] = []
   /** The includes that were not followed, with the reason. */
   readonly unread = new Map<string, string>()
-  private readonly variables = new Variables()
+  private readonly variables: Variables
   private readonly folder: string
 
   constructor(
@@ -39,6 +39,7 @@ export class Makefiles {
     source: Source<Statement[]>,
   ) {
     this.folder = join(root, source.folder)
+    this.variables = new Variables(relative(this.folder, root) || '.')
     this.read(source)
   }
 
@@ -79,7 +80,7 @@ export class Makefiles {
       target.help = rule.help ?? target.help
       if (rule.recipe.length > 0 && !rule.isSetting) target.above = rule.above ?? target.above
       target.above ??= rule.above
-      target.heading ??= heading
+      target.heading = rule.group ?? target.heading ?? heading
       target.prerequisites = target.prerequisites.concat(prerequisites)
       target.recipe = target.recipe.concat(rule.recipe)
     }

@@ -30,6 +30,8 @@ const FUNCTIONS: Record<string, (...args: string[]) => string> = {
   addsuffix: (suffix, text = '') => eachWord(text, (word) => word + suffix.trim()),
   patsubst: (from, to = '', text = '') => substituted(from, to, text),
   dir: (text) => eachWord(text, (word) => `${posix.dirname(word)}/`),
+  notdir: (text) => eachWord(text, (word) => posix.basename(word)),
+  subst: (from, to = '', text = '') => text.split(from).join(to),
   firstword: (text) => wordsIn(text)[0] ?? '',
   lastword: (text) => wordsIn(text).at(-1) ?? '',
   // An include expands globs, and paths stay relative to make's folder.
@@ -46,6 +48,9 @@ export class Variables {
     ['PWD', '.'],
   ])
   private steps = 0
+
+  /** `root` is the repository's, from make's folder. */
+  constructor(private readonly root: string) {}
 
   assign(name: string, operator: string, value: string): void {
     const earlier = this.values.get(name)
@@ -73,8 +78,29 @@ export class Variables {
     return done + rest
   }
 
+  /** The usual ways to name a folder, whose output is known without running them. */
+  private folderPrintedBy(command: string): string {
+    if (command === 'pwd') return '.'
+    if (command === 'git rev-parse --show-toplevel') return this.root
+    const file = /^dirname +([\w./-]+)$/.exec(command)?.[1]
+    return file ? posix.dirname(file) : UNKNOWN
+  }
+
+  private forEach([variable = '', list = '', text = '']: string[]): string {
+    const name = variable.trim()
+    const outer = this.values.get(name) ?? UNKNOWN
+    const result = eachWord(this.expandAll(list), (word) => {
+      this.values.set(name, word)
+      return this.expandAll(text)
+    })
+    this.values.set(name, outer)
+    return result
+  }
+
   private valueOf(reference: string): string {
     const [, name = '', args] = /^([\w-]+)\s+(.*)$/s.exec(reference) ?? []
+    if (name === 'shell') return this.folderPrintedBy(this.expandAll(args ?? '').trim())
+    if (name === 'foreach') return this.forEach(argumentsIn(args ?? ''))
     if (args !== undefined) {
       const apply = Object.hasOwn(FUNCTIONS, name) ? FUNCTIONS[name] : undefined
       return apply?.(...argumentsIn(args).map((each) => this.expandAll(each))) ?? UNKNOWN
