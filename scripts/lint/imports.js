@@ -13,7 +13,15 @@ const ORDERS = {
     ...['model', 'output', 'admission', 'agent', 'requests', 'staged', 'scope', 'body', 'workflow'],
     ...['services', 'wrappers'],
   ],
-  'tools/surfaces/panel/client': ['base', 'state', 'parts', 'runs', 'actions', 'history'],
+  'tools/surfaces/panel/client': [
+    'base',
+    'state',
+    'parts',
+    'runs',
+    'requests',
+    'actions',
+    'history',
+  ],
 }
 
 /** A surface reaches these only through api/. */

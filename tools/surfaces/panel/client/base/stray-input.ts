@@ -30,8 +30,9 @@ export function dropStrayInput(page: HTMLElement, signal: AbortSignal): void {
     const isInText = event.target instanceof HTMLTextAreaElement
     if (repeat && !isInText && (key === 'Enter' || key === 'Escape')) drop(event)
     // The Enter that picks an input method's candidate is not for the form.
-    if (key === 'Enter' && !isInText && (isComposing || event.keyCode === 229))
+    if (key === 'Enter' && !isInText && (isComposing || event.keyCode === 229)) {
       event.preventDefault()
+    }
     if (key === 'Tab') release(page)
   }
   const onInput = (): void => {

@@ -26,8 +26,9 @@ export function Data({ value, isNested }: { value: unknown; isNested?: boolean }
     if (fields.length > 0 && fields.length <= PAGE) return <Fields fields={fields} />
 
     const text = typeof value === 'string' ? value : JSON.stringify(value, null, 2)
-    if (!text.includes('\n') && text.length <= LONGEST_CELL)
+    if (!text.includes('\n') && text.length <= LONGEST_CELL) {
       return <p class="value">{plainText(text)}</p>
+    }
     return <Log output={{ head: text, omittedBytes: 0, tail: '' }} />
   }, [value, isNested])
 }

@@ -34,8 +34,9 @@ function LinesSoFar({ output, path }: { output: Output; path: string[] }): VNode
       .map((line) => (line.startsWith(`${label}] `) ? line.slice(label.length + 2) : line))
       .join('')
   const [head, tail] = [own(output.head), own(output.tail)]
-  if (head + tail === '' && output.omittedBytes === 0)
+  if (head + tail === '' && output.omittedBytes === 0) {
     return <p class="muted">It has printed nothing.</p>
+  }
   return (
     <Log output={{ ...output, head, tail }} isLive whereIsTheRest="History has the whole log." />
   )

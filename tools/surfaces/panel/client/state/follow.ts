@@ -51,8 +51,9 @@ function withUnloaded(
   before?.groups.forEach(({ name, buttons }, groupAt) => {
     buttons.forEach((button, at) => {
       if (!unloaded.has(button.id)) return
-      if (!groups.some((group) => group.name === name))
+      if (!groups.some((group) => group.name === name)) {
         groups.splice(groupAt, 0, { name, buttons: [] })
+      }
       groups.find((group) => group.name === name)?.buttons.splice(at, 0, button)
     })
   })

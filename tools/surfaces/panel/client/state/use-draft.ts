@@ -17,8 +17,9 @@ export function useDraft(button: Button): Draft & { isBusy: boolean } {
     if (!isOver) return
     changeDraft(store, button, { start: undefined })
     const errors = new Map(Object.entries(own?.fieldErrors ?? {}))
-    if (errors.size > 0)
+    if (errors.size > 0) {
       openForm(store, button, { errors, ...(start?.edits && { edits: start.edits }) })
+    }
   }, [isOver, start])
 
   return { ...draft, isBusy: start !== undefined || runs.some(({ result }) => !result) }
