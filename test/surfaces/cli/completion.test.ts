@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { COMMANDS } from '../../../tools/surfaces/cli/commands.js'
 import { candidates } from '../../../tools/surfaces/cli/completion/candidates.js'
 import { escapeWithin, readLine } from '../../../tools/surfaces/cli/completion/shell-line.js'
-import { findOnPath, testWith } from '../../support/programs.js'
+import { findOnPath, isOldBash, testWith } from '../../support/programs.js'
 import { action, config, createProject, generatedProject, waitFor } from '../../support/project.js'
 import { openTerminal } from '../../support/terminal.js'
 
@@ -41,7 +41,7 @@ test('offers commands, ids, flags and values', async () => {
     'hooks ': 'install uninstall run',
     'mcp ': 'install --toolset --trust-worktree --help',
     'mcp --toolset ': 'ship',
-    'mcp install c': 'claude cursor codex',
+    'mcp install c': 'claude cursor codex copilot',
     'run ': 'db-migrate dev',
     'run --inputs x.json --yes db/m': 'db/migrate',
     'show de': 'deploy dev',
@@ -122,7 +122,7 @@ shellTest.for([
     ['ops run db-migrate --env=生', `--env=${CHOICES[4]}`],
     ['ops run db-migrate --env=z', '--env=z'],
     ['ops run db-migrate --file=so', '--file=some notes.txt'],
-    ['ops run so', 'so'],
+    ['ops run so', shell.startsWith('bash') && isOldBash() ? 'some notes.txt' : 'so'],
   ]
   const got = () => (project.exists('got') ? project.read('got').split('\n').slice(0, -1) : [])
   for (const [index, [line]] of cases.entries()) {
