@@ -49,8 +49,9 @@ export function editorVariable(name: string, scope: Scope): Template | undefined
     return [{ ...scope.variable(name.slice('env:'.length)), splits: true, optional: true }]
   }
   if (name.startsWith('config:')) return setting(name.slice('config:'.length), scope)
-  if (ONLY_IN_THE_EDITOR.test(name))
+  if (ONLY_IN_THE_EDITOR.test(name)) {
     throw new Skip(`Only VS Code can work out \${${name}}. Use an input in its place.`)
+  }
   const input = INPUTS.get(name)
   return input ? [scope.input(name, name, input)] : fromFile(name, scope)
 }

@@ -85,8 +85,9 @@ export function textOf(value: unknown): string | undefined {
 export function scalarText(value: unknown, field: string): string {
   if (typeof value === 'number' || typeof value === 'boolean') return String(value)
   if (typeof value !== 'string') throw new Skip(`Its "${field}" is not text. Correct that.`)
-  if (value.includes('\0'))
+  if (value.includes('\0')) {
     throw new Skip(`Its "${field}" holds a NUL, which no command can. Remove it.`)
+  }
   return value
 }
 

@@ -2,7 +2,6 @@
 import type { SyntaxNode } from 'unbash'
 import { traitsOf } from '../../catalog/input-types.js'
 import { flagName } from '../../catalog/names.js'
-import type { InputDefinition } from '../../define/inputs.js'
 import { MARK, placesIn } from '../../process/bash/places.js'
 import { childrenOf, nodesIn, parseBash, wordsOf } from '../../process/bash/syntax.js'
 import type { Scope } from './scope.js'

@@ -114,8 +114,9 @@ function bash(scope: Scope, template: Template): string {
 }
 
 function exportLine(scope: Scope, name: string, value: Template): string {
-  if (!/^[A-Za-z_]\w*$/.test(name))
+  if (!/^[A-Za-z_]\w*$/.test(name)) {
     throw new Skip(`Bash cannot set the variable "${name}". Rename it.`)
+  }
   return `export ${name}=${bash(scope, quoted(value))}`
 }
 

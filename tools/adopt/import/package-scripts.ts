@@ -52,8 +52,9 @@ export function packageEntries(
         `It is the ${when} script of "${main}", which is left to ${manager}. Run "${main}".`,
       )
     }
-    if (/^-|^\$\{\w+\}$|^\s*$/.test(name))
+    if (/^-|^\$\{\w+\}$|^\s*$/.test(name)) {
       throw new Skip(`Its name cannot be given to ${manager}. Rename it.`)
+    }
     const reached = reachedCommands(commands, name)
     refuseCallOfOps(command)
     for (const [, id = ''] of reached.matchAll(/\bops\s+(?:run|call)\s+([\w:/-]+)/g)) {

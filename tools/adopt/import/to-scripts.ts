@@ -24,8 +24,9 @@ export function toScripts(draft: Draft, wantedId: string, all: Linked[], claim: 
   const notes = [...draft.notes]
   const definition = withoutUndefined(draft.definition)
   const depth = 1 + all.reduce((most, each) => Math.max(most, each.depth), 0)
-  if (depth > LIMITS.nestedCalls)
+  if (depth > LIMITS.nestedCalls) {
     throw new Skip('Its dependencies are nested more than 16 deep. Flatten them.')
+  }
   if (definition.agentTool && !all.every(({ agentTool }) => agentTool)) {
     definition.agentTool = false
     notes.push('It is no agent tool, since it needs an action that is none.')
@@ -97,8 +98,9 @@ export function toScripts(draft: Draft, wantedId: string, all: Linked[], claim: 
 
 function refuseRequiredInputs(needed: Linked[]): void {
   const unfit = needed.find(({ inputs }) => Object.values(inputs).some(({ required }) => required))
-  if (unfit)
+  if (unfit) {
     throw new Skip(`It needs ${unfit.id}, which cannot run without an input. Give that a default.`)
+  }
 }
 
 /** Applies the checks of `ops gen`, so that an import never writes a script that fails them. */

@@ -86,10 +86,11 @@ function convert(file: TasksFile, task: Task, label: string): Draft {
   let body: Body = {}
   if (onLinux && JSON.stringify(onLinux) === JSON.stringify(onMac)) body = bodyOf(scope, onLinux)
   else if (onLinux ?? onMac) body = bodyOf(scope, onLinux, onMac)
-  else if (recordOf(task.windows).command)
+  else if (recordOf(task.windows).command) {
     throw new Skip('It has a command only for Windows. Add one for "linux".')
-  else if (dependsOn.length === 0)
+  } else if (dependsOn.length === 0) {
     throw new Skip('It has no command, and depends on no task. Give it one.')
+  }
 
   const isService =
     body.command !== undefined && (task.isBackground ?? file.top.isBackground) === true

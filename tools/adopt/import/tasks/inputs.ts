@@ -8,8 +8,9 @@ export function taskInput(id: string, inputs: unknown, scope: Scope): Value {
   const input = listOf(inputs)
     .filter(isRecord)
     .findLast((each) => each.id === id)
-  if (!input)
+  if (!input) {
     throw new Skip(`It uses \${input:${id}}, which the file does not define. Add it to "inputs".`)
+  }
   if (input.type !== 'promptString' && input.type !== 'pickString') {
     throw new Skip(`Only VS Code can work out \${input:${id}}. Make it a promptString.`)
   }
