@@ -72,7 +72,7 @@ test('a denial reaches the agent with its reason, until the code changes', async
   const project = await committedProject()
   const id = await ask(project)
   expect((await project.ops(['deny', id.slice(-8), 'not', 'on', 'a', 'Friday'])).code).toBe(0)
-  for (const _ of [1, 2]) {
+  for (let repeat = 0; repeat < 2; repeat++) {
     expect((await project.call('deploy')).error).toMatchObject({
       code: 'DENIED',
       message: expect.stringMatching(/Their reason: not on a Friday$/),
