@@ -37,6 +37,8 @@ export interface RequestFields {
   createdAt: string
   /** Of all the code that the call reached. */
   codeHash: string
+  /** A server would not load changed code. One that trusts it may need no one. */
+  isUnpinned?: true
 }
 
 export type RequestAnswer = { at: string } & (
@@ -122,7 +124,8 @@ function write(root: string, name: string, request: StoredRequest): void {
 }
 
 function sealOf(fields: RequestFields): string {
-  return hashOf(JSON.stringify(SEALED.map((name) => fields[name])))
+  const values: unknown[] = SEALED.map((name) => fields[name])
+  return hashOf(JSON.stringify(values.concat(fields.isUnpinned ?? [])))
 }
 
 function isAnswer(answer: unknown): boolean {

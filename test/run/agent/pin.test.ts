@@ -64,6 +64,7 @@ test('a tool that is added later needs approval, unless the work tree is trusted
   expect((await server.tools()).map(({ spec }) => spec.name)).toEqual(['new', 'old', 'run_logs'])
   expect([await code('old'), await code('new')]).toEqual(['ok', 'CONFIRMATION_REQUIRED'])
   expect((await trusting.call('new', {}, { sessionId: 's' })).ok).toBe(true)
+  expect((await project.ops(['approvals', '--json'])).stdout.trim()).toBe('[]')
 })
 
 test('shared actions are pinned too, in a package as well', async () => {

@@ -78,6 +78,7 @@ function findOrMake(requester: Requester, code: ErrorCode): Promise<Made> {
       agentClient: identity.agentClient ?? null,
       createdAt: new Date().toISOString(),
       codeHash: await codeHashOf(root, action.id),
+      isUnpinned: requester.isUnpinned,
     })
     return { request, isNew: true }
   })

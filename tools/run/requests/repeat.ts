@@ -7,7 +7,7 @@ import { denied, lost, stillRunning, stillWaiting } from './messages.js'
 import { filesOf, refuseWithin, type Requester } from './requester.js'
 import { liveRequests, withRequestsLocked, type LiveRequest } from './standing.js'
 
-/** What has become of the request. One that waits is no answer where a person `mayBeAsked` instead. */
+/** What has become of the request. One that waits is no answer where the call may get on without it. */
 export function answerTo(
   requester: Requester,
   mayBeAsked: boolean,
@@ -21,7 +21,8 @@ export function answerTo(
     if (live.status === 'waiting') {
       // A yes in the conversation brings no credentials, and would only make the request anew.
       const asksHere = mayBeAsked && request.errorCode !== 'MISSING_SECRET'
-      return asksHere ? 'waiting' : refused(stillWaiting(requester, request))
+      const isTrustedNow = request.isUnpinned && !requester.isUnpinned
+      return asksHere || isTrustedNow ? 'waiting' : refused(stillWaiting(requester, request))
     }
     if (live.status === 'running') return refused(stillRunning(request))
     if (answer?.status === 'denied') {

@@ -16,6 +16,8 @@ export interface Requester {
   readonly call: Call
   readonly host: Host
   readonly identity: Identity
+  /** Its code has changed under the pin, so it was judged by its spec alone. */
+  readonly isUnpinned?: true
 }
 
 /** An ops that an agent's script starts is a part of that script's call, and no call of its own. */

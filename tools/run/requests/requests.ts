@@ -16,7 +16,7 @@ export async function checkForRequest(
   const mayBeAsked = approve !== undefined && (await canAsk(requester.identity))
   const answer = await answerTo(requester, mayBeAsked)
   if (answer !== 'waiting') return { answer, host }
-  return { host: { ...host, approve: withdrawingOnYes(requester, approve!) } }
+  return { host: { ...host, approve: approve && withdrawingOnYes(requester, approve) } }
 }
 
 /** The Result of a refusal that becomes a request. Undefined, and nothing recorded, for any other. */

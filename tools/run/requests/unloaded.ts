@@ -24,7 +24,7 @@ export async function requestUnloaded(
     actionId: admitted.action.id,
     environment: admitted.environment,
   }
-  const requester = { ...asking, admitted, identity }
+  const requester = { ...asking, admitted, identity, isUnpinned: true } as const
   const answer = await answerTo(requester, false)
   return typeof answer === 'object' ? answer : refuseAsRequest(requester, error, true)
 }
