@@ -28,7 +28,7 @@ export function withLastLines(
   mask: (text: string) => string,
 ): RawOutcome {
   const { error } = outcome
-  const masked = error ? mask(stderr).trimEnd() : ''
+  const masked = error ? withoutOverwritten(mask(stderr)).trimEnd() : ''
   const lines = masked.slice(-LONGEST_TEXT).split('\n')
   const whole = masked.length > LONGEST_TEXT ? lines.slice(1) : lines
   const tail = whole.slice(-STDERR_LINES).join('\n')
@@ -37,6 +37,12 @@ export function withLastLines(
     ...outcome,
     error: { ...error, message: `${error.message.replace(/\.$/, '')}:\n${tail}` },
   }
+}
+
+/** Of a line that was drawn several times, as a progress bar is, only the last drawing. */
+export function withoutOverwritten(text: string): string {
+  const lines = text.split('\n')
+  return lines.map((line) => line.split('\r').findLast(Boolean) ?? '').join('\n')
 }
 
 export function showCommand(command: string): string {

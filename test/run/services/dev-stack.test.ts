@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { expect, test } from 'vitest'
 import { action, waitFor, workflow } from '../../support/project.js'
+import { openTerminal, terminalTest } from '../../support/terminal.js'
 import { idle, serviceProject } from './fixtures.js'
 
 const STACK = {
@@ -109,4 +110,40 @@ test('a detached service takes its edited script, with the same inputs', async (
   const { runId } = await project.service(['restart', 'api'])
   expect(project.read('seen')).toBe('old x\nnew x\n')
   expect((await project.service(['list'])).map((service) => service.runId)).toEqual([runId])
+})
+
+terminalTest.each(['ops dev', 'ops watch dev'])(
+  '%s shows the logs once all is up',
+  async (line) => {
+    const serve = 'echo up; until test -e go; do sleep 0.05; done; seq 101 130; sleep 120'
+    const project = openStack({
+      '.ops/web.ts': action(`service: { ready: { log: '^up$' } }, command: '${serve}'`),
+      '.ops/dev.ts': STACK['.ops/dev.ts'].replace('steps:', "watch: ['src/**'], steps:"),
+    })
+    const terminal = openTerminal(project, line)
+    expect(await terminal.shows('[web] up')).toMatch(/─ ✔ api/)
+    project.write({ go: '' })
+    expect(await terminal.shows('[web] 130')).toContain('[web] 101\n[web] 102\n')
+    terminal.type('C-c')
+    expect(await terminal.exitCode()).toBe(130)
+  },
+)
+
+terminalTest('a failure of what two services need is told once', async () => {
+  const needs = "needs: ['db', 'migrate']"
+  const project = openStack({
+    '.ops/db.ts': idle('db').replace('echo db >> stopped', 'echo bye'),
+    '.ops/migrate.ts': action(
+      String.raw`agentTool: true, command: 'printf "10%%\\rno table\\n" >&2; exit 1'`,
+    ),
+    '.ops/api.ts': idle('api', needs),
+    '.ops/web.ts': idle('web', needs),
+    '.ops/dev.ts': workflow("steps: { api: { uses: 'api' }, web: { uses: 'web' } }"),
+  })
+  const terminal = openTerminal(project, 'ops dev')
+  expect(await terminal.exitCode()).toBe(1)
+  const screen = terminal.screen()
+  expect(screen).toContain('code 1:\nno table\nThe step web failed, as api did.\n')
+  expect(screen.match(/^── /gm)).toHaveLength(1)
+  expect(screen).not.toMatch(/✖.*bye/)
 })

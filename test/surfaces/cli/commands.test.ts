@@ -90,3 +90,9 @@ test.each(['list', 'run endless'])('ops %s ends quietly when its reader goes', a
   ).done
   expect([stdout.split('\n').length, stderr]).toEqual([2, ''])
 })
+
+test('says how to pass an unknown flag on, where an input takes the rest', async () => {
+  const inputs = "inputs: { args: { type: 'text', description: 'd', list: true, rest: true } }"
+  const project = createProject({ '.ops/lint.ts': action(`${inputs}, command: 'true'`) })
+  expect((await project.ops(['lint', '--fix'])).stderr).toContain('put it after --.')
+})

@@ -103,12 +103,12 @@ async function runOnce(
     wasDeclined ||= answer === 'declined'
     return answer
   }
+  const onReady = (): void => {
+    triggers.noteReady()
+    host.onReady?.()
+  }
   triggers.startRun()
-  const result = await invoke(
-    store,
-    { ...call, signal },
-    { ...host, approve, onReady: () => triggers.noteReady() },
-  )
+  const result = await invoke(store, { ...call, signal }, { ...host, approve, onReady })
   await triggers.endRun()
   return { result, wasDeclined }
 }

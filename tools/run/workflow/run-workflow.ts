@@ -126,7 +126,11 @@ function isForgivable({ continueOnError = false }: Step, { error }: StepEnd): bo
 function errorOf(failures: [string, StepEnd][]): ResultError | undefined {
   const errors = failures.flatMap(([, { error }]) => error ?? [])
   if (errors.length === 0) return undefined
-  const lines = failures.map(([name, { error }]) => `The step ${name} failed. ${error?.message}`)
+  // Steps that share one of their `needs` fail with its message.
+  const lines = failures.map(([name, { error }]) => {
+    const first = failures.find(([, other]) => other.error?.message === error?.message)?.[0]
+    return `The step ${name} failed${first === name ? `. ${error?.message}` : `, as ${first} did.`}`
+  })
   return joinErrors(errors, lines.join('\n'))
 }
 

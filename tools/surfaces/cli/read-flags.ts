@@ -90,11 +90,9 @@ export function fromTyped(arg: Arg, text: string, cwd: string): InputScalar {
 
 function unknownWord({ id, args }: Action, word: string, flag: string): string {
   const help = ` "${programName()} run ${id} --help" shows the flags.`
-  if (!flag) {
-    const rest = args.some((arg) => arg.rest) ? ' To pass it on, put it after --.' : help
-    return `${quote(word)} belongs to no flag.${rest}`
-  }
+  const passOn = args.some(({ rest }) => rest) ? ' To pass it on, put it after --.' : ''
+  if (!flag) return `${quote(word)} belongs to no flag.${passOn || help}`
   const flags = [...args.map(({ name }) => flagName(name)), ...Object.keys(OWN_RUN_FLAGS)]
   const nearest = didYouMean(flag, flags).replace('"', '"--')
-  return `${quote(`--${flag}`)} is not a flag of this action.${nearest || help}`
+  return `${quote(`--${flag}`)} is not a flag of this action.${nearest + passOn || help}`
 }

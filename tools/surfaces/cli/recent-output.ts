@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
+import { withoutOverwritten } from '../../process/describe-exit.js'
 
 const MOST_BYTES = 256 * 1024
 const PROMPT_LINES = 10
@@ -18,6 +19,13 @@ export class RecentOutput {
     }
   }
 
+  keepLastLines(): void {
+    const kept = this.lastLines()
+    this.isWhole &&= kept.length === this.size
+    this.chunks.splice(0, Infinity, kept)
+    this.size = kept.length
+  }
+
   /** Undefined if it was too much to hold. */
   whole(): Buffer | undefined {
     return this.isWhole && this.size > 0 ? Buffer.concat(this.chunks) : undefined
@@ -26,7 +34,7 @@ export class RecentOutput {
   /** An error's message quotes a command's last lines. This drops them if they were printed last. */
   withoutRepeatIn(message: string): string {
     const plain = (text: string): string =>
-      stripVTControlCharacters(text).replaceAll('\r', '').trimEnd()
+      stripVTControlCharacters(withoutOverwritten(text)).trimEnd()
     const printed = plain(Buffer.concat(this.chunks).toString())
     const [first = '', ...lines] = message.split('\n')
     for (let count = lines.length; count > 0 && first.endsWith(':'); count--) {

@@ -85,6 +85,8 @@ export class RunView {
     this.isMidLine = event.chunk.at(-1) !== 0x0a
   }
 
+  readonly onReady = (): void => this.workflow?.followLines()
+
   /** Says which of several actions comes next. */
   announce(text: string): void {
     complain(`${this.isMidLine ? '\n' : ''}ops: ${text}`)
@@ -129,7 +131,7 @@ export class RunView {
     complain(logFile ? `${message}\nThe whole log: ${logFile}` : message)
     if (isWorkflow && offerResume && this.workflow) {
       complain(
-        `To go on from here: ${LAUNCHER} run ${actionId} --resume ${runId}, with the same inputs`,
+        `To go on from here, with the same inputs: ${LAUNCHER} run ${actionId} --resume ${runId}`,
       )
     }
   }

@@ -49,6 +49,9 @@ export class StepTree {
         latest: '',
         children,
       })
+    } else if (known?.status === 'failed') {
+      // What follows is from the services that it needed, as they stop.
+      return known
     } else if (known && (event.type === 'output' || event.type === 'progress')) {
       const text =
         event.type === 'output'

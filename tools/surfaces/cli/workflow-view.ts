@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs'
+import { createReadStream, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import type { RunEvent } from '../../api/events.js'
@@ -11,13 +11,13 @@ import { FRAME_MS, StepTree, type StepState } from './step-tree.js'
 /** The steps of a workflow: a live tree on a terminal, and lines with their step's name elsewhere. */
 export class WorkflowView {
   private readonly tree = new StepTree()
-  private readonly isLive =
+  private isLive =
     Boolean(process.stdout.isTTY && process.stderr.isTTY) && process.env.TERM !== 'dumb'
   private readonly lines: StepLines
   private timer: NodeJS.Timeout | undefined
   /** Whether a frame is due. */
   private isMoving = true
-  /** By the title of each step that runs or has failed. The live tree keeps it off the screen. */
+  /** What the live tree keeps off the screen, by the step's title. */
   private readonly hidden = new Map<string, RecentOutput>()
   /** The step that takes what the person types, and so has the screen. */
   private asking: string | undefined
@@ -66,6 +66,18 @@ export class WorkflowView {
     this.timer = undefined
   }
 
+  /** Services that are up have no more to show in a tree, and a person wants to read their logs. */
+  followLines(): void {
+    if (!this.isLive) return
+    this.close()
+    this.isLive = false
+    process.stderr.write(`${this.tree.lines().join('\n')}\n`)
+    for (const [title, output] of this.hidden) {
+      this.lines.add({ type: 'output', stream: 'stdout', chunk: output.lastLines(), path: [title] })
+    }
+    this.hidden.clear()
+  }
+
   async finish({ actionId, ok, durationMs }: Result): Promise<void> {
     this.close()
     const title = `${paint(ok ? 'green' : 'red', ok ? '✔' : '✖', process.stderr)} ${paint('bold', actionId, process.stderr)}`
@@ -83,7 +95,7 @@ export class WorkflowView {
   private addLive({ title }: StepState, event: RunEvent): void | Promise<void> {
     if (event.type === 'step') {
       if (event.interactive) this.clear()
-      if (event.status === 'succeeded') this.hidden.delete(title)
+      if (event.status === 'succeeded') this.hidden.get(title)?.keepLastLines()
     } else if (event.type === 'output') {
       const hidden = this.hidden.get(title) ?? new RecentOutput()
       this.hidden.set(title, hidden)
@@ -100,12 +112,13 @@ export class WorkflowView {
 
   /** Long output comes from its file, since it is never held whole. */
   private async printLog({ title, logFile }: StepState): Promise<void> {
-    if (!logFile) return
+    const held = this.hidden.get(title)?.whole()
+    const file = join(this.root, logFile ?? '')
+    if (!logFile || !(held ?? statSync(file, { throwIfNoEntry: false })?.size)) return
     process.stderr.write(
       `${paint('red', `── ${title} `.padEnd(Math.min(process.stderr.columns, 72), '─'), process.stderr)}\n`,
     )
-    const held = this.hidden.get(title)?.whole()
-    const output = held ? [held] : createReadStream(join(this.root, logFile))
+    const output = held ? [held] : createReadStream(file)
     await pipeline(output, process.stderr, { end: false }).catch(() => {})
     process.stderr.write('\n')
   }

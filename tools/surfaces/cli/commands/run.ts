@@ -150,6 +150,7 @@ async function invokeAndShow(
     streams,
     showsOutput: !options.json,
     canAsk,
+    onReady: () => view?.onReady(),
     approve: (request) => (view?.whileAsking(approve) ?? approve)(request),
   })
   await finish(results.at(-1)!)

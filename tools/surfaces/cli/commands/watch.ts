@@ -45,6 +45,7 @@ export async function watchAction(options: RunOptions): Promise<number> {
         streams,
         showsOutput: !json,
         canAsk,
+        onReady: view?.onReady,
         approve: view?.whileAsking(approve) ?? approve,
       },
       async finish(result, { wasStopped }) {
