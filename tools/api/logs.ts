@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { quote } from '../base/text.js'
 import { ID_PATTERN } from '../catalog/names.js'
 import { Failure } from '../define/failure.js'
+import { tellsOfNo } from '../policy/approval.js'
 import type { AuditLog } from '../state/audit/log.js'
 import { withDescendants } from '../state/audit/pair.js'
 import {
@@ -87,6 +88,11 @@ export function dataFileWithin(root: string, runId: string, scope?: HistoryScope
 export function errorWithin(root: string, runId: string, scope?: HistoryScope): string | undefined {
   requireWithin(root, runId, scope)
   return savedErrorMessage(root, runId)
+}
+
+/** Known for as long as the run's error message is kept. */
+export function wasDeclined(root: string, { runId, errorCode }: RecordedRun): boolean {
+  return errorCode === 'DENIED' && tellsOfNo(savedErrorMessage(root, runId) ?? '')
 }
 
 function requireWithin(root: string, runId: string, scope: HistoryScope | undefined): void {

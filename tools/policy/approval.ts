@@ -32,6 +32,11 @@ export function declined({ id }: Action, isInRun: boolean): Failure {
   )
 }
 
+/** Whether a message tells of a no, since a refusal by the gate has the same code. */
+export function tellsOfNo(message: string): boolean {
+  return message.includes(' was not approved, so it was ')
+}
+
 function declaredQuestion(
   root: string,
   { id, confirm, args }: Action,

@@ -206,6 +206,7 @@ describe('runs', () => {
     expect(await button('Run Upload').isDisabled()).toBe(true)
     await button('Stop').click()
     await sees(/^Cancelled$/)
+    expect(await page.locator(':focus').textContent()).toMatch(/^Cancelled/)
     expect(await button('Run Upload').isDisabled()).toBe(false)
     expect(project.audit().at(-1)).toMatchObject({ caller: 'panel', errorCode: 'CANCELLED' })
   })
@@ -292,6 +293,8 @@ describe('history', () => {
     await page.getByRole('button', { name: /who=world cli/ }).click()
     await sees('hello world')
     await expectAccessible(page)
+    // At phone width too, a row says what its Run again would repeat.
+    for (const part of ['.gist', '.when']) await page.locator(`.past ${part}`).first().waitFor()
 
     await button('Run again').last().click()
     expect(await field('who').inputValue()).toBe('')

@@ -22,6 +22,7 @@ const open = sharedPanel({
   '.ops/fold.ts': taking({ env: TEXT }),
   '.ops/ask.ts': action("effect: 'destructive', command: 'true'"),
   '.ops/quick.ts': action("command: 'true'"),
+  '.ops/slid.ts': action("command: 'true'"),
   '.ops/keyed.ts': action("command: 'true'"),
   '.ops/repeat.ts': action("command: 'true'"),
   '.ops/ship.ts': action("command: 'true'"),
@@ -166,7 +167,7 @@ describe('a double-click', () => {
     await page.keyboard.down('Enter')
     await entry('Keyed').sees('Succeeded')
     await button('Run Keyed').click({ trial: true })
-    await button('Run Keyed').focus()
+    expect(await button('Run Keyed').evaluate((it) => it.matches(':focus'))).toBe(true)
     await page.keyboard.down('Enter')
     await button('Run Keyed').click({ trial: true })
     expect([(await runs('quick')).length, (await runs('keyed')).length]).toEqual([1, 1])
@@ -241,17 +242,39 @@ describe('Run again', () => {
     await eventually(() => started('ship')).toHaveLength(2)
   })
 
-  test('warns of a run that is still going', async () => {
+  test("warns of a terminal's run that is still going, which the foot shows and Back leaves", async () => {
     const panel = await open()
-    const { project, button, dialog, started } = panel
+    const { page, project, button, dialog, started, field } = panel
     const { done } = project.start(['run', 'slow'])
-    await inHistory(panel, 'slow')
+    await button('Slow (cli) running').click()
+    await page.reload()
+    await eventually(() => field('Action').inputValue()).toBe('slow')
+    await page.goBack()
+    await button('Run Slow').waitFor()
+    await page.goForward()
     await button('Run again').click()
     await dialog.getByText('It is still running.').waitFor()
     project.write({ released: '' })
     await done
+    await button('Slow (cli) running').waitFor({ state: 'hidden' })
     expect(started('slow')).toHaveLength(1)
   })
+})
+
+test('ignores a click on a button that has just slid under the mouse', async () => {
+  const { button, entry, started } = await open()
+  await button('Run Quick').hover()
+  // In one task, so that a slow machine cannot outlast the hold.
+  const isHeld = await button('Run Slid').evaluate(async (element) => {
+    Object.assign(element.style, { position: 'fixed', inset: 0, zIndex: 9 })
+    element.parentElement.style.cssText = element.style.cssText
+    await Promise.resolve()
+    return !element.dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true }))
+  })
+  expect(isHeld).toBe(true)
+  await button('Run Slid').click()
+  await entry('Slid').sees('Succeeded')
+  expect(started('slid')).toHaveLength(1)
 })
 
 test('stops one of two instances of a service', async () => {

@@ -83,7 +83,12 @@ describe('a workflow', () => {
     const details = element.getByRole('region', { name: 'Step test › web' })
     await details.locator('.problem', { hasText: 'web broke' }).waitFor()
     expect(await details.locator('.log').textContent()).toMatch(/^in web/)
-    expect(await element.getByRole('cell').allTextContents()).toEqual(['api', '12', 'web', ''])
+    expect(await element.getByRole('cell').allTextContents()).toEqual([
+      'api',
+      '12',
+      'web',
+      '(failed)',
+    ])
   })
 
   test('lists the steps of a graph that is wider than the page, and can draw it', async () => {

@@ -98,6 +98,7 @@ test('tells the agent the reason of a denial, and a second tab that it was answe
   for (const name of [/^Denied Deploy/, /^Requested Deploy/]) {
     await first.page.getByRole('button', { name }).click()
   }
+  await first.sees('It no longer waits.')
   await first.sees('was not run. Their reason: Not on a Friday')
   expect(await first.page.locator('main').innerText()).not.toMatch(/Do not try|ask a person/)
 })

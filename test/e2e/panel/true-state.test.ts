@@ -56,7 +56,9 @@ test('calls a run unknown once the server is killed, and the next server calls i
 test('shows a service that has crashed, with its log, until it is dismissed', async () => {
   const { page, project, button, sees } = await open()
   await button('Run Flaky').click()
-  await sees(/^Ready$/)
+  await sees('It became ready.')
+  await button('Run Flaky').click()
+  await sees('It was running already')
   project.write({ crash: '' })
   await sees(/^Crashed$/)
   await page.reload()
@@ -80,6 +82,10 @@ test('shows which step of which workflow waits, and a no or a closed question as
     expect(
       await element.locator('.step-waiting-for-approval .step-name').allTextContents(),
     ).toEqual(['out', 'push'])
+    await button('Later').click()
+    await element.getByRole('button', { name: /^build succeeded/ }).click()
+    await button('Answer').click()
+    await dialog.waitFor()
     await decline()
     await sees('The answer was no at the step out › push')
     expect(await element.locator('.run .status').first().textContent()).toBe('Declined')
@@ -87,6 +93,12 @@ test('shows which step of which workflow waits, and a no or a closed question as
     expect(await page.locator('body').innerText()).not.toMatch(/failed|Do not try/i)
   }
   expect(started('ship')).toEqual([])
+  await button('History').click()
+  await page
+    .getByRole('button', { name: /^Declined Release/ })
+    .first()
+    .click()
+  await page.locator('.past').getByText('The answer was no').waitFor()
 })
 
 test('drops the diagnostic when a helper outside .ops/ is mended', async () => {
@@ -127,6 +139,8 @@ test('masks a password in the heading, the command, the definition and all that 
   await field('password').fill('hunter2')
   await button('Run Login').click()
   await sees('password=***')
+  const hidden = await field('password').evaluate((it) => getComputedStyle(it).webkitTextSecurity)
+  expect(hidden).toBe('disc')
   await sees('.ops/ops run login --password=<password>')
   await button('Definition').click()
   await sees('DB_PASSWORD: ***')

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { fromText } from '../../api/inputs.js'
-import type { Masks } from '../../api/masks.js'
+import { kindOfKey, type Masks } from '../../api/masks.js'
 import type { Action, Arg } from '../../catalog/action.js'
 import type { InputValue, InputValues } from '../../define/inputs.js'
 import { commandFor, placeholderFor } from '../../generate/example-command.js'
@@ -28,6 +28,12 @@ function readUnlessEmpty(arg: Arg, typed: FormValue): InputValue | undefined {
 function convert(arg: Arg, typed: FormValue): InputValue {
   if (Array.isArray(typed)) return typed.map((item) => fromText(arg, item))
   return typeof typed === 'boolean' ? typed : fromText(arg, typed)
+}
+
+/** The inputs whose names say that they hold a secret. */
+export function secretNames(actions: readonly Action[]): string[] {
+  const names = new Set(actions.flatMap(({ args }) => args.map(({ name }) => name)))
+  return [...names].filter((name) => kindOfKey(name))
 }
 
 /** Pasted into a shell, a mask would become the input. A placeholder is an error there. */

@@ -6,7 +6,7 @@ import {
   type RecordedRun,
   type RunFilter,
 } from '../../api/history.js'
-import type { HistoryScope } from '../../api/logs.js'
+import { wasDeclined, type HistoryScope } from '../../api/logs.js'
 import { figuresOf } from '../../api/stats.js'
 import type { Figures, HistoryEntry, HistoryPage, HistoryQuery } from './protocol.js'
 
@@ -24,13 +24,13 @@ export class History {
   }
 
   newest(filter: RunFilter): HistoryEntry[] {
-    return recentRuns(this.root, this.within(filter)).map(toEntry)
+    return recentRuns(this.root, this.within(filter)).map((run) => toEntry(this.root, run))
   }
 
   async page({ cursor, ...filter }: HistoryQuery): Promise<HistoryPage> {
     await this.indexed()
     const page = withAuditLog(this.root, (log) => pageOfRuns(log, this.within(filter), cursor))
-    return { entries: page.runs.map(toEntry), next: page.next }
+    return { entries: page.runs.map((run) => toEntry(this.root, run)), next: page.next }
   }
 
   /** None within a scope: they would tell of runs outside it. */
@@ -46,7 +46,7 @@ export class History {
   }
 }
 
-function toEntry(run: RecordedRun): HistoryEntry {
+function toEntry(root: string, run: RecordedRun): HistoryEntry {
   const { runId, actionId, caller, user, status, errorCode, durationMs, inputs, children } = run
   return {
     runId,
@@ -62,11 +62,12 @@ function toEntry(run: RecordedRun): HistoryEntry {
     step: run.step,
     approvedBy: run.approvedBy,
     deniedBy: run.deniedBy ?? null,
+    isDeclined: wasDeclined(root, run),
     requestId: run.requestId ?? null,
     environment: run.environment ?? null,
     isAboutService: Boolean(run.stopOf ?? run.restartOf),
     remoteUrl: run.remote ? (run.remote.url ?? '') : null,
-    children: children.slice(-MOST_CHILDREN).map(toEntry),
+    children: children.slice(-MOST_CHILDREN).map((child) => toEntry(root, child)),
     earlierChildren: Math.max(0, children.length - MOST_CHILDREN),
   }
 }

@@ -6,6 +6,7 @@ import { LAUNCHER } from '../../catalog/paths.js'
 import { Failure } from '../../define/failure.js'
 import { panelGroups } from '../../generate/emitters/panel.js'
 import { maskedDefinition } from './definition.js'
+import { secretNames } from './form.js'
 import { History } from './history.js'
 import type { PanelHost } from './host.js'
 import { handle, type Handlers } from './methods.js'
@@ -64,7 +65,9 @@ export class Panel {
       const { root } = this.host
       const { actions, broken } = await this.host.listing()
       const groups = panelGroups(await allowedActions(root, actions, 'panel'))
-      return { repository: basename(root), groups, broken, canRestart: 'restart' in this.host }
+      const canRestart = 'restart' in this.host
+      const secretInputs = secretNames(actions)
+      return { repository: basename(root), groups, broken, canRestart, secretInputs }
     },
     changes: async ({ revision: seen, wait = true }, gone) => {
       await this.watchDuring(this.revisions.after(wait ? seen : 0, gone))

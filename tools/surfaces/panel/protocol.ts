@@ -21,6 +21,8 @@ export interface PanelCatalog {
   /** Files with diagnostics, and the ids of the scripts that do not load because of each. */
   broken: { id: string; source: string; diagnostics: string[]; affects: string[] }[]
   canRestart: boolean
+  /** The input names that tell of a secret, such as `password`. */
+  secretInputs: string[]
 }
 
 /** Form values as typed: text, except for a checkbox. */
@@ -121,6 +123,8 @@ export interface HistoryEntry {
   step: string | null
   approvedBy: string | null
   deniedBy: string | null
+  /** Its question, or that of a step, got a no. */
+  isDeclined: boolean
   /** The agent's request that it made, ran or denied. */
   requestId: string | null
   environment: string | null

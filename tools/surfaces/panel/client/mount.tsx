@@ -2,8 +2,9 @@ import { render } from 'preact'
 import type { Transport } from '../protocol.js'
 import { App } from './app.js'
 import { dropStrayInput } from './base/stray-input.js'
+import { keepViewInAddress, readAddress } from './state/address.js'
 import { followHost } from './state/follow.js'
-import { Store, StoreContext, type State } from './state/store.js'
+import { Store, StoreContext } from './state/store.js'
 
 /**
  * Draws the panel, and gives a function that removes it. An `embedded` one is a part of another
@@ -23,22 +24,10 @@ export function mountPanel(
     container,
   )
   dropStrayInput(container.querySelector('.ops-panel')!, mounted.signal)
+  if (!embedded) keepViewInAddress(store, mounted.signal)
   void followHost(store, mounted.signal)
   return () => {
     mounted.abort()
     render(null, container)
-  }
-}
-
-/** Reads the page's URL, which can fill in forms and open one, but never starts a run. */
-function readAddress(): Partial<State> {
-  const query = new URLSearchParams(location.search)
-  const id = query.get('action')
-  return {
-    editor: {
-      file: query.get('file') || undefined,
-      selectedText: query.get('selectedText') || undefined,
-    },
-    revealed: id ? { id, form: {} } : null,
   }
 }

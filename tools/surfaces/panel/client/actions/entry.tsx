@@ -47,7 +47,9 @@ export function Entry({ button, diagnostics }: { button: Button; diagnostics: st
     <button
       type="submit"
       class={button.effect === 'destructive' ? 'button acts primary danger' : 'button acts primary'}
-      disabled={isBusy || isBroken || isCutOff}
+      disabled={isBroken || isCutOff}
+      // A disabled button would lose the keyboard's focus.
+      aria-disabled={isBusy}
     >
       <Icon name={isBusy ? 'running' : 'play'} />
       {draft.resume ? 'Resume' : 'Run'} <span class={isOpen ? undefined : 'unseen'}>{label}</span>

@@ -4,6 +4,7 @@ import { traitsOf } from '../../../../catalog/input-types.js'
 import type { Field } from '../../../../generate/emitters/panel.js'
 import { asText } from '../base/format.js'
 import { canBeEmptied, type FormValue } from '../state/form-values.js'
+import { useSelected } from '../state/store.js'
 
 interface Props {
   field: Field
@@ -36,9 +37,10 @@ export function FormField({ error, ...props }: Props & { error?: string }): VNod
     ...limitsOf(field),
     ...(isEmptied ? ['runs with an empty list'] : []),
   ]
+  const isSecret = useSelected(({ catalog }) => catalog?.secretInputs.includes(field.name))
   const Control = field.list ? ListControl : SingleControl
   return (
-    <div class="field">
+    <div class={isSecret ? 'field secret' : 'field'}>
       <div class="field-name">
         <label for={id}>{field.name}</label>
         {field.required && <span class="muted">required</span>}

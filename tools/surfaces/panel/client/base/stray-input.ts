@@ -42,6 +42,35 @@ export function dropStrayInput(page: HTMLElement, signal: AbortSignal): void {
   page.addEventListener('click', onClick, options)
   page.addEventListener('keydown', onKey, options)
   page.addEventListener('input', onInput, options)
+  holdWhatSlidesIn(page, signal)
+}
+
+/** A new request, row or line of output moves what is below it, also under a mouse that has aimed. */
+function holdWhatSlidesIn(page: HTMLElement, signal: AbortSignal): void {
+  let mouse: PointerEvent | undefined
+  let aimedAt: Element | null | undefined
+  // Found through its parent, since a button that is held takes no pointer.
+  const buttonAt = (element: Element | null | undefined): typeof aimedAt =>
+    element?.closest(`:has(> ${ACTS})`)?.querySelector(`:scope > ${ACTS}`)
+  const aim = (): void => {
+    aimedAt = buttonAt(mouse && document.elementFromPoint(mouse.clientX, mouse.clientY))
+  }
+  const onMove = (event: PointerEvent): void => {
+    mouse = event.pointerType === 'mouse' ? event : undefined
+    aimedAt = buttonAt(event.target as Element)
+  }
+  const observer = new MutationObserver(() => {
+    const before = aimedAt
+    aim()
+    if (aimedAt && aimedAt !== before) holdButtons(page)
+  })
+  observer.observe(page, { subtree: true, childList: true, characterData: true, attributes: true })
+  signal.addEventListener('abort', () => observer.disconnect())
+  page.addEventListener('pointermove', onMove, { signal })
+  document.addEventListener('scroll', aim, { capture: true, signal })
+  for (const type of ['pointerleave', 'keydown']) {
+    page.addEventListener(type, () => (mouse = undefined), { signal })
+  }
 }
 
 /** For a moment, no button acts. Typing or Tab ends that early, since both take a new decision. */

@@ -9,6 +9,11 @@ export type Filter = Pick<HistoryQuery, 'caller' | 'statuses' | 'since' | 'until
 const HOUR_MS = 3_600_000
 const MINUTE_MS = 60_000
 const STATUSES = ['succeeded', 'failed', 'refused', 'running', 'never ended'] as const
+/** The audit log has fewer statuses than the rows have words. */
+const ALSO_FINDS: Record<string, string> = {
+  failed: 'failed or stopped early',
+  refused: 'refused or not approved',
+}
 const HOURS: Record<string, number> = {
   'Last hour': 1,
   'Last 24 hours': 24,
@@ -47,7 +52,7 @@ export function HistoryFilters(props: { filter: Filter; onChange(filter: Filter)
         label="Status"
         all="Any status"
         value={filter.statuses?.[0]}
-        options={named(STATUSES)}
+        options={STATUSES.map((status) => [status, ALSO_FINDS[status] ?? status])}
         onChange={chooseStatus}
       />
       <Menu

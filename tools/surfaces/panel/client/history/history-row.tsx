@@ -62,6 +62,19 @@ function isResumable({ status, parentRunId, children }: HistoryEntry): boolean {
   return hasStopped && !parentRunId && children.some(({ step }) => step !== null)
 }
 
+function Why({ entry }: Props): VNode | null {
+  const waits = useSelected(({ requests }) =>
+    requests.some((it) => it.requestId === entry.requestId),
+  )
+  const status = statusOfEntry(entry, false)
+  if (status === 'requested') {
+    const now = waits ? 'It waits for a person to approve it' : 'It no longer waits'
+    return <p class="muted">An agent asked for this. {now}.</p>
+  }
+  if (status === 'declined') return <p class="muted">The answer was no, so it did not go on.</p>
+  return entry.errorCode ? <ErrorMessage runId={entry.runId} /> : null
+}
+
 function Details({ entry }: Props): VNode {
   const { runId, user, approvedBy, errorCode, inputs, status, children, earlierChildren } = entry
   const facts = [
@@ -77,11 +90,7 @@ function Details({ entry }: Props): VNode {
   return (
     <>
       <p class="hint">{facts.filter(Boolean).join(' · ')}</p>
-      {statusOfEntry(entry, false) === 'requested' ? (
-        <p class="muted">An agent asked for this, and it was left for a person to approve.</p>
-      ) : (
-        errorCode && <ErrorMessage runId={runId} />
-      )}
+      <Why entry={entry} />
       {summariseInputs(inputs) && (
         <Part title="Inputs">
           <Data value={inputs} />

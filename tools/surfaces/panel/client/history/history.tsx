@@ -1,14 +1,13 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import { useAnswer, useClock } from '../base/hooks.js'
+import { AUDIT_REFRESH_MS } from '../state/follow.js'
 import { useSelected, useStore } from '../state/store.js'
 import { DurationChart } from './duration-chart.js'
 import { HistoryFilters, type Filter } from './history-filters.js'
 import { HistoryRow } from './history-row.js'
 
 const PAGE = 50
-/** The history is polled, because other callers write to the audit log without telling the host. */
-const REFRESH_MS = 3000
 
 export function History(): VNode {
   const actionId = useSelected((state) => state.historyOf) || undefined
@@ -28,7 +27,7 @@ function Pages({ query }: { query: Filter & { actionId?: string } }): VNode {
   const store = useStore()
   const [cursors, setCursors] = useState<string[]>([])
   const cursor = cursors.at(-1)
-  const now = useClock(REFRESH_MS)
+  const now = useClock(AUDIT_REFRESH_MS)
   const { value: page, problem } = useAnswer(
     async () => ({
       cursor,

@@ -6,7 +6,7 @@ import { asText, summariseInputs } from '../base/format.js'
 import { Dialog } from '../parts/dialog.js'
 import { startRun } from '../state/draft.js'
 import { fromInputs } from '../state/form-values.js'
-import { useStore, type Draft, type State } from '../state/store.js'
+import { revealing, useStore, type Draft, type State } from '../state/store.js'
 
 const MASK = '***'
 
@@ -23,12 +23,10 @@ export function RunAgain({ button, entry, resumes }: Props): VNode {
   const [warnings, setWarnings] = useState<string[]>()
   const { id, label } = button
   const resume = resumes ? entry.runId : undefined
-  const reveal = (form?: Partial<Draft>): void =>
-    store.update({ view: 'actions', query: '', revealed: { id, form } })
 
   const goOn = (): void => {
     const form = formForDifferences(button, entry)
-    reveal(form && { ...form, resume })
+    store.update(revealing(id, form && { ...form, resume }))
     if (form) return
     const values = fromInputs(entry.inputs)
     void startRun(store, button, store.call('run', { id, values, exact: true, resume }), values)

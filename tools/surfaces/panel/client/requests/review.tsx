@@ -5,7 +5,7 @@ import { LIMITS } from '../../../../define/limits.js'
 import type { ReviewView, WaitingRequest } from '../../protocol.js'
 import { Dialog } from '../parts/dialog.js'
 import { Question } from '../parts/question.js'
-import { labelOf, useSelected, useStore } from '../state/store.js'
+import { labelOf, revealing, useSelected, useStore } from '../state/store.js'
 
 const GONE =
   'This request no longer waits: it was answered elsewhere, its code has changed, or it is over an hour old.'
@@ -51,7 +51,7 @@ function ReviewDialog({ request }: { request: WaitingRequest }): VNode {
       return true
     }
     const isTaken = await send(store.call('approveRequest', { requestId, hash: review.hash }))
-    if (isTaken) store.update({ view: 'actions', query: '', revealed: { id: actionId } })
+    if (isTaken) store.update(revealing(actionId))
     return isTaken
   }
   const deny = (event: Event): void => {

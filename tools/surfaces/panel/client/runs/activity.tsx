@@ -1,8 +1,11 @@
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
+import type { HistoryEntry } from '../../protocol.js'
+import { useAnswer, useClock } from '../base/hooks.js'
 import { StatusIcon } from '../parts/icons.js'
+import { AUDIT_REFRESH_MS } from '../state/follow.js'
 import { statusOfRun } from '../state/run-status.js'
-import { allRuns, labelOf, useSelected, useStore, type State } from '../state/store.js'
+import { allRuns, labelOf, revealing, useSelected, useStore, type State } from '../state/store.js'
 
 interface Item {
   key: string
@@ -18,8 +21,9 @@ const NEEDS_A_PERSON = ['requested', 'waiting for approval', 'crashed']
 export function Activity({ setsTitle }: { setsTitle: boolean }): VNode | null {
   const store = useStore()
   const state = useSelected((whole) => whole)
-  const items = itemsOf(state)
-  const title = titleOf(state, items)
+  const own = itemsOf(state)
+  const items = [...own, ...useRunsElsewhere(state)]
+  const title = titleOf(state, own)
   useEffect(() => void (setsTitle && title && (document.title = title)), [setsTitle, title])
   if (items.length === 0) return null
   return (
@@ -41,7 +45,6 @@ export function Activity({ setsTitle }: { setsTitle: boolean }): VNode | null {
 
 function itemsOf(state: State): Item[] {
   const isCutOff = state.outage !== null
-  const reveal = (id: string): Partial<State> => ({ view: 'actions', query: '', revealed: { id } })
   return [
     ...state.requests.map((request) => ({
       key: request.requestId,
@@ -55,15 +58,36 @@ function itemsOf(state: State): Item[] {
         key: run.key,
         label: labelOf(state, run.actionId),
         status: statusOfRun(run, isCutOff),
-        goTo: reveal(run.actionId),
+        goTo: revealing(run.actionId),
       })),
     ...state.services.map(({ id, runId, state: status }) => ({
       key: runId,
       label: id,
       status: isCutOff ? 'unknown' : status,
-      goTo: reveal(runId),
+      goTo: revealing(runId),
     })),
   ]
+}
+
+/** Only the audit log knows of these. A hidden tab does not ask, so its title cannot count them. */
+function useRunsElsewhere(state: State): Item[] {
+  const store = useStore()
+  const now = useClock(AUDIT_REFRESH_MS)
+  const { value } = useAnswer(
+    () => store.call('historyPage', { statuses: ['running'] }),
+    [now, state.services.length],
+  )
+  const isShown = ({ runId, actionId, caller, requestId }: HistoryEntry): boolean =>
+    state.services.some((service) => service.runId === runId || service.partOf === actionId) ||
+    ((caller === 'panel' || requestId !== null) && state.runs.has(actionId))
+  return (state.outage ? [] : (value?.entries ?? []))
+    .filter((entry) => !entry.parentRunId && !isShown(entry))
+    .map(({ runId, actionId, caller }) => ({
+      key: runId,
+      label: `${labelOf(state, actionId)} (${caller})`,
+      status: 'running',
+      goTo: { view: 'history', historyOf: actionId },
+    }))
 }
 
 /** It is all that shows of a tab in the background. */

@@ -10,7 +10,7 @@ import { Download } from '../parts/download.js'
 import { Log } from '../parts/log.js'
 import { Part } from '../parts/part.js'
 import { statusOfRun } from '../state/run-status.js'
-import { resultsOf } from './results.js'
+import { resultsOf, startOfService } from './results.js'
 import { Steps } from './steps.js'
 
 export function RunBody({ run }: { run: RunView }): VNode {
@@ -18,6 +18,7 @@ export function RunBody({ run }: { run: RunView }): VNode {
   const printed = output.head + output.tail
   const showsStderr = Boolean(result?.error) && stderr.trim() !== ''
   const results = resultsOf(run)
+  const started = result && startOfService(result)
   const isRepeated =
     output.omittedBytes === 0 &&
     ((showsStderr && printed.trim() === stderr.trim()) ||
@@ -30,6 +31,7 @@ export function RunBody({ run }: { run: RunView }): VNode {
     <div class="run-body">
       {steps.length > 0 && <Steps run={run} />}
       <Problem run={run} quoted={showsStderr ? stderr : ''} />
+      {started && <p class="muted">{started}</p>}
       {showsStderr && (
         <Part title="stderr" aside={isRepeated && log}>
           <Log

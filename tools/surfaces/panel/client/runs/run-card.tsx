@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { useState } from 'preact/hooks'
+import { useRef, useState } from 'preact/hooks'
 import type { Progress } from '../../../../define/context.js'
 import type { RunView } from '../../protocol.js'
 import { formatDuration, formatTime, summariseInputs } from '../base/format.js'
@@ -8,6 +8,7 @@ import { Icon, Status } from '../parts/icons.js'
 import { startRun } from '../state/draft.js'
 import { hasFieldErrors, statusOfRun } from '../state/run-status.js'
 import { allRuns, useSelected, useStore, type State } from '../state/store.js'
+import { AskAgain } from './approval.js'
 import { RunBody } from './run-body.js'
 
 export function RunCard({ run }: { run: RunView }): VNode {
@@ -16,8 +17,10 @@ export function RunCard({ run }: { run: RunView }): VNode {
   const isEarlier = useSelected((state) => hasLaterRun(state, run))
   const [chosen, setChosen] = useState<boolean>()
   const [isStopping, setStopping] = useState(false)
+  const line = useRef<HTMLButtonElement>(null)
   const isOpen = chosen ?? !isEarlier
   const stop = async (): Promise<void> => {
+    line.current?.focus()
     setStopping(true)
     if ((await store.attempt(store.call('stop', { key }))) === undefined) setStopping(false)
   }
@@ -29,6 +32,7 @@ export function RunCard({ run }: { run: RunView }): VNode {
       <div class="run-head">
         <button
           type="button"
+          ref={line}
           class="line"
           aria-expanded={isOpen}
           onClick={() => setChosen(!isOpen)}
@@ -44,6 +48,7 @@ export function RunCard({ run }: { run: RunView }): VNode {
           <span class="figure when">{formatTime(run.startedAt)}</span>
         </button>
         <Resume run={run} />
+        {isGoing && <AskAgain run={run} />}
         {isGoing && (
           <button
             type="button"

@@ -7,6 +7,8 @@ const PAUSE_MS = 100
 const HIDDEN_PAUSE_MS = 2000
 const RETRY_MS = 1500
 const RUNS_AN_ACTION = 5
+/** The audit log is polled, because other callers write to it without telling the host. */
+export const AUDIT_REFRESH_MS = 3000
 
 /** Keeps the store in step with the host until the signal aborts. */
 export async function followHost(store: Store, signal: AbortSignal): Promise<void> {

@@ -11,6 +11,7 @@ function statusOfError(code: string | null | undefined): string | undefined {
 export function statusOfEntry(entry: HistoryEntry, isCutOff: boolean): string {
   const { status, errorCode, requestId, approvedBy, deniedBy } = entry
   if (deniedBy) return 'denied'
+  if (entry.isDeclined) return 'declined'
   const hasAsked = errorCode === 'CONFIRMATION_REQUIRED' || errorCode === 'MISSING_SECRET'
   if (requestId && hasAsked && !approvedBy) return 'requested'
   return statusOfError(errorCode) ?? (isCutOff && status === 'running' ? 'unknown' : status)

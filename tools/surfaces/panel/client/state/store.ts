@@ -42,6 +42,8 @@ export interface State {
   requests: WaitingRequest[]
   /** The request whose review is open. It stays open if the request goes meanwhile. */
   reviewed: WaitingRequest | null
+  /** The ids of the questions that this page has put off. They still wait. */
+  putOff: readonly string[]
   /** Why the host does not answer. */
   outage: string | null
   /** Why the last request was refused. */
@@ -64,6 +66,11 @@ export function labelOf({ buttons }: State, actionId: string): string {
   return buttons.get(actionId)?.label ?? actionId
 }
 
+/** The change that brings an action or a service into view, from wherever the page is. */
+export function revealing(id: string, form?: Partial<Draft>): Partial<State> {
+  return { view: 'actions', query: '', revealed: { id, form } }
+}
+
 export class Store {
   state: State
   readonly call: Transport
@@ -79,6 +86,7 @@ export class Store {
       services: [],
       requests: [],
       reviewed: null,
+      putOff: [],
       outage: null,
       refusal: null,
       view: 'actions',
