@@ -1,7 +1,7 @@
 // The page shows the real state.
 import { expect } from 'vitest'
 import { createHistory } from '../../state/audit/history.js'
-import { action, createProject, workflow } from '../../support/project.js'
+import { action, config, createProject, workflow } from '../../support/project.js'
 import {
   eventually,
   expectAccessible,
@@ -29,6 +29,10 @@ const open = sharedPanel({
   '.ops/helped.ts': action('command: COMMAND', "import { COMMAND } from '../lib/helper.js'"),
   'lib/helper.ts': "export const OTHER = 'true'",
   '.ops/edit.ts': editable(''),
+  '.ops/ops.config.ts': config('environments: { dev: {} }'),
+  '.ops/staged.ts': action(
+    "inputs: { env: { type: 'environment', description: 'Where', required: true } }, command: 'true'",
+  ),
   '.ops/login.ts':
     action(`env: { DB_PASSWORD: 'in-the-script', REGION: 'eu' }, secrets: ['API_KEY?'],
     inputs: { password: { type: 'string', description: 'It', required: true } }, command: 'true'`),
@@ -111,7 +115,7 @@ test('drops the diagnostic when a helper outside .ops/ is mended', async () => {
   expect(await page.getByText('does not load').count()).toBe(0)
 })
 
-test('keeps a form and a result while their script is broken, mended and moved', async () => {
+test('keeps a form and a result while their script or the config is broken, mended and moved', async () => {
   const { project, entry, button: pageButton } = await open()
   const { button, field, sees } = entry('Edit')
   await button('Options').click()
@@ -130,6 +134,15 @@ test('keeps a form and a result while their script is broken, mended and moved',
   await pageButton('Moved').waitFor()
   expect(await field('who').inputValue()).toBe('half typed')
   await sees('hello you')
+
+  const staged = entry('Staged')
+  await staged.button('Inputs').click()
+  project.write({ '.ops/ops.config.ts': config('oops(') })
+  await staged.sees(/ops\.config\.ts.*syntax error/)
+  await staged.field('env').waitFor()
+  expect(await button('Run Edit').isDisabled()).toBe(true)
+  project.write({ '.ops/ops.config.ts': config('environments: { dev: {} }') })
+  await button('Run Edit').click({ trial: true })
 })
 
 test('masks a password in the heading, the command, the definition and all that a page is sent', async () => {

@@ -18,7 +18,7 @@ export interface PanelCatalog {
   repository: string
   /** As in panel.json, without what `when` hides. */
   groups: { name: string; buttons: Button[] }[]
-  /** Files with diagnostics, and the ids of the scripts that do not load because of each. */
+  /** Files with diagnostics, and the ids of the scripts that cannot run because of each. */
   broken: { id: string; source: string; diagnostics: string[]; affects: string[] }[]
   canRestart: boolean
   /** The input names that tell of a secret, such as `password`. */

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { describeRedacted } from '../../../api/list.js'
 import { watchCatalog } from '../../../api/watch-catalog.js'
 import type { LoadedCatalog } from '../../../catalog/load-catalog.js'
+import { CONFIG_FILE } from '../../../catalog/paths.js'
 import { isError, type Problem } from '../../../catalog/problem.js'
 import type { ScriptStore } from '../../../catalog/script-store.js'
 import { unreadable, type Listing } from '../host.js'
@@ -43,9 +44,12 @@ async function listingOf(root: string, catalog: LoadedCatalog): Promise<Listing>
   const broken = []
   for (const [source, problems] of byFile) {
     const diagnostics = await describeRedacted(root, problems)
+    // Nothing runs without the config.
     const affects = catalog.scripts
       .filter(
-        (script) => script.source === source || script.problems.some(({ file }) => file === source),
+        (script) =>
+          [script.source, CONFIG_FILE].includes(source) ||
+          script.problems.some(({ file }) => file === source),
       )
       .map(({ id }) => id)
     // The config and a helper have no id.
