@@ -49,15 +49,15 @@ export function dropStrayInput(page: HTMLElement, signal: AbortSignal): void {
 function holdWhatSlidesIn(page: HTMLElement, signal: AbortSignal): void {
   let mouse: PointerEvent | undefined
   let aimedAt: Element | null | undefined
-  // Found through its parent, since a button that is held takes no pointer.
-  const buttonAt = (element: Element | null | undefined): typeof aimedAt =>
-    element?.closest(`:has(> ${ACTS})`)?.querySelector(`:scope > ${ACTS}`)
-  const aim = (): void => {
-    aimedAt = buttonAt(mouse && document.elementFromPoint(mouse.clientX, mouse.clientY))
+  const aimAt = (element: Element | null | undefined): void => {
+    // A button that is held takes no pointer, so it is found through its parent, or else kept.
+    const button = element?.closest(`:has(> ${ACTS})`)?.querySelector(`:scope > ${ACTS}`)
+    if (button || !('held' in page.dataset)) aimedAt = button
   }
+  const aim = (): void => aimAt(mouse && document.elementFromPoint(mouse.clientX, mouse.clientY))
   const onMove = (event: PointerEvent): void => {
     mouse = event.pointerType === 'mouse' ? event : undefined
-    aimedAt = buttonAt(event.target as Element)
+    aimAt(event.target as Element)
   }
   const observer = new MutationObserver(() => {
     const before = aimedAt
