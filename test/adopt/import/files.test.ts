@@ -31,3 +31,9 @@ test.each([
   expect(await project.ops(['import', 'in.json'])).toMatchObject({ code: 2, stderr })
   expect(project.exists('.ops')).toBe(false)
 })
+
+test('a file of an unknown kind is not called broken JSON', async () => {
+  const project = createProject({ Procfile: 'web: node server.js\n' })
+  const { code, stderr } = await project.ops(['import', 'Procfile'])
+  expect([code, stderr]).toEqual([2, expect.stringContaining('is of no kind that ops reads. Name')])
+})

@@ -126,6 +126,7 @@ terminalTest.each(['ops dev', 'ops watch dev'])(
     expect(await terminal.shows('[web] 130')).toContain('[web] 101\n[web] 102\n')
     terminal.type('C-c')
     expect(await terminal.exitCode()).toBe(130)
+    expect(terminal.screen()).not.toMatch(/u001b|--resume/)
   },
 )
 

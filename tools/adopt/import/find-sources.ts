@@ -32,7 +32,10 @@ export function findSources(root: string, named: string[] = []): SourceEntries[]
       const source = readEntries(root, file)
       if (source) return source
       const keys = FORMATS.flatMap(({ knownBy }) => (knownBy.key ? `"${knownBy.key}"` : []))
-      throw unreadable(file, `has no ${anyOf(keys)}. Name ${titles}.`)
+      const fault = file.endsWith('.json')
+        ? `has no ${anyOf(keys)}`
+        : 'is of no kind that ops reads'
+      throw unreadable(file, `${fault}. Name ${titles}.`)
     })
   }
   const files = usualFilesIn(root).map((name) => join(root, name))

@@ -4,6 +4,9 @@ import type { Entry, Source } from './entry.js'
 import { FORMATS, type ImportFormat } from './formats.js'
 import { readSource } from './source-file.js'
 
+/** A bracket, or a comment before it. */
+const JSON_START = /^\s*[{[/]/
+
 export interface SourceEntries {
   path: string
   entries: Entry[]
@@ -26,7 +29,7 @@ export function readEntries(root: string, file: string): SourceEntries | undefin
   const claiming = [...named, ...FORMATS.filter(({ knownBy }) => knownBy.start?.test(text))]
   const claimed = claiming.flatMap(read)
   if (claimed[0]) return { ...claimed[0], entries: claimed.flatMap(({ entries }) => entries) }
-  const isJson = claiming.length === 0 || basename(file).endsWith('.json')
+  const isJson = basename(file).endsWith('.json') || (!claiming[0] && JSON_START.test(text))
   for (const format of isJson ? FORMATS.filter(({ knownBy }) => knownBy.key) : []) {
     const [found] = read(format)
     if (found) return found

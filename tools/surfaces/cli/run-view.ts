@@ -32,6 +32,8 @@ export class RunView {
   private isMidLine = false
   private showsProgress = false
   private readerHasGone = false
+  /** Services that were all up have nothing to resume. */
+  private wasReady = false
 
   private isAsking = 0
   private held: HeldEvents | undefined
@@ -85,7 +87,10 @@ export class RunView {
     this.isMidLine = event.chunk.at(-1) !== 0x0a
   }
 
-  readonly onReady = (): void => this.workflow?.followLines()
+  readonly onReady = (): void => {
+    this.wasReady = true
+    this.workflow?.followLines()
+  }
 
   /** Says which of several actions comes next. */
   announce(text: string): void {
@@ -129,7 +134,7 @@ export class RunView {
       ? this.onScreen.withoutRepeatIn(error.message)
       : error.message
     complain(logFile ? `${message}\nThe whole log: ${logFile}` : message)
-    if (isWorkflow && offerResume && this.workflow) {
+    if (isWorkflow && offerResume && this.workflow && !this.wasReady) {
       complain(
         `To go on from here, with the same inputs: ${LAUNCHER} run ${actionId} --resume ${runId}`,
       )

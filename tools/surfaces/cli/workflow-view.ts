@@ -82,7 +82,7 @@ export class WorkflowView {
     this.close()
     const title = `${paint(ok ? 'green' : 'red', ok ? '✔' : '✖', process.stderr)} ${paint('bold', actionId, process.stderr)}`
     const summary = `${this.tree.summary()} in ${duration(durationMs)}`
-    if (!this.isLive) return complain(`${actionId}: ${summary}`)
+    if (!this.isLive) return void process.stderr.write(`${actionId}: ${summary}\n`)
     for (const step of this.tree.leaves()) if (step.status === 'failed') await this.printLog(step)
     process.stderr.write(`${[`${title}  ${summary}`, ...this.tree.lines()].join('\n')}\n`)
   }
