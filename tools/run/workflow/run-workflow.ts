@@ -126,10 +126,12 @@ function isForgivable({ continueOnError = false }: Step, { error }: StepEnd): bo
 function errorOf(failures: [string, StepEnd][]): ResultError | undefined {
   const errors = failures.flatMap(([, { error }]) => error ?? [])
   if (errors.length === 0) return undefined
-  // Steps that share one of their `needs` fail with its message.
+  // Steps that share one of their `needs` fail with its message, whose output is quoted once.
   const lines = failures.map(([name, { error }]) => {
     const first = failures.find(([, other]) => other.error?.message === error?.message)?.[0]
-    return `The step ${name} failed${first === name ? `. ${error?.message}` : `, as ${first} did.`}`
+    return first !== name && error?.message.includes('\n')
+      ? `The step ${name} failed, as ${first} did.`
+      : `The step ${name} failed. ${error?.message}`
   })
   return joinErrors(errors, lines.join('\n'))
 }
