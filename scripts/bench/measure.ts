@@ -28,22 +28,21 @@ export interface CommandOptions {
   env?: Record<string, string>
 }
 
+// bash holds the clock, since the fork of this large process would add to every time.
+const TIMED = 'TIMEFORMAT=%3R; { time "$@" 2>&4 3>&- 4>&-; } 4>&2 2>&3'
+
 /** Times a whole process. One that fails stops the benchmark. */
 export function command(cwd: string, argv: string[], options: CommandOptions = {}): () => number {
-  const [program = '', ...args] = argv
   return () => {
     options.prepare?.()
-    const start = performance.now()
-    const { status, stderr, error } = spawnSync(program, args, {
+    const { status, stderr, output } = spawnSync('bash', ['--norc', '-c', TIMED, 'bash', ...argv], {
       cwd,
       env: { ...benchEnv, ...options.env },
-      stdio: ['ignore', 'ignore', 'pipe'],
+      stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
       maxBuffer: Infinity,
     })
-    const elapsed = performance.now() - start
-    if (status !== 0)
-      throw new Error(`${argv.join(' ')} failed: ${error?.message ?? stderr.toString()}`)
-    return elapsed
+    if (status !== 0) throw new Error(`${argv.join(' ')} failed: ${String(stderr)}`)
+    return Number(String(output[3]).replace(/\D/g, ''))
   }
 }
 
