@@ -8,6 +8,7 @@ import { hashFile } from '../../base/hash.js'
 import { API_URL, DIST_URL } from '../installation.js'
 import type { Sources } from '../protocol.js'
 import { isUserFile } from '../stack.js'
+import { LoadAhead } from './load-ahead.js'
 import { isProjectCode, markAsScript } from './project-code.js'
 import { projectSupport } from './project-support.js'
 
@@ -27,13 +28,21 @@ export type NextResolve = (
 ) => MaybeAsync<ResolveFnOutput>
 export type NextLoad = (url: string, context: object) => MaybeAsync<LoadFnOutput>
 
+interface Hashed {
+  hash: string | null
+  result: LoadFnOutput
+}
+
 const NOT_A_PACKAGE = /NOT_FOUND|INVALID_MODULE_SPECIFIER|NOT_DEFINED|NOT_EXPORTED/
 
 const hashes = new Map<string, string | null>()
 let port: MessagePort | undefined
+let ahead: LoadAhead<Hashed> | undefined
 
-export function initialize(data: { port?: MessagePort }): void {
+/** `upcoming`, for asynchronous hooks only, has the URLs of the scripts that will be imported. */
+export function initialize(data: { port?: MessagePort; upcoming?: string[] }): void {
   port = data.port
+  ahead = data.upcoming && new LoadAhead(data.upcoming.filter((url) => !isProjectUrl(url)))
 }
 
 export function resolve(
@@ -104,14 +113,19 @@ function withFormat(result: ResolveFnOutput): ResolveFnOutput {
 
 export function load(url: string, context: object, next: NextLoad): MaybeAsync<LoadFnOutput> {
   if (!port || !isUserUrl(url)) return next(url, context)
-  // Hashed first: if the file changes in between, the record is stale, never wrong.
-  const hash = hashFile(fileURLToPath(url))
-  return whenReady(next(url, context), (result) => {
+  const loaded = ahead?.take(url, async (script) => loadHashed(script, context, next))
+  return whenReady(loaded ?? loadHashed(url, context, next), ({ hash, result }) => {
     if (isProjectUrl(url)) reportSettings(url)
     const isModule = result.format === 'module'
     report({ url, hash, code: isModule ? Buffer.from(result.source as string).toString() : null })
-    return result
+    return { ...result, shortCircuit: true }
   })
+}
+
+function loadHashed(url: string, context: object, next: NextLoad): MaybeAsync<Hashed> {
+  // Hashed first: if the file changes in between, the record is stale, never wrong.
+  const hash = hashFile(fileURLToPath(url))
+  return whenReady(next(url, context), (result) => ({ hash, result }))
 }
 
 export function isUserUrl(url: string): boolean {
@@ -142,10 +156,10 @@ function report(message: HookReport): void {
   port?.postMessage(message)
 }
 
-export function whenReady<Value>(
+export function whenReady<Value, Next>(
   value: MaybeAsync<Value>,
-  then: (value: Value) => MaybeAsync<Value>,
-): MaybeAsync<Value> {
+  then: (value: Value) => MaybeAsync<Next>,
+): MaybeAsync<Next> {
   return value instanceof Promise ? value.then(then) : then(value)
 }
 

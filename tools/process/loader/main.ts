@@ -19,7 +19,11 @@ const exit = process.exit.bind(process)
 void main()
 
 async function main(): Promise<void> {
-  await registerTsx(graph.port)
+  const { files } = await request
+  await registerTsx(
+    graph.port,
+    files.map((file) => pathToFileURL(file).href),
+  )
   installObservers()
   process.exit = (): never => {
     throw new ExitOnImport()
@@ -27,7 +31,6 @@ async function main(): Promise<void> {
   // What a script's timers do later says nothing about the script that is being imported by then.
   process.on('uncaughtException', () => {})
 
-  const { files } = await request
   // The channel stays referenced, so an import that waits for nothing is a hang like any other.
   process.on('disconnect', () => exit(1))
   await channel.send({ type: 'ready' })

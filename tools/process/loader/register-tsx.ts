@@ -8,8 +8,11 @@ import { hasSoundSyncHooks } from './sync-hooks.js'
 
 type RegisterHooks = (hooks: object) => void
 
-/** Lets this process import scripts. What it loads is reported to `port`, if there is one. */
-export async function registerTsx(port?: MessagePort): Promise<void> {
+/**
+ * Lets this process import scripts. What it loads is reported to `port`, if there is one.
+ * `upcoming` has the URLs that it is about to import.
+ */
+export async function registerTsx(port?: MessagePort, upcoming?: string[]): Promise<void> {
   // ops has its own cache, and a pinned server may use none that is on disk.
   process.env.TSX_DISABLE_CACHE = '1'
   // In both ways, the last hook to be registered runs first.
@@ -17,7 +20,7 @@ export async function registerTsx(port?: MessagePort): Promise<void> {
   if (registerHooks && hasSoundSyncHooks(process.versions.node)) {
     await inThisThread(registerHooks, port)
   } else {
-    inHooksThread(port)
+    inHooksThread(port, upcoming)
   }
   installRequireHooks()
   delete process.env.TSX_DISABLE_CACHE
@@ -32,9 +35,12 @@ async function inThisThread(registerHooks: RegisterHooks, port?: MessagePort): P
 }
 
 /** For an earlier Node. tsx's own `register` would load all of tsx in this thread too, for nothing. */
-function inHooksThread(port?: MessagePort): void {
+function inHooksThread(port?: MessagePort, upcoming?: string[]): void {
   process.setSourceMapsEnabled(true)
   nodeModule.register('./script-format.js', DIST_URL)
   nodeModule.register('tsx/esm', DIST_URL, { data: { tsconfig: false } })
-  nodeModule.register('./hooks.js', DIST_URL, { data: { port }, transferList: port ? [port] : [] })
+  nodeModule.register('./hooks.js', DIST_URL, {
+    data: { port, upcoming },
+    transferList: port ? [port] : [],
+  })
 }
