@@ -1,4 +1,5 @@
 import { relative } from 'node:path'
+import { hashOf } from '../base/hash.js'
 import { isRecord } from '../base/json.js'
 import type { Config } from '../define/config.js'
 import type { Described, Loaded } from '../process/protocol.js'
@@ -32,7 +33,9 @@ export function checkScript(root: string, file: ScriptFile, loaded: Loaded): Scr
   const { findings, ...checked } =
     file.source === CONFIG_FILE ? checkConfig(loaded) : checkAction(file, loaded)
   const problems = findings.map((finding) => ({ ...finding, file: file.source }))
-  return { ...file, ...checked, problems, sources: loaded.sources }
+  const { sources } = loaded
+  const hash = hashOf(Object.values(sources.files).join())
+  return { ...file, ...checked, problems, sources, hash }
 }
 
 function checkConfig({ kind, definition }: Described): Checked {

@@ -193,8 +193,8 @@ export class ScriptStore {
 }
 
 /** One hash for a script and all that it imports. */
-export function sourceHash({ sources }: Script): string {
-  return hashOf(Object.values(sources?.files ?? {}).join())
+export function sourceHash({ hash }: Script): string {
+  return hash ?? hashOf('')
 }
 
 /** Were the variables that a script read on import the same as these? */

@@ -13,6 +13,8 @@ export interface Script extends ScriptFile {
   /** The fields that hold a secret's value. It can run, but must not be shown or generated. */
   exposures?: Problem[]
   sources?: Sources
+  /** Of its file and all that it imports. It is stored, so that a warm run need not make it. */
+  hash?: string
 }
 
 /** In the text of a script: it imports a file that may hold some of its definition. */
