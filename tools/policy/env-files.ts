@@ -40,8 +40,9 @@ export function withEnvFiles(
     const file = expand(path, root, Object.fromEntries(granted))
     const text = readEnvFile(root, file)
     // Without it, values that are meant for another environment would hold in silence.
-    if (text === undefined && overrides)
+    if (text === undefined && overrides) {
       warnings.push(`the environment's envFile ${file} is missing.`)
+    }
     const { entries, faults } = readDotenv(text ?? '')
     definitions = definitions.concat(
       entries.map((entry) => ({ ...entry, file, overrides: overrides?.(entry.name) })),

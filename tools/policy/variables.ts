@@ -83,8 +83,9 @@ export async function variablesOf(
     ...[envFile].flat().map((path) => ({ path, overrides })),
   ]
   const early = expandEnv(before)
-  if (files.length === 0)
+  if (files.length === 0) {
     return { ...early, all: withFetched(early.all), origins: new Map(), warnings: [] }
+  }
 
   // The files may refer to the environment's `env`, and that to the files.
   const { withEnvFiles } = await import('./env-files.js')

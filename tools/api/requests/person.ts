@@ -1,6 +1,6 @@
 import { Failure } from '../../define/failure.js'
-import { agentShellMarker } from '../../process/agent-shell.js'
 import { PARENT_VARIABLE, parentRunOf } from '../../policy/lineage.js'
+import { agentShellMarker } from '../../process/agent-shell.js'
 
 /** Throws where what is typed or clicked may be a model's. */
 export function requirePerson(verb: 'approves' | 'denies'): void {

@@ -39,8 +39,9 @@ export function withinParentRun(
 ): GivenInputs {
   const environment = parentRunOf(process.env)?.environment
   // The run around it may be of another repository.
-  if (environment === undefined || !Object.hasOwn(config.environments ?? {}, environment))
+  if (environment === undefined || !Object.hasOwn(config.environments ?? {}, environment)) {
     return given
+  }
   return { ...given, values: placeChild({ ...identity, environment }, action, given.values).values }
 }
 

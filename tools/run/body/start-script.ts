@@ -84,8 +84,9 @@ export function startScript(plan: ProcessPlan, finished: AbortSignal): Started {
       if (exit.error) return { error: cannotStart('node', exit.error) }
       if (refusal) return { error: refusal }
       if (reported) return reported
-      if (isUnanswered)
+      if (isUnanswered) {
         return { error: failed(`${action.source} exited while its question was open.`) }
+      }
       // The script called process.exit, or crashed.
       if (exit.code === 0) return { exitCode: 0 }
       const reason = describeExit('', exit).replace('The command', () => action.source)

@@ -95,8 +95,9 @@ export async function fetchSecret(
   const said = stripVTControlCharacters(stderr.toString()).replaceAll('\r\n', '\n')
   if (stopped) throw failure(stopped, said)
   if (exit.error) throw failure(`could not start: ${exit.error.message}.`)
-  if (exit.code !== 0)
+  if (exit.code !== 0) {
     throw failure(`failed. ${describeExit([command].flat().join(' '), exit)}`, said)
+  }
   if (!isUtf8(stdout) || stdout.includes(0)) {
     throw failure('printed bytes that no variable can hold. Pipe it through base64.')
   }

@@ -25,8 +25,9 @@ export function personAtTerminal(yes: boolean | undefined, terminal?: Terminal):
     approve(request) {
       const { stderr } = process
       if (!yes) return (ask ??= terminalApprover(process.stdin, stderr, terminal))(request)
-      if (request.details !== undefined)
+      if (request.details !== undefined) {
         stderr.write(`${textOf(request, stderr)}\nApproved by --yes.\n`)
+      }
       return { by: '--yes' }
     },
   }

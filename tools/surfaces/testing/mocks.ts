@@ -70,8 +70,9 @@ export class Mocks {
   async answerQuestion(asked: AskedQuestion): Promise<boolean> {
     const { confirm } = this.options
     this.questions.push(asked)
-    if (confirm === undefined)
+    if (confirm === undefined) {
       this.fail(new Error('confirm() has no mock. Give its answer as "confirm".'))
+    }
     try {
       return (
         (typeof confirm === 'function'
