@@ -23,17 +23,7 @@ const INPUTS = `inputs: {
   env: { type: 'string', description: 'Where' },
 }`
 const standIn = action(`agentTool: true, ${INPUTS}, command: 'echo "$INPUT_ENV"'`)
-const USED = [
-  'build',
-  'format',
-  'lint',
-  'run-tests',
-  'deploy',
-  'db',
-  'seed',
-  'mock-api',
-  'changed-files',
-]
+const USED = ['build', 'format', 'lint', 'run-tests', 'db', 'seed', 'mock-api', 'changed-files']
 
 /** Where a block is only some fields, or a config without its import, the rest is added. */
 function asFile({ file, code }, index) {
@@ -48,6 +38,9 @@ function asFile({ file, code }, index) {
 function filesOf(page) {
   return {
     ...Object.fromEntries(USED.map((id) => [`.ops/${id}.ts`, standIn])),
+    '.ops/deploy.ts': standIn.replace('agentTool: true', '$&, internal: true'),
+    Makefile: '',
+    'scripts/release.sh': '',
     'team/ops/shared.ts': standIn,
     'node_modules/@acme/ops/package.json': '{ "name": "@acme/ops", "version": "1.0.0" }',
     'node_modules/@acme/ops/.ops/packaged.ts': standIn,
