@@ -17,10 +17,12 @@ import { toAction } from './to-action.js'
 
 const MAPS = ['inputs', 'steps']
 
+/** Only a definition that was loaded from a file has `sources`. */
+type Defined = Pick<Described, 'kind' | 'definition'> & Partial<Pick<Described, 'sources'>>
 type Checked = Pick<Script, 'action' | 'config'> & { findings: Finding[] }
 
 /** Judges what the loader reported of a file. */
-export function checkScript(root: string, file: ScriptFile, loaded: Loaded): Script {
+export function checkScript(root: string, file: ScriptFile, loaded: Loaded | Defined): Script {
   if ('faults' in loaded) {
     const problems = loaded.faults.map(({ message, position }) => ({
       file: position ? relative(root, position.file) : file.source,
@@ -34,11 +36,11 @@ export function checkScript(root: string, file: ScriptFile, loaded: Loaded): Scr
     file.source === CONFIG_FILE ? checkConfig(loaded) : checkAction(file, loaded)
   const problems = findings.map((finding) => ({ ...finding, file: file.source }))
   const { sources } = loaded
-  const hash = hashOf(Object.values(sources.files).join())
+  const hash = sources && hashOf(Object.values(sources.files).join())
   return { ...file, ...checked, problems, sources, hash }
 }
 
-function checkConfig({ kind, definition }: Described): Checked {
+function checkConfig({ kind, definition }: Defined): Checked {
   if (kind !== 'config' || !isRecord(definition)) {
     const message =
       'the default export is not a config. Write: export default defineConfig({ ... })'
@@ -52,7 +54,7 @@ function checkConfig({ kind, definition }: Described): Checked {
   }
 }
 
-function checkAction(file: ScriptFile, { kind, definition }: Described): Checked {
+function checkAction(file: ScriptFile, { kind, definition }: Defined): Checked {
   if ((kind !== 'action' && kind !== 'workflow') || !isRecord(definition)) {
     const what =
       kind === undefined ? 'has no default export' : 'the default export is not an action'

@@ -1,8 +1,7 @@
-import { withoutUndefined } from '../../base/json.js'
+import { withoutUndefined, type Json } from '../../base/json.js'
 import { checkScript } from '../../catalog/check-script.js'
 import { isError } from '../../catalog/problem.js'
 import { LIMITS } from '../../define/limits.js'
-import type { Described } from '../../process/protocol.js'
 import { fitsNeeds, reachedBy, stepsFor, withoutRepeats, type Linked } from './dependencies.js'
 import { Skip, type Draft } from './entry.js'
 import { withSuffix } from './names.js'
@@ -110,7 +109,7 @@ function check(definition: object): void {
     throw new Skip('It is over 128 KiB, the limit for a command. Move it into a script.')
   }
   const kind = 'steps' in definition ? 'workflow' : 'action'
-  const loaded = { kind, definition: JSON.parse(plain) as unknown } as Described
+  const loaded = { kind, definition: JSON.parse(plain) as Json } as const
   const problem = checkScript('', { id: 'imported', source: '' }, loaded).problems.find(isError)
   if (problem) throw new Skip(`As a script it would be wrong: ${problem.message}`)
 }

@@ -49,9 +49,7 @@ function checkedAction(root: string, definition: unknown): Action {
 
   // A definition holds neither its id nor its path, so messages use these words for them.
   const file = { id: 'the action', source: 'the script' }
-  const sources = { files: {}, variables: {}, volatile: false }
-  const loaded = { kind, definition: toPlain(definition), sources, snapshot: null }
-  const { action, problems } = checkScript(root, file, loaded)
+  const { action, problems } = checkScript(root, file, { kind, definition: toPlain(definition) })
   const errors = problems.filter(isError).map(({ message }) => `\n  ${message}`)
   if (action && errors.length === 0) return action
   throw new Error(`".ops/ops gen" would refuse this script:${errors.join('')}`)
