@@ -8,7 +8,8 @@ test('a call that no one can approve becomes one request, in any conversation', 
   const { code, error, runId } = await project.call('deploy')
   expect([code, error.code, error.requestId]).toEqual([3, 'CONFIRMATION_REQUIRED', runId])
   expect(error.message).toContain(`ask a person to run ".ops/ops approve ${runId}"`)
-  expect(error.message).not.toMatch(/\n|\. /)
+  const [sentence, ...command] = error.message.split('\n')
+  expect([sentence.includes('. '), command]).toEqual([false, ['  .ops/ops run deploy']])
 
   const again = await project.call(
     'deploy',
@@ -188,7 +189,7 @@ test('a question halfway through a workflow makes a request, and a repeat runs n
   })
   const { message, requestId: id } = (await project.call('release')).error
   expect(message).toMatch(
-    /^The step push failed\. [^\n]* can be asked here\.\nrelease needs[^\n]*$/,
+    /^The step push failed\. [^\n]* can be asked here\.\nrelease needs[^\n]*\n {2}\.ops\/ops run release$/,
   )
   expect(await ask(project, {}, 'release')).toBe(id)
   expect((await openOps({ root: project.root }).invoke('release')).error.requestId).toBe(id)

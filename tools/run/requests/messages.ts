@@ -11,7 +11,7 @@ export function approveCommand(id: string): string {
   return `${LAUNCHER} approve ${id}`
 }
 
-/** One sentence. */
+/** One sentence. As in any refusal for want of approval, its last line is the call as a command. */
 export function waitsMessage({ admitted, host }: Requester, request: StoredRequest): string {
   const { id, createdAt } = request
   const missing = request.errorCode === 'MISSING_SECRET' ? missingSecrets(admitted) : []
@@ -22,14 +22,9 @@ export function waitsMessage({ admitted, host }: Requester, request: StoredReque
     (missing.length > 0 ? ` and their ${missing.join(', ')}` : '') +
     (marker ? `, and ${marker} shows that this is an agent's shell, where nothing approves` : '') +
     `, so request ${id} waits: ask a person to run "${approveCommand(id)}" within ${minutes} min, ` +
-    'then repeat this call to get its Result ' +
-    `(you get none if they run it by hand, as ${shortCommandOf(admitted)} from the repository root).`
+    'then repeat this call to get its Result; you get none if they run it by hand, ' +
+    `from the repository root, as:\n  ${commandOf(admitted)}`
   )
-}
-
-function shortCommandOf(admitted: Requester['admitted']): string {
-  const command = commandOf(admitted)
-  return /^.{1,200}$/.test(command) ? command : commandOf({ ...admitted, inputs: {} })
 }
 
 export function missingSecrets({ grants }: Requester['admitted']): string[] {
