@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isatty } from 'node:tty'
-import { headingOf, type ApprovalRequest, type Approver } from '../../define/approval.js'
+import { headingOf, type Approver } from '../../define/approval.js'
 import type { Terminal } from '../../process/terminal/terminal.js'
 import { paint } from './output.js'
 
@@ -24,9 +24,10 @@ export function personAtTerminal(yes: boolean | undefined, terminal?: Terminal):
     canAsk: () => yes === true || (isatty(0) && isatty(2)),
     approve(request) {
       const { stderr } = process
+      const { details, question } = request
       if (!yes) return (ask ??= terminalApprover(process.stdin, stderr, terminal))(request)
-      if (request.details !== undefined) {
-        stderr.write(`${textOf(request, stderr)}\nApproved by --yes.\n`)
+      if (details !== undefined) {
+        stderr.write(`${barred(details, stderr)}${titled(question, stderr)}Approved by --yes.\n`)
       }
       return { by: '--yes' }
     },
@@ -41,16 +42,19 @@ export function terminalApprover(
 ): Approver {
   let queue: Promise<unknown> = Promise.resolve()
   return (request) => {
-    const { details, signal } = request
+    const { question, details, signal } = request
     if (!input.isTTY || !output.isTTY) return 'unavailable'
     const answer = queue.then(async () => {
       if (signal?.aborted) return 'declined'
       // A command that takes keys must neither get the answer nor keep it from being shown.
       const giveBack = terminal?.keyboard.reserve()
-      output.write(`${textOf(request, output)}\n`)
-      // A "y" from before the details were shown is no answer to them.
-      if (details !== undefined) await dropTypedAhead(input)
-      output.write('Approve? [y/N] ')
+      if (details !== undefined) {
+        output.write(barred(details, output))
+        // A "y" from before the details were shown is no answer to them.
+        await dropTypedAhead(input)
+      }
+      // The question comes last, so that it is on the screen however long the details are.
+      output.write(`${titled(question, output)}Approve? [y/N] `)
       const line = await readLine(input, signal).finally(giveBack)
       if (line === undefined) output.write('\n')
       return /^y(es)?$/i.test(line?.trim() ?? '') ? { by: 'terminal' } : 'declined'
@@ -60,18 +64,19 @@ export function terminalApprover(
   }
 }
 
-/** The question comes last, so that it is on the screen however long the details are. */
-function textOf({ question, details }: ApprovalRequest, output: NodeJS.WriteStream): string {
+function titled(question: string, output: NodeJS.WriteStream): string {
   const [title = '', ...lines] = question.split('\n')
-  const asked = [paint('bold', title, output), ...lines].join('\n')
-  if (details === undefined) return asked
-  // The bar keeps a line of the details from passing for one of ops.
+  return [paint('bold', title, output), ...lines, ''].join('\n')
+}
+
+/** The bar keeps a line of the details from passing for one of ops. */
+function barred(details: string, output: NodeJS.WriteStream): string {
   const bar = paint('dim', '│', output)
-  const barred = details
+  const lines = details
     .replace(/\n$/, '')
     .split('\n')
     .map((line) => `${bar} ${line}`)
-  return [paint('bold', headingOf(details), output), barred.join('\n'), asked].join('\n')
+  return [paint('bold', headingOf(details), output), ...lines, ''].join('\n')
 }
 
 /** Only in raw mode does a terminal give up a line that is not finished. */
