@@ -8,9 +8,9 @@ import { OPS, scratch, script } from './scratch.js'
 
 const PAUSE_MS = 500
 const CALLS = 2000
-// By then the heap has reached its working size. The stock of spare pipes is refilled every 16
-// calls, so open files compare only at counts that are a multiple of 16 apart.
-const WARM_UP_CALLS = 496
+// By then the heap has reached its working size. The stock of spare pipes is refilled every 24
+// calls, so open files compare only at counts that are a multiple of 24 apart.
+const WARM_UP_CALLS = 512
 
 const TOOLS = {
   command: "command: 'true'",

@@ -9,6 +9,9 @@ interface Targets {
   script: number
 }
 
+// A start is short, so a busy moment of the machine would decide a median of few.
+const ROUNDS = 45
+
 // conda-forge builds Node without its start-up snapshot, so each start of Node takes longer.
 const CONDA_TARGETS: Targets = { command: 0.78, script: 0.56 }
 
@@ -27,11 +30,13 @@ async function* startUp(name: string, node: string, targets: Targets): ReturnTyp
     ours: command(root, [node, OPS_BIN, 'run', 'nothing'], { env }),
     against: npmRun(env),
     target: targets.command,
+    rounds: ROUNDS,
   })
   yield await compare({
     work: `ops run, a zx script that does nothing, among 200, on ${name}`,
     ours: command(root, [node, OPS_BIN, 'run', 'zx-nothing'], { env }),
     against: tsxScript(node),
     target: targets.script,
+    rounds: ROUNDS,
   })
 }
