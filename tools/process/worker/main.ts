@@ -14,7 +14,7 @@ import { createGitHub } from './github.js'
 import { importExternal } from './import-external.js'
 import { outcomeOfRun, outcomeOfThrow } from './raw-outcome.js'
 import { replay } from './replay.js'
-import { releaseCommands, setUpShell, zx } from './shell.js'
+import { releaseCommands, setUpShell, warmUpShell, zx } from './shell.js'
 import { doStepJob } from './step-job.js'
 import { Commands } from './zx-failures.js'
 
@@ -68,7 +68,7 @@ async function main(): Promise<void> {
 /** Does once what every run will do, while no one is waiting for it. */
 async function warmUp(): Promise<void> {
   await importExternal(API_URL)
-  await zx.$({ shell: '/bin/sh', prefix: '', nothrow: true, quote: String })`:`
+  await warmUpShell()
 }
 
 function enter({ cwd, env, interactive, inputs, stagedLists }: Job): void {

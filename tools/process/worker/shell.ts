@@ -81,6 +81,14 @@ export function setUpShell(
   guardCommands(bash !== undefined)
 }
 
+/** Runs an empty command, which also leaves pipes in stock for the script's first. */
+export async function warmUpShell(): Promise<void> {
+  const bash = findProgram('bash', process.env.PATH)
+  if (!bash) return
+  const spawn = (): ChildProcess => spawnWithPipes(bash, ['/bin/sh', ['-c', ':'], {}])
+  await zx.$({ spawn: spawn as Zx.Options['spawn'], nothrow: true, quote: String })`:`
+}
+
 /** Commands that the script did not wait for live on, and need a reader for their output. */
 export function releaseCommands(): void {
   for (const { stdout, stderr } of running) {
