@@ -54,7 +54,8 @@ export class Tree {
 
   constructor({ argv, cwd, env, messages, wiring = PIPES }: TreeOptions) {
     const trees = [process.env[TREES_VARIABLE], this.id.token].filter(Boolean).join(':')
-    watchTree(this.id)
+    // A child with a channel runs nothing until it is told to, so it may start before the watchdog.
+    if (!messages) watchTree(this.id)
     // A program that cannot start gets no terminal, so that Node says why and not a shell.
     this.terminal =
       wiring.terminal && canExecute(argv[0] ?? '', cwd, env.PATH)
