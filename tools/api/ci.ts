@@ -1,6 +1,6 @@
 // What a job on GitHub Actions needs to know before it makes its call.
 import type { Action } from '../catalog/action.js'
-import { loadAction } from '../catalog/load-catalog.js'
+import { loadAction } from '../catalog/load-action.js'
 import type { ScriptStore } from '../catalog/script-store.js'
 import { Failure } from '../define/failure.js'
 import { grantAll } from '../policy/grants.js'

@@ -1,5 +1,5 @@
 // Restarting services, with the inputs that they have.
-import { loadAction } from '../catalog/load-catalog.js'
+import { loadAction } from '../catalog/load-action.js'
 import { sourceHash, type ScriptStore } from '../catalog/script-store.js'
 import { Failure } from '../define/failure.js'
 import type { Result } from '../define/result.js'

@@ -5,6 +5,7 @@ export const OPS_FOLDER = '.ops'
 export const CONFIG_FILE = '.ops/ops.config.ts'
 export const LAUNCHER = '.ops/ops'
 export const GENERATED_FOLDER = '.ops/generated'
+export const TOOLS_FOLDER = '.ops/generated/tools'
 export const STATE_FOLDER = '.ops/.state'
 export const ACTIONS_FILE = '.ops/generated/actions.json'
 

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { TOOLS_FOLDER } from '../catalog/paths.js'
 import { WORKFLOWS_FOLDER, workflowSignature } from './emitters/github-workflows.js'
 import { SKILLS_FOLDER } from './emitters/skills.js'
 import { listFolder } from './existing-files.js'
 import { SIGNATURE } from './generated-file.js'
-import { isToolSpec, TOOLS_FOLDER } from './tool-spec.js'
+import { isToolSpec } from './tool-spec.js'
 
 interface SharedFolder {
   folder: string

@@ -2,13 +2,10 @@ import { isRecord } from '../base/json.js'
 import type { Action, Arg } from '../catalog/action.js'
 import { argsFor } from '../catalog/environments.js'
 import { traitsOf } from '../catalog/input-types.js'
-import { GENERATED_FOLDER } from '../catalog/paths.js'
 import type { HarnessSchema } from './harness-schema.js'
 import { describeLimits } from './input-limits.js'
 import { describeApproval } from './policy-facts.js'
 import { RESULT_TITLE, resultSchema } from './result-schema.js'
-
-export const TOOLS_FOLDER = `${GENERATED_FOLDER}/tools`
 
 export interface ToolSpec {
   name: string

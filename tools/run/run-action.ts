@@ -21,14 +21,14 @@ import { audienceOf, notify, refuseAndNotify } from './output/notify/notify.js'
 import { record } from './output/records.js'
 import { RunOutput } from './output/run-output.js'
 import { needKey, type Body, type CallScope, type Child, type Scope } from './scope/scope.js'
-import { runWorkflow } from './workflow/run-workflow.js'
 import { wrapped } from './wrappers/wrappers.js'
 
 const runWrapped: Body = wrapped(async (scope) => {
   const { steps, service, onlyNeeds } = scope.run.action
   if (onlyNeeds) return succeeded(null)
   if (service) return (await import('./services/run-service.js')).runService(scope, service.ready)
-  return steps ? runWorkflow(scope, steps) : runBody(scope)
+  if (steps) return (await import('./workflow/run-workflow.js')).runWorkflow(scope, steps)
+  return runBody(scope)
 })
 
 /**

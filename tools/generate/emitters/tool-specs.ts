@@ -1,6 +1,7 @@
 import { isTool } from '../../catalog/action.js'
+import { TOOLS_FOLDER } from '../../catalog/paths.js'
 import { jsonFile, type Emitter } from '../generated-file.js'
-import { TOOLS_FOLDER, toolSpec } from '../tool-spec.js'
+import { toolSpec } from '../tool-spec.js'
 
 export const emitToolSpecs: Emitter = ({ actions }) =>
   actions

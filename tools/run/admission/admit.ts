@@ -1,7 +1,7 @@
 import type { Action } from '../../catalog/action.js'
 import { definitionFailure } from '../../catalog/diagnostics.js'
 import { environmentIn } from '../../catalog/environments.js'
-import { loadAction, type LoadedAction } from '../../catalog/load-catalog.js'
+import { loadAction, type LoadedAction } from '../../catalog/load-action.js'
 import { sourceHash, type ScriptStore } from '../../catalog/script-store.js'
 import { Failure } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'

@@ -1,5 +1,5 @@
 import { generatedConfigIfAny } from '../../catalog/generated-catalog.js'
-import { loadConfig } from '../../catalog/load-catalog.js'
+import { loadConfig } from '../../catalog/load-action.js'
 import type { ScriptStore } from '../../catalog/script-store.js'
 import { inheritCaller, parentRunOf } from '../../policy/lineage.js'
 import { agentShellMarker } from '../../process/agent-shell.js'

@@ -1,5 +1,5 @@
 import type { Action } from '../../catalog/action.js'
-import { loadAction } from '../../catalog/load-catalog.js'
+import { loadAction } from '../../catalog/load-action.js'
 import type { ScriptStore } from '../../catalog/script-store.js'
 import { staysUp } from '../../catalog/stays-up.js'
 import { UsageError } from './usage-error.js'

@@ -1,5 +1,5 @@
 import { generatedCatalogIfAny } from '../../../catalog/generated-catalog.js'
-import { loadConfig } from '../../../catalog/load-catalog.js'
+import { loadConfig } from '../../../catalog/load-action.js'
 import type { ScriptStore } from '../../../catalog/script-store.js'
 import { toAction } from '../../../catalog/to-action.js'
 import type { Config, Notification } from '../../../define/config.js'

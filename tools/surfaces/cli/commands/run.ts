@@ -4,25 +4,21 @@ import { invokeInOrder, type Call } from '../../../api/invoke.js'
 import { didYouMean } from '../../../base/suggest.js'
 import { quote } from '../../../base/text.js'
 import type { Action } from '../../../catalog/action.js'
-import { loadAction, loadActionToShow } from '../../../catalog/load-catalog.js'
+import { loadAction } from '../../../catalog/load-action.js'
 import { COMMAND_WORDS } from '../../../catalog/names.js'
 import type { ScriptStore } from '../../../catalog/script-store.js'
 import { Failure } from '../../../define/failure.js'
 import { EXIT_CODES, type Result } from '../../../define/result.js'
 import { BROKEN_PIPE, statusOfCommand } from '../../../process/describe-exit.js'
 import { ownStreams, type OwnStreams } from '../../../process/own-streams.js'
-import { argRows } from '../describe-arg.js'
 import { givenInputs, wordsFor } from '../given-inputs.js'
 import { interruptSignal } from '../interrupts.js'
 import { openStore } from '../open-store.js'
-import { oneLine, print, printJson } from '../output.js'
+import { printJson } from '../output.js'
 import { personAtTerminal } from '../prompt.js'
-import { isTakenBy, OWN_RUN_FLAGS } from '../run-arguments.js'
 import { RunView, showPrompts } from '../run-view.js'
 import { mayNameSeveral, type RunWords } from '../run-words.js'
-import { columns } from '../table.js'
 import { UsageError } from '../usage-error.js'
-import { usageOf } from '../usage.js'
 
 export interface RunOptions {
   id: string
@@ -48,7 +44,7 @@ export async function run(
   more?: Pick<Call, 'detach' | 'sessionId' | 'orCommand'>,
   store = openStore(),
 ): Promise<number> {
-  if (options.wantsHelp) return runHelp(store, options)
+  if (options.wantsHelp) return (await import('./run-help.js')).runHelp(store, options.id)
   let words = await wordsOfSeveral(store, options)
   const named = words?.named.map(({ action }) => action) ?? []
   if (named.length > 1) {
@@ -168,21 +164,4 @@ export async function streamsFor({ inputs, json }: RunOptions): Promise<OwnStrea
     ...(inputs === '-' && { stdin: 'none' }),
     ...(json && { stdout: 'none', stderr: 'none', together: false }),
   }
-}
-
-async function runHelp(store: ScriptStore, { id }: RunOptions): Promise<number> {
-  const { action, graph } = await loadActionToShow(store, id)
-  const { printGuide } = await import('../guide-view.js')
-  const ownFlags = Object.entries(OWN_RUN_FLAGS).filter(([name]) => !isTakenBy(action, name))
-  const ownRows = ownFlags.map(([name, flag]): [string, string] => [
-    `--${name}${flag.type === 'string' ? '=<value>' : ''}`,
-    flag.describe,
-  ])
-  print(`${usageOf(action)}\n`)
-  print(`${oneLine(action.description)}\n`)
-  if (action.aliases) print(`Aliases: ${action.aliases.join(', ')}\n`)
-  if (action.args.length > 0) print(`Inputs:\n${columns(argRows(action))}\n`)
-  printGuide(action, graph)
-  print(`Options:\n${columns(ownRows)}`)
-  return 0
 }

@@ -1,7 +1,7 @@
 import { describeCallers } from '../../../api/list.js'
 import { gitHooksOf, isTool, type Action } from '../../../catalog/action.js'
 import { describeGitHubTriggers } from '../../../catalog/github-triggers.js'
-import { loadActionToShow } from '../../../catalog/load-catalog.js'
+import { loadActionToShow } from '../../../catalog/load-action.js'
 import {
   allowedCallers,
   describeApproval,
