@@ -47,6 +47,8 @@ export const panelPage: Suite = async function* () {
     page.setDefaultTimeout(120_000)
     await page.goto(/http\S+/.exec(line.toString())?.[0] ?? '')
     await page.waitForSelector('article')
+    // The page draws less at first only for what is typed, which needs the focus.
+    await page.getByRole('searchbox').focus()
 
     const times = QUERIES.map((): number[] => [])
     for (let round = 0; round < 5; round++) {
