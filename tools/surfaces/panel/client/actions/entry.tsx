@@ -6,7 +6,7 @@ import { RunCard } from '../runs/run-card.js'
 import { changeDraft, openForm, startRun } from '../state/draft.js'
 import { toSubmit } from '../state/form-values.js'
 import { hasFieldErrors } from '../state/run-status.js'
-import { useSelected, useStore, type Draft } from '../state/store.js'
+import { useCutOff, useSelected, useStore, type Draft } from '../state/store.js'
 import { useDraft } from '../state/use-draft.js'
 import { useRevealed } from '../state/use-revealed.js'
 import { Definition } from './definition.js'
@@ -24,7 +24,7 @@ export function Entry({ button, diagnostics }: { button: Button; diagnostics: st
   const element = useRevealed(id, ({ form }) => form && openForm(store, button, form))
   const change = (changed: Partial<Draft>): void => changeDraft(store, button, changed)
   const isBroken = diagnostics.length > 0
-  const isCutOff = useSelected((state) => state.outage !== null)
+  const isCutOff = useCutOff()
   const isBusy = draft.isBusy && !isCutOff
   const hasGuide =
     !isBroken && Boolean(button.notes ?? button.examples?.[0] ?? button.requires?.[0])

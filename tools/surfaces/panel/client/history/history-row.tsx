@@ -8,7 +8,7 @@ import { Icon, Status } from '../parts/icons.js'
 import { Part } from '../parts/part.js'
 import { StoredLog } from '../parts/stored-log.js'
 import { statusOfEntry } from '../state/run-status.js'
-import { useSelected } from '../state/store.js'
+import { useCutOff, useSelected } from '../state/store.js'
 import { RunAgain } from './run-again.js'
 
 interface Props {
@@ -20,7 +20,7 @@ interface Props {
 export function HistoryRow({ entry, isNested }: Props): VNode {
   const [isOpen, setOpen] = useState(false)
   const button = useSelected((state) => state.buttons.get(entry.actionId))
-  const isCutOff = useSelected((state) => state.outage !== null)
+  const isCutOff = useCutOff()
   const label = button?.label ?? entry.actionId
   const canRepeat = button && !entry.isAboutService
   return (

@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import type { WaitingRequest } from '../../protocol.js'
 import { formatTime, summariseInputs } from '../base/format.js'
 import { Status } from '../parts/icons.js'
-import { labelOf, useSelected, useStore } from '../state/store.js'
+import { labelOf, useCutOff, useSelected, useStore } from '../state/store.js'
 
 /** Agents' calls that wait for a person. */
 export function Requests(): VNode | null {
@@ -23,7 +23,7 @@ export function Requests(): VNode | null {
 function Request({ request }: { request: WaitingRequest }): VNode {
   const store = useStore()
   const label = useSelected((state) => labelOf(state, request.actionId))
-  const isCutOff = useSelected((state) => state.outage !== null)
+  const isCutOff = useCutOff()
   const gist = summariseInputs(request.inputs)
   return (
     <li class="request service-head">

@@ -7,7 +7,7 @@ import { useClock } from '../base/hooks.js'
 import { Icon, Status } from '../parts/icons.js'
 import { startRun } from '../state/draft.js'
 import { hasFieldErrors, statusOfRun } from '../state/run-status.js'
-import { allRuns, useSelected, useStore, type State } from '../state/store.js'
+import { allRuns, useCutOff, useSelected, useStore, type State } from '../state/store.js'
 import { AskAgain } from './approval.js'
 import { RunBody } from './run-body.js'
 
@@ -24,7 +24,7 @@ export function RunCard({ run }: { run: RunView }): VNode {
     setStopping(true)
     if ((await store.attempt(store.call('stop', { key }))) === undefined) setStopping(false)
   }
-  const isCutOff = useSelected((state) => state.outage !== null)
+  const isCutOff = useCutOff()
   const status = statusOfRun(run, isCutOff)
   const isGoing = !result && !isCutOff
   return (

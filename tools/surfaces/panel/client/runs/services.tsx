@@ -6,7 +6,7 @@ import { Disclosure } from '../parts/disclosure.js'
 import { ErrorMessage } from '../parts/error-message.js'
 import { Icon, Status } from '../parts/icons.js'
 import { StoredLog } from '../parts/stored-log.js'
-import { useSelected, useStore } from '../state/store.js'
+import { useCutOff, useSelected, useStore } from '../state/store.js'
 import { useRevealed } from '../state/use-revealed.js'
 
 const ENDINGS = ['crashed', 'ended']
@@ -30,7 +30,7 @@ export function Services(): VNode | null {
 function Service({ id, runId, partOf, state, startedAt, inputs, address }: ServiceView): VNode {
   const store = useStore()
   const element = useRevealed<HTMLLIElement>(runId)
-  const isCutOff = useSelected(({ outage }) => outage !== null)
+  const isCutOff = useCutOff()
   const canRestart = useSelected(({ catalog }) => catalog?.canRestart)
   const [chosen, setChosen] = useState<boolean>()
   const hasEnded = ENDINGS.includes(state)

@@ -6,7 +6,7 @@ import { useWidth } from '../base/hooks.js'
 import { StatusIcon } from '../parts/icons.js'
 import { Part } from '../parts/part.js'
 import { statusOfStep } from '../state/run-status.js'
-import { useSelected } from '../state/store.js'
+import { useCutOff } from '../state/store.js'
 import { layOutSteps, nameOf, NODE } from './graph-layout.js'
 import { StepDetails } from './step-details.js'
 
@@ -34,7 +34,7 @@ export function Steps({ run }: { run: RunView }): VNode {
 
 /** A graph where it fits. Otherwise a list, so that no step is out of sight. */
 function Group({ title, run, steps }: { title: string; run: RunView; steps: StepView[] }): VNode {
-  const isCutOff = useSelected((state) => state.outage !== null)
+  const isCutOff = useCutOff()
   const [box, room] = useWidth<HTMLDivElement>()
   const [opened, setOpened] = useState<string>()
   const [wantsGraph, setWantsGraph] = useState(false)

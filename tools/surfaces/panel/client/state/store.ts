@@ -139,3 +139,8 @@ export function useSelected<Part>(select: (state: State) => Part): Part {
   useLayoutEffect(() => store.subscribe(() => isStale.current() && redraw()), [store])
   return part
 }
+
+/** Whether the host does not answer. */
+export function useCutOff(): boolean {
+  return useSelected((state) => state.outage !== null)
+}
