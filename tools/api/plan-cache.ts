@@ -3,7 +3,7 @@ import type { Action } from '../catalog/action.js'
 import { inputFaultOf } from '../catalog/cache-globs.js'
 import { environmentIn, inputsWithin } from '../catalog/environments.js'
 import { combinationsOf, matrixText } from '../catalog/matrix.js'
-import { COMPUTED, hasStagedStep, inRunOrder } from '../catalog/step.js'
+import { COMPUTED, inRunOrder } from '../catalog/step.js'
 import type { InputValues } from '../define/inputs.js'
 import { checkInputs } from '../run/admission/inputs.js'
 import type { AdmittedCall } from '../run/model/call.js'
@@ -12,7 +12,7 @@ import { CallSecrets } from '../run/scope/call-secrets.js'
 import { prerequisitesOf } from '../run/wrappers/cache/prerequisites.js'
 import { findRestorable } from '../run/wrappers/cache/restore.js'
 import type { Subject } from '../run/wrappers/cache/subject.js'
-import { changesIn, choosesWithin, isHit, look } from '../run/wrappers/cache/verdict.js'
+import { changesIn, isHit, look, whyUncacheable } from '../run/wrappers/cache/verdict.js'
 
 export interface PlannedCache {
   status: 'hit' | 'restore' | 'miss'
@@ -109,10 +109,7 @@ async function judge(subject: Subject, earlier: Map<string, PlannedCache>): Prom
     unlessChangedBy: [],
   })
   if (subject.call.force) return miss('--force is given')
-  const reached = subject.call.graph.reach(subject.run.action)
-  if (reached.some(hasStagedStep)) return miss('it works on staged files')
-  if (choosesWithin(subject)) return miss('what it starts chooses an environment')
-  const fault = inputFaultOf(subject.run.action, subject.run.inputs)
+  const fault = whyUncacheable(subject) ?? inputFaultOf(subject.run.action, subject.run.inputs)
   if (fault) return miss(fault)
   const seen = await look(subject)
   if (seen.lacksFiles) return miss('"cache.files" matches no file')
@@ -125,7 +122,7 @@ async function judge(subject: Subject, earlier: Map<string, PlannedCache>): Prom
         effect !== 'read' && !service && earlier.get(id)?.status !== 'hit',
     )
     .map(({ id }) => id)
-  for (const action of reached) {
+  for (const action of subject.call.graph.reach(subject.run.action)) {
     const { toFetch } = await subject.secrets.grantNow(action, subject.run.identity.environment)
     const sources = toFetch.map((name) => `the source of ${name}`)
     unlessChangedBy.push(...sources.filter((each) => !unlessChangedBy.includes(each)))

@@ -2,6 +2,7 @@
 import { hashOf } from '../../../base/hash.js'
 import type { Json } from '../../../base/json.js'
 import { visible } from '../../../base/visible.js'
+import { hasStagedStep } from '../../../catalog/step.js'
 import type { Cache } from '../../../define/action.js'
 import { CacheFiles } from '../../../state/cache-files.js'
 import { handsDataOn } from '../../model/run.js'
@@ -53,10 +54,15 @@ export async function look(subject: Subject): Promise<Look> {
   return { state: { settings, files, made, outputs }, key, lacksFiles, last }
 }
 
-/** The key has one environment, so it cannot stand for runs that choose their own. */
-export function choosesWithin({ call, run }: Pick<Subject, 'call' | 'run'>): boolean {
-  const [, ...reached] = call.graph.reach(run.action)
-  return run.identity.environment === undefined && reached.some(({ environments }) => environments)
+/** Why no result can stand for this run, whatever its inputs and files. */
+export function whyUncacheable({ call, run }: Pick<Subject, 'call' | 'run'>): string | undefined {
+  const reached = call.graph.reach(run.action)
+  if (reached.some(hasStagedStep)) return 'it works on staged files'
+  // The key has one environment, so it cannot stand for runs that choose their own.
+  const chooses =
+    run.identity.environment === undefined &&
+    reached.slice(1).some(({ environments }) => environments)
+  return chooses ? 'what it starts chooses an environment' : undefined
 }
 
 /** Why an entry that has the right key cannot stand for this run, if it cannot. */

@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util'
 import { quoteAll } from '../../../base/text.js'
 import { globsFor, inputFaultOf } from '../../../catalog/cache-globs.js'
 import { staysUp } from '../../../catalog/stays-up.js'
-import { hasStagedStep } from '../../../catalog/step.js'
 import { succeeded, type Outcome } from '../../model/outcome.js'
 import type { Scope, Wrapper } from '../../scope/scope.js'
 import { digestOf } from './fingerprint.js'
@@ -10,10 +9,10 @@ import type { Subject } from './subject.js'
 import { globsWithoutMatch, survey } from './survey.js'
 import {
   changesIn,
-  choosesWithin,
   isHit,
   look,
   remember,
+  whyUncacheable,
   type Entry,
   type Look,
 } from './verdict.js'
@@ -25,8 +24,8 @@ export const withCache: Wrapper = async (scope, next) => {
     return next(scope)
   }
   if (staysUp(call.graph, run.action.id)) return uncached('it ends in services')
-  if (call.graph.reach(run.action).some(hasStagedStep)) return uncached('it works on staged files')
-  if (choosesWithin(scope)) return uncached('what it starts chooses an environment')
+  const obstacle = whyUncacheable(scope)
+  if (obstacle) return uncached(obstacle)
   // A result is that of the files which its steps would see.
   await shared.staging?.hideUnstaged()
   const fault = inputFaultOf(run.action, run.inputs)
