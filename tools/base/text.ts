@@ -15,6 +15,12 @@ export function quoteAll(values: readonly unknown[]): string {
   return values.map(quote).join(', ')
 }
 
+/** The first few, and how many more there are. */
+export function someOf(names: readonly string[], most = 5): string {
+  const more = names.length > most ? ` and ${names.length - most} more` : ''
+  return names.slice(0, most).join(', ') + more
+}
+
 /** Orders by code unit, which is the same in every locale. */
 export function compareText(left: string, right: string): number {
   return left < right ? -1 : left > right ? 1 : 0

@@ -1,7 +1,8 @@
+import { someOf } from '../../base/text.js'
 import { describeProblems } from '../../catalog/diagnostics.js'
 import { isError } from '../../catalog/problem.js'
 import { planChanges } from '../../generate/plan.js'
-import { someOf, type Check } from './finding.js'
+import type { Check } from './finding.js'
 
 export const checkScripts: Check = async ({ root, problems, actions }) => {
   if (problems.length === 0) return [{ status: 'ok', message: `${actions.length} loaded` }]

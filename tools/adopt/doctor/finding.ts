@@ -1,3 +1,4 @@
+import { someOf } from '../../base/text.js'
 import type { Action } from '../../catalog/action.js'
 import type { LoadedCatalog } from '../../catalog/load-catalog.js'
 
@@ -15,13 +16,6 @@ export interface Repository extends LoadedCatalog {
 }
 
 export type Check = (repository: Repository) => Finding[] | Promise<Finding[]>
-
-const MOST_NAMES = 5
-
-export function someOf(names: readonly string[]): string {
-  const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : ''
-  return names.slice(0, MOST_NAMES).join(', ') + more
-}
 
 export function neededBy(actions: readonly Action[]): string {
   if (actions.length === 0) return 'No action here needs it.'

@@ -1,9 +1,10 @@
 import { join } from 'node:path'
+import { someOf } from '../../base/text.js'
 import { Failure } from '../../define/failure.js'
 import { findDrift, followedSources, missingSources } from '../import/drift.js'
 import { Ids } from '../import/ids.js'
 import { readEntries } from '../import/read-source.js'
-import { someOf, type Check, type Finding } from './finding.js'
+import type { Check, Finding } from './finding.js'
 
 export const checkImports: Check = ({ root }) => {
   const ids = new Ids(root)

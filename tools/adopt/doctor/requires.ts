@@ -1,9 +1,10 @@
+import { someOf } from '../../base/text.js'
 import { Graph } from '../../catalog/graph.js'
 import { describeRequirement } from '../../catalog/requirements.js'
 import { grantAll } from '../../policy/grants.js'
 import { fixFor, type ProgramCheck } from '../../run/wrappers/requires/look-up.js'
 import { surveyPrograms } from '../../run/wrappers/requires/require-programs.js'
-import { someOf, type Check, type Finding } from './finding.js'
+import type { Check, Finding } from './finding.js'
 
 /** One finding for each program in `requires`, as a call of each action would judge it. */
 export const checkRequires: Check = async ({ root, config, actions, runnable }) => {

@@ -1,5 +1,6 @@
 // A review as lines of text. No part that an agent may have written can begin a line of its own.
 import { isRecord, type Json } from '../../base/json.js'
+import { someOf } from '../../base/text.js'
 import { visible } from '../../base/visible.js'
 import type { Action } from '../../catalog/action.js'
 import { CONFIG_FILE } from '../../catalog/paths.js'
@@ -95,9 +96,8 @@ export function summaryOf(
 }
 
 function namesOf(changes: readonly CodeChange[]): string {
-  const names = changes.slice(0, MOST_NAMES).map(({ path }) => path)
-  const left = changes.length - names.length
-  return names.join(', ') + (left > 0 ? ` and ${left} more` : '')
+  const paths = changes.map(({ path }) => path)
+  return someOf(paths, MOST_NAMES)
 }
 
 function fieldsOf(action: Action): [string, unknown][] {

@@ -1,6 +1,7 @@
 // A call is judged once, but some of its code is read from the work tree only when a process starts.
 import { join } from 'node:path'
 import { hashFile } from '../../base/hash.js'
+import { someOf } from '../../base/text.js'
 import { visible } from '../../base/visible.js'
 import type { Action } from '../../catalog/action.js'
 import { Failure } from '../../define/failure.js'
@@ -116,6 +117,5 @@ function changesBetween(earlier: CodeHashes, now: CodeHashes): string[] {
 }
 
 function namesOf(files: readonly string[]): string {
-  const more = files.length > MOST_NAMES ? ` and ${files.length - MOST_NAMES} more` : ''
-  return files.slice(0, MOST_NAMES).map(visible).join(', ') + more
+  return someOf(files.map(visible), MOST_NAMES)
 }

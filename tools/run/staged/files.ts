@@ -82,8 +82,3 @@ export function removeEmptyFolders(top: string, path: string, last: string): voi
     if (isFolder && fs.readdirSync(join(top, folder)).length === 0) fs.rmdirSync(join(top, folder))
   }
 }
-
-export function someOf(paths: readonly string[]): string {
-  const more = paths.length > 5 ? ` and ${paths.length - 5} more` : ''
-  return `${paths.slice(0, 5).join(', ')}${more}`
-}

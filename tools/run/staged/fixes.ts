@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path'
+import { someOf } from '../../base/text.js'
 import type { Backup, Note } from './backup.js'
-import { firstNonFolder, move, someOf, stampOf, statsOf } from './files.js'
+import { firstNonFolder, move, stampOf, statsOf } from './files.js'
 import { setAside } from './put-back.js'
 import type { Repository } from './repository.js'
 

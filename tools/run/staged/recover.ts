@@ -1,10 +1,11 @@
 // Puts back the unstaged work that a killed run left hidden, or names it where that is unsafe.
 import { basename, join } from 'node:path'
 import { messageOf } from '../../base/errors.js'
+import { someOf } from '../../base/text.js'
 import { awaitEndOfMarked } from '../../process/relatives.js'
 import { discardBackup, openBackups, type BackupPaths } from '../../state/backups.js'
 import { howToRecover } from './backup.js'
-import { ABSENT, filesIn, firstNonFolder, someOf, stampOf, statsOf } from './files.js'
+import { ABSENT, filesIn, firstNonFolder, stampOf, statsOf } from './files.js'
 import { describeBackup } from './first-release-backup.js'
 import {
   headOf,

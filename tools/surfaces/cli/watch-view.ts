@@ -1,5 +1,6 @@
 import type { WatchEvent } from '../../api/watch/watch.js'
 import { isRecord } from '../../base/json.js'
+import { someOf } from '../../base/text.js'
 import type { Result } from '../../define/result.js'
 import { duration, oneLine, paint, type Style } from './output.js'
 
@@ -50,8 +51,7 @@ export class WatchView {
 }
 
 function listed(names: readonly string[]): string {
-  const more = names.length - MOST_NAMED
-  return names.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '')
+  return someOf(names, MOST_NAMED)
 }
 
 function say(style: Style, text: string): void {

@@ -1,5 +1,6 @@
 import { findSources, usualFilesIn } from '../../../adopt/import/find-sources.js'
 import { planImport } from '../../../adopt/import/plan-import.js'
+import { someOf } from '../../../base/text.js'
 import { Failure } from '../../../define/failure.js'
 import { applyChanges } from '../../../generate/write.js'
 import { canAsk } from '../ask/can-ask.js'
@@ -16,8 +17,7 @@ export async function offerImport(root: string, answer: boolean | undefined): Pr
     const { report, writes } = planImport(root, findSources(root))
     if (writes.length === 0) return false
     const files = [...new Set(report.imported.map(({ source }) => source))]
-    const more = files.length > MOST_FILES ? ` and ${files.length - MOST_FILES} more` : ''
-    const found = `${count(report.imported.length, 'task')} in ${files.slice(0, MOST_FILES).join(', ')}${more}`
+    const found = `${count(report.imported.length, 'task')} in ${someOf(files, MOST_FILES)}`
     print(`\nFound ${oneLine(found)} to import. Those files stay as they are, and keep working.`)
     if (!(answer ?? (await wantsImport()))) return true
     applyChanges(root, writes)
