@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import { statOf, textIfThere } from '../base/files.js'
 import type { Config } from '../define/config.js'
+import { LIMITS } from '../define/limits.js'
 import type { Catalog } from './action.js'
 import { findScripts } from './find-scripts.js'
 import { readGeneratedCatalog } from './generated-catalog.js'
@@ -56,6 +57,8 @@ function generatedOrWritten(root: string): Declared[] {
       const path = `${root}/${source}`
       const stats = statOf(path)
       if (!stats?.isFile() || stats.ctimeMs < generatedAt) continue
+      // One over the limit is never loaded, and may not fit into the memory.
+      if (stats.size > LIMITS.scriptBytes) continue
       const text = textIfThere(path) ?? ''
       if (text.search(WRITTEN_OUT) !== -1) found.push(writtenOutIn(text))
     }
