@@ -43,11 +43,12 @@ export function openTerminal(
     screen: () => tmux('capture-pane', '-p', '-J', '-S', '-').trimEnd(),
     type: (...keys: string[]) => tmux('send-keys', ...keys),
     resize: (x: number, y: number) => tmux('resize-window', '-x', String(x), '-y', String(y)),
-    /** Whether Ctrl-C is a key like any other. */
-    isRaw() {
+    modes() {
       const path = tmux('display-message', '-p', '#{pane_tty}').trim()
-      return execFileSync('sh', ['-c', 'stty -a < "$0"', path]).includes('-isig')
+      return execFileSync('sh', ['-c', 'stty -a < "$0"', path], { encoding: 'utf8' }).split(/\s+/)
     },
+    /** Whether Ctrl-C is a key like any other. */
+    isRaw: (): boolean => terminal.modes().includes('-isig'),
     async shows(text: string) {
       await waitFor(() => terminal.screen().includes(text)).catch(() => {
         throw new Error(`Never saw "${text}" in:\n${terminal.screen()}`)

@@ -2,7 +2,6 @@ const WAIT_MS = 5
 const CR = 0x0d
 const LF = 0x0a
 const RETURN = Buffer.of(CR)
-const NOTHING = Buffer.alloc(0)
 /** Moves the cursor down and keeps its column. */
 const INDEX = '\x1bD'
 
@@ -21,11 +20,11 @@ export class LineEnds {
   write(chunk: Buffer): void {
     // An LF is not bare if its CR has been passed on already.
     const isAfterReturn = this.timer !== undefined || (this.endsInReturn && chunk[0] === LF)
-    const bytes = Buffer.concat([isAfterReturn ? RETURN : NOTHING, chunk])
     clearTimeout(this.timer)
-    this.endsInReturn = bytes.at(-1) === CR
+    this.endsInReturn = chunk.at(-1) === CR
     this.timer = this.endsInReturn ? setTimeout(() => this.flush(), WAIT_MS) : undefined
-    const restored = restore(this.endsInReturn ? bytes.subarray(0, -1) : bytes)
+    const bytes = isAfterReturn ? Buffer.concat([RETURN, chunk]) : chunk
+    const restored = withoutReturns(this.endsInReturn ? bytes.subarray(0, -1) : bytes)
     if (restored.length > 0) this.pass(restored)
   }
 
@@ -37,22 +36,48 @@ export class LineEnds {
   }
 }
 
-/** In place, since all of a command's output comes through here. */
-function restore(bytes: Buffer): Buffer {
-  // A string is searched with less work for each call than a buffer.
-  const text = bytes.toString('latin1')
-  let length = 0
-  let start = 0
-  for (let end = -1; (end = text.indexOf('\n', end + 1)) !== -1; start = end) {
-    if (text.charCodeAt(end - 1) !== CR) {
-      return Buffer.from(
-        text.replace(/(\r?)\n/g, (_, cr) => (cr ? '\n' : INDEX)),
-        'latin1',
-      )
-    }
-    bytes.copyWithin(length, start, end - 1)
-    length += end - 1 - start
+/** As a terminal would pass it on. */
+export function withReturns(bytes: Buffer): Buffer {
+  const result = Buffer.allocUnsafe(2 * bytes.length)
+  const [from, to] = [viewOf(bytes), viewOf(result)]
+  let added = 0
+  for (let at = 0; (at = copyLine(from, to, at, added)) < bytes.length; at++) {
+    result[at + added++] = CR
+    result[at + added] = LF
   }
-  bytes.copyWithin(length, start)
-  return bytes.subarray(0, length + text.length - start)
+  return result.subarray(0, bytes.length + added)
+}
+
+function withoutReturns(bytes: Buffer): Buffer {
+  const result = Buffer.allocUnsafe(bytes.length)
+  const [from, to] = [viewOf(bytes), viewOf(result)]
+  let removed = 0
+  for (let at = 0; (at = copyLine(from, to, at, -removed)) < bytes.length; at++) {
+    if (bytes[at - 1] !== CR) {
+      const text = bytes.toString('latin1').replace(/(\r?)\n/g, (_, cr) => (cr ? '\n' : INDEX))
+      return Buffer.from(text, 'latin1')
+    }
+    result[at - ++removed] = LF
+  }
+  return result.subarray(0, bytes.length - removed)
+}
+
+/**
+ * Copies from `at` up to the next LF, moved by `shift`, and gives the place of that LF. All of a
+ * command's output comes through here, and four bytes at a time is twice as fast as a search and a copy.
+ */
+function copyLine(from: DataView, to: DataView, at: number, shift: number): number {
+  const length = from.byteLength
+  for (; at + 4 <= length; at += 4) {
+    const four = from.getInt32(at, true)
+    const zeroAtLf = four ^ 0x0a0a0a0a
+    if ((zeroAtLf - 0x01010101) & ~zeroAtLf & 0x80808080) break
+    to.setInt32(at + shift, four, true)
+  }
+  for (; at < length && from.getUint8(at) !== LF; at++) to.setUint8(at + shift, from.getUint8(at))
+  return at
+}
+
+function viewOf({ buffer, byteOffset, length }: Buffer): DataView {
+  return new DataView(buffer, byteOffset, length)
 }

@@ -11,11 +11,14 @@ import { KeyRelay } from './key-relay.js'
 import type { Keyboard } from './keyboard.js'
 import type { PtyLibrary } from './library.js'
 import { LineEnds } from './line-ends.js'
+import { ReadAhead, type Follower } from './read-ahead.js'
 import { CONTROL_FD, JOB_FDS, underLeader, type Stdio } from './session-leader.js'
 
 const BATCH_BYTES = 64 * 1024
 /** Output that flows is read for this long at a stretch. Keys, signals and timers wait meanwhile. */
 const STRETCH_MS = 10
+/** A thread is worth its start only after this much output, and for a stretch of this size. */
+const [FLOOD_BYTES, FLOWING_BYTES] = [2 * 2 ** 20, 16 * 1024]
 const RETRY_MS = 10
 /** A stop that is reported this soon after a suspension is that suspension itself. */
 const OWN_STOP_MS = 100
@@ -34,6 +37,9 @@ const living = new Set<PseudoTerminal>()
 const resizeAll = (): void => living.forEach((each) => each.resize())
 process.on('SIGWINCH', resizeAll).on('SIGCONT', resizeAll)
 
+/** Made at the first flood, and shared by all. */
+let ahead: ReadAhead | undefined
+
 /** The terminal of one tree. It stands for a person's, with ops in between. */
 export class PseudoTerminal {
   /** The side that the process gets. ops keeps it open, or Node would miss the last output. */
@@ -46,6 +52,8 @@ export class PseudoTerminal {
   private readonly reader: ReadStream
   private readonly buffer = Buffer.allocUnsafe(BATCH_BYTES)
   private readonly lineEnds = new LineEnds((chunk) => this.onOutput(chunk))
+  private passedBytes = 0
+  private follower: Follower | undefined
   private untyped = Buffer.alloc(0)
 
   constructor(
@@ -60,9 +68,7 @@ export class PseudoTerminal {
     this.fd = openSync(pty, constants.O_RDWR | constants.O_NOCTTY)
     closeSync(slave)
     const callback = (length: number): boolean => {
-      const until = uptimeMs() + STRETCH_MS
-      let state = this.readMore(length)
-      while (state === 'more' && uptimeMs() < until) state = this.readMore(0)
+      this.readStretch(length)
       return true
     }
     const options = { onread: { buffer: this.buffer, callback } } as SocketConstructorOpts
@@ -98,6 +104,7 @@ export class PseudoTerminal {
     control.on('error', () => {})
     control.on('data', () => {
       // What a program prints as it stops, such as leaving the full screen, comes before the prompt.
+      this.stopReadingAhead()
       while (this.readMore(0) === 'more');
       setTimeout(() => {
         if (msSinceResuming() > OWN_STOP_MS + SHOWN_MS) {
@@ -115,6 +122,7 @@ export class PseudoTerminal {
   /** Reads the last output. What is still running keeps a terminal that it can write to. */
   async close(): Promise<void> {
     living.delete(this)
+    this.stopReadingAhead()
     this.keys?.end()
     // The system holds much less than a batch or two, but what lives on may write without end.
     if (this.readMore(0) === 'more') this.readMore(0)
@@ -123,6 +131,15 @@ export class PseudoTerminal {
     else await drain(this.reader)
     this.lineEnds.flush()
     privateDescriptors.delete(this.master)
+  }
+
+  private readStretch(filled: number): void {
+    const before = this.passedBytes
+    const until = uptimeMs() + STRETCH_MS
+    let state = this.readMore(filled)
+    while (state === 'more' && uptimeMs() < until) state = this.readMore(0)
+    const isFlood = this.passedBytes > FLOOD_BYTES && this.passedBytes - before >= FLOWING_BYTES
+    if (isFlood && living.has(this)) this.readAhead()
   }
 
   /** A terminal gives 4 KB at a time. Passing on more at once saves most of the work for each. */
@@ -137,12 +154,28 @@ export class PseudoTerminal {
     } catch (error) {
       state = codeOf(error) === 'EAGAIN' ? 'empty' : 'ended'
     }
-    if (filled > 0) {
-      const chunk = this.buffer.subarray(0, filled)
-      this.keys?.noteOutput(chunk)
-      this.lineEnds.write(chunk)
-    }
+    if (filled > 0) this.pass(this.buffer.subarray(0, filled))
     return state
+  }
+
+  private pass(chunk: Buffer): void {
+    this.passedBytes += chunk.length
+    this.keys?.noteOutput(chunk)
+    this.lineEnds.write(chunk)
+  }
+
+  private readAhead(): void {
+    const follower: Follower = {
+      onBatch: (batch) => this.pass(batch),
+      onEnd: () => void this.reader.resume(),
+    }
+    if (!(ahead ??= new ReadAhead()).start(this.master, follower)) return
+    this.follower = follower
+    this.reader.pause()
+  }
+
+  private stopReadingAhead(): void {
+    if (this.follower) ahead?.stop(this.follower)
   }
 
   /** Never blocks: with a long paste, the process may need its output read before it reads on. */

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { closeSync, constants, openSync, readFileSync } from 'node:fs'
 import { isatty, WriteStream } from 'node:tty'
 import { findProgram } from '../find-program.js'
+import { Flood } from './flood.js'
 import { Keyboard } from './keyboard.js'
 import { loadPtyLibrary, type PtyLibrary } from './library.js'
 import { keepModes } from './modes.js'
@@ -24,6 +25,7 @@ export function findTerminal(fd: number): Terminal | undefined {
 
 /** A person's terminal. */
 export class Terminal {
+  readonly flood = new Flood(() => this.isInForeground())
   readonly keyboard = new Keyboard(this)
   readonly isControlling: boolean
   private readonly bash = findProgram('bash', process.env.PATH)
@@ -60,14 +62,17 @@ export class Terminal {
   /** The function that this returns puts the modes back as they are now. So does the death of ops. */
   keepModes(change?: () => void): () => void {
     const fd = this.open()
+    this.flood.end()
     const restore = keepModes(fd, change)
     return () => {
+      this.flood.end()
       restore()
       closeSync(fd)
     }
   }
 
   write(chunk: Buffer): void {
+    this.flood.end()
     this.openScreen().write(chunk)
   }
 

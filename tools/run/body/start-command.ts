@@ -21,7 +21,9 @@ export function startCommand(
   }
   const tree = startTree({ argv: confine(argv), cwd, env, wiring: connection })
   const stdout = new Capture()
-  tree.onOutput((stream, chunk) => void (stream === 'stdout' && stdout.add(chunk)))
+  if (!connection.dropsData) {
+    tree.onOutput((stream, chunk) => void (stream === 'stdout' && stdout.add(chunk)))
+  }
   return {
     tree,
     outcome(exit, stderr) {

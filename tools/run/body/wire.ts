@@ -24,6 +24,8 @@ export interface Connection extends Wiring {
   ownsInterrupts?: boolean
   /** A person has piped or redirected something into ops, which the process does not get. */
   dropsInput?: boolean
+  /** What a command prints is only shown, so it is not kept as `data`. */
+  dropsData?: boolean
   /** A person keeps stdout, and must be told if it is masked. */
   isKept?: boolean
   /** Output that the process writes to a pipe ends up in a file. */
@@ -60,6 +62,7 @@ export function wire(situation: Situation): Connection {
       isCalledByPerson(situation) &&
       (action.stdin ?? situation.stdinByDefault) === undefined &&
       (streams.stdin === 'pipe' || streams.stdin === 'file'),
+    dropsData: stdout === 'terminal' && place === 'called',
     isKept: caller === 'cli' && situation.reader !== 'agent' && isRedirected(streams.stdout),
     endsInFile: streams.stdout === 'file' || streams.stderr === 'file',
   }

@@ -6,8 +6,8 @@ import type { Progress } from '../../define/context.js'
 import { READER_CLOSED } from '../../define/failure.js'
 import type { Result } from '../../define/result.js'
 import type { OwnStreams } from '../../process/own-streams.js'
+import type { Flood } from '../../process/terminal/flood.js'
 import type { StreamName } from '../../process/tree.js'
-import { FloodWriter } from './flood-writer.js'
 import { HeldEvents } from './held-events.js'
 import { complain, oneLine, paint, print, printJson } from './output.js'
 import { RecentOutput } from './recent-output.js'
@@ -38,9 +38,9 @@ export class RunView {
   private isAsking = 0
   private held: HeldEvents | undefined
   private keyboardTakers = 0
-  private readonly flood = new FloodWriter()
   private readonly printed = new RecentOutput()
   private readonly onScreen = new RecentOutput()
+  private readonly flood: Flood | undefined
   private readonly draining: Partial<Record<StreamName, Promise<void>>> = {}
   private workflow: WorkflowView | undefined
 
@@ -48,12 +48,13 @@ export class RunView {
     private readonly root: string,
     private readonly streams?: OwnStreams,
   ) {
+    this.flood = streams?.terminal?.flood
     process.stdout.once('error', this.noteReaderGone)
   }
 
   readonly onEvent = (event: RunEvent): void | Promise<void> => {
     if (this.held) return this.held.add(event)
-    if (event.type !== 'output' || event.path) this.flood.settle()
+    if (event.type !== 'output' || event.path) this.flood?.end()
     this.clearProgress()
     if (event.type === 'keyboard') this.keyboardTakers += event.isTaken ? 1 : -1
     if (event.type === 'screen') {
@@ -77,14 +78,11 @@ export class RunView {
     if (process[event.stream].isTTY) this.onScreen.add(event.chunk)
     this.hasPrinted ||= event.stream === 'stdout'
     // A workflow's view draws between the writes.
-    if (
-      this.workflow ||
-      this.readerHasGone ||
-      !this.flood.take(process[event.stream], event.chunk)
-    ) {
-      return this.write(event.stream, event.chunk)
-    }
-    this.isMidLine = event.chunk.at(-1) !== 0x0a
+    const flood = this.workflow ? undefined : this.flood
+    return this.write(
+      event.stream,
+      flood?.bytesFor(process[event.stream], event.chunk) ?? event.chunk,
+    )
   }
 
   readonly onReady = (): void => {
@@ -94,6 +92,7 @@ export class RunView {
 
   /** Says which of several actions comes next. */
   announce(text: string): void {
+    this.flood?.end()
     complain(`${this.isMidLine ? '\n' : ''}ops: ${text}`)
     this.isMidLine = false
   }
@@ -101,7 +100,7 @@ export class RunView {
   /** Leaves the terminal to `approve` while it asks. */
   whileAsking(approve: Approver): Approver {
     return async (request) => {
-      this.flood.settle()
+      this.flood?.end()
       this.clearProgress()
       this.workflow?.clear()
       if (this.isMidLine && process.stderr.isTTY) void this.write('stderr', Buffer.from('\n'))
@@ -123,6 +122,7 @@ export class RunView {
     { isWorkflow, isScript = false, offerResume = true }: Finishing,
   ): Promise<void> {
     const { error, logFile, actionId, runId } = result
+    this.flood?.end()
     this.clearProgress()
     await this.workflow?.finish(result)
     if (!isWorkflow) this.printData(result, isScript)
@@ -149,6 +149,7 @@ export class RunView {
 
   /** Leaves the screen at the start of a line, for a process that goes on to other runs. */
   close(): void {
+    this.flood?.end()
     this.clearProgress()
     this.workflow?.close()
     if (this.isMidLine) process.stderr.write('\n')
