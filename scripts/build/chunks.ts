@@ -1,4 +1,5 @@
-import { resolve } from 'node:path'
+import { relative, resolve } from 'node:path'
+import picomatch from 'picomatch'
 import type { ChunkingContext, CodeSplittingOptions } from 'rolldown'
 
 /** The files at which a process of `ops run` starts. */
@@ -12,8 +13,57 @@ export interface Starts {
 }
 
 /**
+ * Modules that a run imports, but a short command that succeeds does not call. Each entry becomes
+ * the file `late-<name>`, which is loaded at its first use. None may do anything as it is imported.
+ */
+const LATE: Record<string, string[]> = {
+  masks: [
+    'policy/redaction/{byte-view,decode-line,form-index,hidden-values,known-values,openings,pairs}',
+    'policy/redaction/{personal,private-keys,readings,redacting-stream,secret-keys,source-code}',
+    'policy/redaction/{token-shapes,value-forms}',
+    'base/{deadline,pattern}',
+    'run/output/mask-watch',
+  ],
+  drawing: ['base/terminal-text/{row,screen}'],
+  steps: ['catalog/matrix', 'state/journal', 'surfaces/cli/{step-tree,workflow-view}'],
+  agents: [
+    'catalog/toolsets',
+    'policy/{conversation,work-tree}',
+    'run/admission/{from-model,require-pin,spec}',
+    'run/agent/{agent-result,repeated-output}',
+    'state/{requests,run-data,sessions}',
+  ],
+  faults: [
+    'base/suggest',
+    'catalog/{aliases,diagnostics,exposed-secrets,rules/names}',
+    'generate/{example-command,shell}',
+    'state/run-error',
+  ],
+  sandbox: ['policy/sandbox'],
+  other: [
+    'policy/confirmation',
+    'process/{git,stop-tree}',
+    'state/{cut-log,lock,services}',
+    'surfaces/cli/read-json',
+  ],
+}
+const LATE_LIBRARIES: Record<string, string> = { 'fastest-levenshtein': 'faults' }
+
+const lateMatchers = Object.entries(LATE).map(
+  ([name, globs]) => [name, picomatch(globs.map((glob) => `tools/${glob}.ts`))] as const,
+)
+
+function lateGroupOf(id: string): string | undefined {
+  const path = relative('.', id)
+  const name =
+    lateMatchers.find(([, matches]) => matches(path))?.[0] ??
+    LATE_LIBRARIES[path.split('/')[1] ?? '']
+  return name && `late-${name}`
+}
+
+/**
  * Left alone, the bundler makes a file for each set of lazy imports that share a module, and a short
- * run would read dozens. So what the starts import statically is gathered into four files.
+ * run would read dozens. So what the starts import statically is gathered into a few files.
  */
 export function groupByStart(starts: Starts): CodeSplittingOptions {
   const reached = new Map<string, Set<string>>()
@@ -29,15 +79,9 @@ export function groupByStart(starts: Starts): CodeSplittingOptions {
     }
     if (!inOps) return undefined
     if (inLoader) return 'shared-with-loader'
-    return reaches(starts.cli) ? 'command-line' : 'core'
+    return lateGroupOf(id) ?? (reaches(starts.cli) ? 'command-line' : 'core')
   }
-  // A group takes along what it imports, unless an earlier group has it.
-  return {
-    groups: ['shared-with-worker', 'shared-with-loader', 'command-line', 'core'].map((name) => ({
-      debugName: name,
-      name: (id, graph) => (groupOf(id, graph) === name ? name : undefined),
-    })),
-  }
+  return { groups: [{ debugName: 'start', name: groupOf }], includeDependenciesRecursively: false }
 }
 
 /** All that a file imports statically. The file itself stays out, since it may start a program. */

@@ -11,6 +11,7 @@ import {
   keepApart,
   layOutHelpLazily,
   onlyAscii,
+  requireLateFilesLazily,
   requireNodeLazily,
 } from './plugins.js'
 
@@ -82,7 +83,7 @@ export async function bundleForNode(constants: Record<string, string>): Promise<
       // Its main entry is UMD, whose requires a bundler cannot follow.
       resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
       // No file may take code from an entry point, since requiring one starts its program.
-      preserveEntrySignatures: 'strict',
+      preserveEntrySignatures: 'allow-extension',
       experimental: { chunkOptimization: false },
       plugins: [
         keepApart(resolve(COMPILE_CACHE), './compile-cache.cjs'),
@@ -90,6 +91,7 @@ export async function bundleForNode(constants: Record<string, string>): Promise<
         assertLazily,
         importThroughModule,
         requireNodeLazily,
+        requireLateFilesLazily,
         exportPlainly,
         onlyAscii,
       ],

@@ -76,12 +76,31 @@ export const requireNodeLazily: Plugin = {
       (line, name: string, specifier: string) =>
         // A default or namespace import copies the module's keys at once.
         isBuiltin(specifier) && !original.includes(`__toESM(${name}`)
-          ? `let ${name} = new Proxy({}, { get: (_, key) => (${name} = process.getBuiltinModule("${specifier}"))[key] });`
+          ? standIn(name, `process.getBuiltinModule("${specifier}")`)
           : line,
     )
     // Every line stays where it was, so the source map holds.
     return { code, map: null }
   },
+}
+
+/** Loads each file named `late-*` when one of its exports is first read. */
+export const requireLateFilesLazily: Plugin = {
+  name: 'require-late-files-lazily',
+  renderChunk(original) {
+    const code = original.replace(
+      /^(?:const ([\w$]+) = )?(require\("\.\/late-[^"]+"\));$/gm,
+      (_, name: string | undefined, load: string) =>
+        name ? standIn(name, load) : '',
+    )
+    // Every line stays where it was, so the source map holds.
+    return { code, map: null }
+  },
+}
+
+/** Declares a variable that takes the value of `load` when a key of it is first read. */
+function standIn(name: string, load: string): string {
+  return `let ${name} = new Proxy({}, { get: (_, key) => (${name} = ${load})[key] });`
 }
 
 /** One character beyond ASCII would make V8 decode a whole file, and hold it at twice the size. */

@@ -1,12 +1,14 @@
 // What all the actions of a repository declare about secrets, found without running any script.
+import type { Stats } from 'node:fs'
 import { join } from 'node:path'
 import { statOf, textIfThere } from '../base/files.js'
 import type { Config } from '../define/config.js'
 import { LIMITS } from '../define/limits.js'
 import type { Catalog } from './action.js'
-import { findScripts } from './find-scripts.js'
+import { findScripts, type ScriptFile } from './find-scripts.js'
 import { readGeneratedCatalog } from './generated-catalog.js'
 import { ACTIONS_FILE, CONFIG_FILE } from './paths.js'
+import type { Script, ScriptCache } from './script.js'
 
 export interface Declared {
   /** As in `secrets`: `NAME`, `NAME?` or `FAMILY_*`. */
@@ -17,11 +19,19 @@ export interface Declared {
 }
 
 const WRITTEN_OUT = /\b(secrets|urlSecret|envFile)['"]?\s*:\s*(\[[^\]]*\]|'[^']*'|"[^"]*")/g
+const WORTH_CACHING_BYTES = 32 * 1024
 const NAME = /^[A-Za-z_]\w*[?*]?$/
 
+/** What spares a run some reading. */
+interface AtHand {
+  cache?: ScriptCache
+  /** The repository's own scripts, if they have just been listed. */
+  files?: readonly ScriptFile[]
+}
+
 /** From what is `loaded`, the generated catalog, and the text of scripts that are newer than it. */
-export function declaredSecrets(root: string, loaded: Catalog): Declared {
-  const all = [declaredIn(loaded), ...generatedOrWritten(root)]
+export function declaredSecrets(root: string, loaded?: Declared, atHand: AtHand = {}): Declared {
+  const all = [loaded ?? [], generatedOrWritten(root, atHand)].flat()
   return {
     names: [...new Set(all.flatMap(({ names }) => names))],
     envFiles: [...new Set(all.flatMap(({ envFiles }) => envFiles))],
@@ -42,17 +52,23 @@ export function declaredIn({ config, actions }: Catalog): Declared {
   }
 }
 
-function generatedOrWritten(root: string): Declared[] {
+export function declaredInScripts(scripts: readonly Script[]): Declared {
+  const config = scripts.find((script) => script.config)?.config ?? {}
+  return declaredIn({ config, actions: scripts.flatMap(({ action }) => action ?? []) })
+}
+
+function generatedOrWritten(root: string, { cache, files }: AtHand): Declared[] {
   const found: Declared[] = []
   let generatedAt = 0
   try {
-    found.push(declaredIn(readGeneratedCatalog(root)))
-    generatedAt = statOf(join(root, ACTIONS_FILE))?.ctimeMs ?? 0
+    const stats = statOf(join(root, ACTIONS_FILE))
+    if (stats) found.push(declaredInGenerated(root, stats, cache))
+    generatedAt = stats?.ctimeMs ?? 0
   } catch {
     // The generated catalog is damaged, so every script's text is read.
   }
   try {
-    for (const source of [CONFIG_FILE, ...findScripts(root).map((file) => file.source)]) {
+    for (const source of [CONFIG_FILE, ...(files ?? findScripts(root)).map((file) => file.source)]) {
       // join() would take longer than the rest, for each of many scripts.
       const path = `${root}/${source}`
       const stats = statOf(path)
@@ -66,6 +82,15 @@ function generatedOrWritten(root: string): Declared[] {
     // There are no scripts, or too many. Loading them reports that.
   }
   return found
+}
+
+function declaredInGenerated(root: string, stats: Stats, cache?: ScriptCache): Declared {
+  if (stats.size < WORTH_CACHING_BYTES) return declaredIn(readGeneratedCatalog(root))
+  const key = [stats.ino, stats.size, stats.ctimeMs].join()
+  const cached = cache?.read('declared', key) as Declared | undefined
+  const declared = cached ?? declaredIn(readGeneratedCatalog(root))
+  if (!cached) cache?.write('declared', declared, key)
+  return declared
 }
 
 /** Finds only what a script spells out. A name that it computes is known once it has loaded. */

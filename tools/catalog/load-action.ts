@@ -24,6 +24,8 @@ export interface LoadedAction {
   action: Action
   graph: Graph
   scripts: Map<string, Script>
+  /** Every script in the repository's own folder. */
+  ownFiles: ScriptFile[]
   /** What is wrong between them. */
   errors: Problem[]
 }
@@ -89,6 +91,7 @@ export async function loadAction(
     action: graph.inherit(graph.get(id)),
     graph,
     scripts,
+    ownFiles: own,
     errors: [
       ...graphProblems(graph, ids),
       ...stagedProblems(graph),

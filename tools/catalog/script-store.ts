@@ -7,25 +7,17 @@ import { LIMITS } from '../define/limits.js'
 import type { Described, Loaded, Snapshot, Sources } from '../process/protocol.js'
 import type { Environment } from '../process/tree.js'
 import { hashOfVariable } from '../process/variables-read.js'
-import type { Catalog } from './action.js'
-import { declaredIn, declaredSecrets, type Declared } from './declared-secrets.js'
+import { declaredInScripts, declaredSecrets, type Declared } from './declared-secrets.js'
 import { withExposures } from './exposed-secrets.js'
 import type { ScriptFile } from './find-scripts.js'
 import type { Problem } from './problem.js'
-import type { Script } from './script.js'
-
-const INDEX = 'catalog'
+import { ScriptIndex } from './script-index.js'
+import type { Script, ScriptCache } from './script.js'
 
 /** What a store must ask before it loads anything. */
 export interface SourcePin {
   changesIn(sources: readonly string[]): { size: number }
   covers(loaded: Described): boolean
-}
-
-/** Keeps loaded scripts for a later process. A value reads back only with the key that wrote it. */
-export interface ScriptCache {
-  read(name: string, key?: string): unknown
-  write(name: string, value: unknown, key?: string): void
 }
 
 /** What a store is told of secrets. */
@@ -40,7 +32,7 @@ export interface Secrecy {
 export class ScriptStore {
   private readonly cache: ScriptCache | undefined
   private readonly pin: SourcePin | undefined
-  private readonly known: Map<string, Script>
+  private readonly known: ScriptIndex
   /** The secrets of the scripts that this store has imported, cached or not. */
   private readonly declared = new Set<string>()
   private readonly snapshots = new WeakMap<Script, Snapshot | null>()
@@ -53,8 +45,7 @@ export class ScriptStore {
     // Never both: whoever can edit a script can edit the cache too, and so get past the pin.
     if ('pin' in keeping) this.pin = keeping.pin
     else this.cache = keeping.cache
-    const cached = (this.cache?.read(INDEX) ?? []) as Script[]
-    this.known = new Map(cached.map((script) => [script.source, script]))
+    this.known = new ScriptIndex(this.cache)
   }
 
   async load(files: readonly ScriptFile[]): Promise<Script[]> {
@@ -68,14 +59,14 @@ export class ScriptStore {
   }
 
   /** What any action declares about secrets, as far as that is known without loading more. */
-  declaredSecrets(): Declared {
-    const declared = declaredSecrets(this.root, catalogOf([...this.known.values()]))
+  declaredSecrets(files?: readonly ScriptFile[]): Declared {
+    const declared = declaredSecrets(this.root, this.known.declared(), { cache: this.cache, files })
     return { ...declared, names: [...new Set([...declared.names, ...this.declared])] }
   }
 
   /** The scripts as they were last loaded, by this process or an earlier one. Some may have changed. */
   remembered(): Script[] {
-    return [...this.known.values()]
+    return this.known.all()
   }
 
   private environment(): Environment {
@@ -138,8 +129,7 @@ export class ScriptStore {
     for (const [index, loaded] of answers.entries()) {
       this.remember(scripts[index]!, 'snapshot' in loaded ? loaded.snapshot : null)
     }
-    const present = [...this.known.values()].filter(({ source }) => exists(this.root, source))
-    this.cache?.write(INDEX, present)
+    this.known.save(({ source }) => exists(this.root, source))
     const refused = files.flatMap((file, index) => {
       const fault = faults[index]
       return fault ? { ...file, problems: [fault] } : []
@@ -151,7 +141,7 @@ export class ScriptStore {
   private async withExposures(scripts: Script[], answers: Loaded[]): Promise<Script[]> {
     const isSuspect = ({ sources }: Script): boolean => sources?.volatile ?? true
     if (!scripts.some(isSuspect)) return scripts
-    const all = [this.declaredSecrets(), declaredIn(catalogOf(scripts))]
+    const all = [this.declaredSecrets(), declaredInScripts(scripts)]
     const values = await this.secrecy.values(
       {
         names: all.flatMap(({ names }) => names),
@@ -164,9 +154,9 @@ export class ScriptStore {
 
   private remember(script: Script, snapshot: Snapshot | null): void {
     this.snapshots.set(script, snapshot)
-    for (const name of declaredIn(catalogOf([script])).names) this.declared.add(name)
-    if (!script.sources || script.sources.volatile) return void this.known.delete(script.source)
-    this.known.set(script.source, script)
+    for (const name of declaredInScripts([script]).names) this.declared.add(name)
+    if (!script.sources || script.sources.volatile) return this.known.delete(script.source)
+    this.known.set(script)
     if (script.action && !script.action.exec) {
       this.cache?.write(snapshotName(script), snapshot, sourceHash(script))
     }
@@ -200,11 +190,6 @@ export function sourceHash({ hash }: Script): string {
 /** Were the variables that a script read on import the same as these? */
 function sawOnly({ variables }: Sources, env: () => Environment): boolean {
   return Object.entries(variables).every(([name, hash]) => hashOfVariable(env(), name) === hash)
-}
-
-function catalogOf(scripts: readonly Script[]): Catalog {
-  const config = scripts.find((script) => script.config)?.config ?? {}
-  return { config, actions: scripts.flatMap(({ action }) => action ?? []) }
 }
 
 function unpinned(): Failure {

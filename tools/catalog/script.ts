@@ -20,3 +20,11 @@ export interface Script extends ScriptFile {
 /** In the text of a script: it imports a file that may hold some of its definition. */
 export const OTHER_IMPORT =
   /\b(from|import|require)[\s(]*['"`](?!(ops-as-code|zx|node:[\w/]+)['"`])/
+
+/** Keeps what was read of scripts for a later process. A value reads back only with the key that wrote it. */
+export interface ScriptCache {
+  read(name: string, key?: string): unknown
+  write(name: string, value: unknown, key?: string): void
+  readLines(name: string): string[] | undefined
+  writeLines(name: string, values: readonly unknown[]): void
+}

@@ -60,7 +60,7 @@ interface Placed {
 export async function grantAll(
   root: string,
   { config, actions }: Catalog,
-  declared = declaredSecrets(root, { config, actions }),
+  declared = declaredSecrets(root, declaredIn({ config, actions })),
   environment?: string,
 ): Promise<Grants> {
   const secretNames = [...new Set([...declared.names, ...declaredIn({ config, actions }).names])]

@@ -1,15 +1,14 @@
 import { accessSync, constants, statSync } from 'node:fs'
-import { delimiter, resolve } from 'node:path'
+import { delimiter, isAbsolute, resolve } from 'node:path'
 
 export const BASH_IS_MISSING =
   'bash is not on PATH, and ops runs commands with it. ' +
   'Install it (apt-get install bash, apk add bash), then try again.'
 
 export function findProgram(name: string, searchPath = ''): string | undefined {
-  return searchPath
-    .split(delimiter)
-    .map((folder) => resolve(folder, name))
-    .find(isExecutable)
+  if (isAbsolute(name)) return isExecutable(name) ? name : undefined
+  const folder = searchPath.split(delimiter).find((each) => isExecutable(`${each || '.'}/${name}`))
+  return folder === undefined ? undefined : resolve(folder, name)
 }
 
 /** Whether the first word of a command line names a program. */

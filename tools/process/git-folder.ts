@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { dirname, isAbsolute, join, resolve } from 'node:path'
+import { dirname, isAbsolute, resolve } from 'node:path'
 import { textIfThere } from '../base/files.js'
 
 /** All paths are absolute. */
@@ -17,13 +17,14 @@ export interface GitPlace {
 /** The repository that holds a folder, found without starting git. */
 export function findGitPlace(start: string): GitPlace | undefined {
   for (let top = start; ; top = dirname(top)) {
-    const link = existsSync(join(top, '.git/HEAD'))
+    const link = existsSync(`${top}/.git/HEAD`)
       ? '.git'
-      : /^gitdir: (.+)$/.exec(textIfThere(join(top, '.git'))?.trim() ?? '')?.[1]
+      : /^gitdir: (.+)$/.exec(textIfThere(`${top}/.git`)?.trim() ?? '')?.[1]
     if (link) {
       const gitFolder = resolve(top, link)
-      const common = textIfThere(join(gitFolder, 'commondir'))?.trim() ?? '.'
-      return { top, gitFolder, commonFolder: resolve(gitFolder, common), isApart: isAbsolute(link) }
+      const common = textIfThere(`${gitFolder}/commondir`)?.trim()
+      const commonFolder = common ? resolve(gitFolder, common) : gitFolder
+      return { top, gitFolder, commonFolder, isApart: isAbsolute(link) }
     }
     if (top === dirname(top)) return undefined
   }

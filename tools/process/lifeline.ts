@@ -1,14 +1,15 @@
 // A lifeline is a FIFO that a process keeps open for reading. The kernel closes it when the process
 // dies, and from then on refuses to open it for writing. Unlike a pid, that holds across PID and
 // network namespaces and on a read-only mount. Node opens files so that no child inherits them.
-import fs, { constants } from 'node:fs'
+import { closeSync, constants, existsSync, lstatSync, openSync, readdirSync, renameSync, rmSync, unlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { codeOf } from '../base/errors.js'
 import { birthOf, lifeByBirth, lifeByNumber, type Life } from './alive.js'
 import { giveToFolderOwner } from './ownership.js'
-import { makeFifo } from './pipes/named.js'
+import { makeFifo, makeFifoMeanwhile } from './pipes/named.js'
 import { randomHex } from './random.js'
 import { vantageOn } from './vantage.js'
+import { hasWatchdog } from './watchdog.js'
 
 /** machine-kernel-numbering-pid-birth-random. It has no dot, so it can be a part of a file name. */
 const NAME = /^(\w+)-(\w+)-(\w+)-(\d+)-(\w*)-\w+$/
@@ -28,16 +29,26 @@ export interface Holder {
 const held = new Map<string, { name: string; fifo?: number }>()
 
 /** Gives the name of this process's lifeline in a folder, which must exist and hold nothing else. */
-export function holdLifeline(folder: string): string {
+export function holdLifeline(folder: string, prepared?: string): string {
   const before = held.get(folder)
-  if (before && fs.existsSync(join(folder, before.name))) return before.name
-  if (before?.fifo !== undefined) fs.closeSync(before.fifo)
+  if (before && existsSync(join(folder, before.name))) return before.name
+  if (before?.fifo !== undefined) closeSync(before.fifo)
   if (held.size === 0) process.once('exit', removeOwn)
-  const name = before?.name ?? newName(folder)
+  const name = before?.name ?? prepared ?? newName(folder)
   held.set(folder, { name })
   removeDead(folder)
   held.set(folder, { name, fifo: create(join(folder, name)) })
   return name
+}
+
+/** Spares `holdLifeline` the wait for its FIFO, in a process that has started nothing yet. */
+export async function holdLifelineSoon(folder: string): Promise<void> {
+  if (held.has(folder) || hasWatchdog()) return
+  const name = newName(folder)
+  const unfinished = join(folder, name + UNFINISHED)
+  await makeFifoMeanwhile(unfinished)
+  if (held.has(folder)) rmSync(unfinished, { force: true })
+  else holdLifeline(folder, name)
 }
 
 /** It only reads. */
@@ -72,15 +83,15 @@ function create(path: string): number | undefined {
   let fifo: number | undefined
   try {
     makeFifo(unfinished)
-    fifo = fs.openSync(unfinished, constants.O_RDONLY | constants.O_NONBLOCK)
+    fifo = openSync(unfinished, constants.O_RDONLY | constants.O_NONBLOCK)
     giveToFolderOwner(unfinished)
-    fs.renameSync(unfinished, path)
+    renameSync(unfinished, path)
     return fifo
   } catch {
-    if (fifo !== undefined) fs.closeSync(fifo)
-    fs.rmSync(unfinished, { force: true })
+    if (fifo !== undefined) closeSync(fifo)
+    rmSync(unfinished, { force: true })
     // Some file systems have no FIFOs. A plain file still shows, by going, that its process ended.
-    fs.writeFileSync(path, '')
+    writeFileSync(path, '')
     giveToFolderOwner(path)
     return undefined
   }
@@ -88,8 +99,8 @@ function create(path: string): number | undefined {
 
 function probe(path: string): 'held' | 'let go' | 'missing' | 'unclear' {
   try {
-    if (!fs.lstatSync(path).isFIFO()) return 'unclear'
-    fs.closeSync(fs.openSync(path, constants.O_WRONLY | constants.O_NONBLOCK))
+    if (!lstatSync(path).isFIFO()) return 'unclear'
+    closeSync(openSync(path, constants.O_WRONLY | constants.O_NONBLOCK))
     return 'held'
   } catch (error) {
     if (codeOf(error) === 'ENXIO') return 'let go'
@@ -98,13 +109,13 @@ function probe(path: string): 'held' | 'let go' | 'missing' | 'unclear' {
 }
 
 function removeDead(folder: string): void {
-  for (const name of fs.readdirSync(folder)) {
+  for (const name of readdirSync(folder)) {
     const path = join(folder, name)
     try {
       const isOver = name.endsWith(UNFINISHED)
-        ? Date.now() - fs.lstatSync(path).mtimeMs > ABANDONED_AFTER_MS
+        ? Date.now() - lstatSync(path).mtimeMs > ABANDONED_AFTER_MS
         : NAME.test(name) && lifeOf(folder, { lifeline: name }) === 'dead'
-      if (isOver) fs.unlinkSync(path)
+      if (isOver) unlinkSync(path)
     } catch {
       // Another process was quicker.
     }
@@ -115,7 +126,7 @@ function removeDead(folder: string): void {
 function removeOwn(): void {
   for (const [folder, { name }] of held) {
     try {
-      fs.unlinkSync(join(folder, name))
+      unlinkSync(join(folder, name))
       removeDead(folder)
     } catch {
       // The next process to hold a lifeline here removes it.

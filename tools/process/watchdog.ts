@@ -6,7 +6,9 @@ import type { TreeId } from './stop-tree.js'
 // ops cannot stop its trees once it gets SIGKILL, so a small shell waits beside it. Each line that
 // ops sends to the shell lists the running trees. When the shell's input ends, ops has died, and
 // the shell starts the reaper for the trees of the last line.
-const SCRIPT = 'while read -r line; do trees=$line; done; [ -z "$trees" ] || exec "$0" "$1" $trees'
+const SCRIPT = `exec <&3 3>&-; reaper=$1; shift
+[ $# = 0 ] || { mkfifo "$@"; echo >&0; }
+while read -r line; do trees=$line; done; [ -z "$trees" ] || exec "$0" "$reaper" $trees`
 
 const watched = new Set<TreeId>()
 let channel: Socket | undefined
@@ -25,21 +27,37 @@ export function watchedTrees(): TreeId[] {
   return [...watched]
 }
 
+export function hasWatchdog(): boolean {
+  return channel !== undefined
+}
+
+/**
+ * Starts the watchdog early, and has it make FIFOs first, so that ops need not start a program for
+ * them and wait. Resolves when it has tried.
+ */
+export async function startWatchdogMaking(fifos: string[]): Promise<void> {
+  const started = (channel = startWatchdog(fifos))
+  await new Promise((resolve) => started.ref().once('data', resolve).once('close', resolve))
+  started.unref()
+}
+
 function report(): void {
   channel ??= startWatchdog()
   channel.write(`${[...watched].map(({ token, group }) => `${token}:${group}`).join(' ')}\n`)
 }
 
-function startWatchdog(): Socket {
-  const watchdog = spawn('/bin/sh', ['-c', SCRIPT, process.execPath, distFile('reaper.js')], {
+function startWatchdog(fifos: string[] = []): Socket {
+  const args = ['-c', SCRIPT, process.execPath, distFile('reaper.js'), ...fifos]
+  const watchdog = spawn('/bin/sh', args, {
     cwd: '/',
-    env: {},
+    // With no other variables, mkfifo loads no locale.
+    env: { PATH: process.env.PATH },
     detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
+    stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
   })
   const startAnotherNextTime = (): void => {
-    if (channel === watchdog.stdin) channel = undefined
+    if (channel === watchdog.stdio[3]) channel = undefined
   }
   watchdog.on('error', startAnotherNextTime).on('exit', startAnotherNextTime).unref()
-  return (watchdog.stdin as Socket).on('error', startAnotherNextTime).unref()
+  return (watchdog.stdio[3] as Socket).on('error', startAnotherNextTime).unref()
 }

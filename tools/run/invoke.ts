@@ -1,6 +1,7 @@
 import type { ScriptStore } from '../catalog/script-store.js'
 import type { Result } from '../define/result.js'
 import { parentRunOf } from '../policy/lineage.js'
+import { prepareLifeline } from '../state/holders.js'
 import { pruneRunFiles } from '../state/prune.js'
 import { approveUpFront } from './admission/approve.js'
 import type { Call } from './model/call.js'
@@ -25,10 +26,15 @@ export async function invokeInOrder(
 ): Promise<Result[]> {
   const all: Prepared[] = []
   const isInSeries = calls.length > 1
-  for (const call of calls) {
-    const { prepared, refusal } = await prepare(store, { ...call, isInSeries }, host, all)
-    if (refusal) return [refusal]
-    all.push(prepared)
+  const lifeline = prepareLifeline(store.root)
+  try {
+    for (const call of calls) {
+      const { prepared, refusal } = await prepare(store, { ...call, isInSeries }, host, all)
+      if (refusal) return [refusal]
+      all.push(prepared)
+    }
+  } finally {
+    await lifeline
   }
   const { by, denial } = await approveUpFront(all)
   if (denial) return [shownToCaller(denial.of, await refused(denial.of, denial.error))]

@@ -19,18 +19,28 @@ export class CacheFiles {
   constructor(private readonly root: string) {}
 
   read(name: string, key = ''): unknown {
+    const [line] = this.readLines(name, key) ?? []
+    return line ? JSON.parse(line) : undefined
+  }
+
+  write(name: string, value: unknown, key = ''): void {
+    this.writeLines(name, [value], key)
+  }
+
+  /** The JSON of each value, for a reader that needs few of them. */
+  readLines(name: string, key = ''): string[] | undefined {
     try {
       const bytes = readFileSync(join(this.root, STATE_FOLDER, FOLDER, name))
       const body = bytes.subarray(CHECKSUM_LENGTH)
       const isWhole = bytes.toString('latin1', 0, CHECKSUM_LENGTH) === this.checksum(body, key)
-      return isWhole ? JSON.parse(body.toString()) : undefined
+      return isWhole ? body.toString().split('\n').slice(1, -1) : undefined
     } catch {
       return undefined
     }
   }
 
-  write(name: string, value: unknown, key = ''): void {
-    const body = `\n${JSON.stringify(value)}\n`
+  writeLines(name: string, values: readonly unknown[], key = ''): void {
+    const body = `\n${values.map((value) => JSON.stringify(value)).join('\n')}\n`
     try {
       const path = join(stateFolder(this.root, FOLDER), name)
       writeStateFile(path, this.checksum(body, key) + body)

@@ -1,5 +1,4 @@
 import { existsSync, statSync } from 'node:fs'
-import { join } from 'node:path'
 import { uptimeMs } from '../base/clock.js'
 import { STATE_FOLDER } from '../catalog/paths.js'
 import { giveAllToFolderOwner, isRoot } from '../process/ownership.js'
@@ -14,7 +13,7 @@ const tendedAt = new Map<string, number>()
 
 /** Where the state of a repository is, whether or not there is any yet. */
 export function statePath(root: string): string {
-  return join(root, STATE_FOLDER)
+  return `${root}/${STATE_FOLDER}`
 }
 
 /** Creates a folder inside `.ops/.state/`, which ignores itself, and gives its absolute path. */

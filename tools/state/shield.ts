@@ -6,7 +6,7 @@
 // in git's own folder, as the rule that ignores the state does, and neither outlives the other.
 import { spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import fs from 'node:fs'
+import { appendFileSync, existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { deflateSync } from 'node:zlib'
 import { statOf, textIfThere } from '../base/files.js'
@@ -24,17 +24,17 @@ export type Shielding = 'shielded' | 'no repository' | 'unwritable' | 'not ignor
 /** Writes only what is missing, so it costs a few reads, and works where git's folder is read-only. */
 export function shield(stateFolder: string): Shielding {
   try {
-    const state = fs.realpathSync.native(stateFolder)
+    const state = realpathSync.native(stateFolder)
     const place = findGitPlace(dirname(state))
     // A container may have a linked work tree without its git folder.
-    if (!place || !fs.existsSync(place.gitFolder)) return 'no repository'
+    if (!place || !existsSync(place.gitFolder)) return 'no repository'
     const marker = join(state, '.git')
     const empty = join(place.gitFolder, EMPTY_REPOSITORY)
     if (!exclude(place, state)) {
-      if (textIfThere(marker)?.includes(EMPTY_REPOSITORY)) fs.rmSync(marker)
+      if (textIfThere(marker)?.includes(EMPTY_REPOSITORY)) rmSync(marker)
       return 'not ignored'
     }
-    const isWhole = fs.existsSync(join(empty, 'refs')) && statOf(join(empty, 'HEAD'))?.size
+    const isWhole = existsSync(join(empty, 'refs')) && statOf(join(empty, 'HEAD'))?.size
     if (!isWhole) makeEmptyRepository(empty, place)
     put(marker, `gitdir: ${place.isApart ? empty : relative(state, empty)}\n`)
     return 'shielded'
@@ -72,7 +72,7 @@ function exclude(place: GitPlace, state: string): boolean {
   const file = join(place.commonFolder, 'info/exclude')
   if (!textIfThere(file)?.split(/\r?\n/).includes(rule)) {
     makeFolder(dirname(file))
-    fs.appendFileSync(file, `\n# What ops keeps between runs\n${rule}\n`)
+    appendFileSync(file, `\n# What ops keeps between runs\n${rule}\n`)
     giveToFolderOwner(file)
   }
   return !mayBeUnignored(place.top, path) || !gitSees(place, path)
@@ -97,13 +97,13 @@ function gitSees({ top, gitFolder }: GitPlace, path: string): boolean {
 }
 
 function makeFolder(path: string): void {
-  if (fs.existsSync(path)) return
-  fs.mkdirSync(path, { recursive: true })
+  if (existsSync(path)) return
+  mkdirSync(path, { recursive: true })
   giveToFolderOwner(path)
 }
 
 function put(path: string, content: string | Buffer): void {
   if (textIfThere(path) === content) return
-  fs.writeFileSync(path, content)
+  writeFileSync(path, content)
   giveToFolderOwner(path)
 }

@@ -36,7 +36,7 @@ test('a script that only imports zx stays cached when a variable changes', async
     '.ops/it.ts': action("command: 'true'", "import 'zx'"),
   })
   await project.ops(['list'])
-  const [{ sources }] = JSON.parse(project.read('.ops/.state/cache/catalog').slice(64))
+  const { sources } = JSON.parse(project.read('.ops/.state/cache/catalog').split('\n')[2])
   expect(sources).toMatchObject({ variables: {}, volatile: false })
   expect(Object.keys(sources.variables)).toEqual([])
 })

@@ -122,6 +122,6 @@ export function describeRequest(
 
 /** Without `redact`, it has the patterns of the work tree, which an agent may have written. */
 export async function redactorOfApprover(root: string, redact?: RedactConfig): Promise<Redactor> {
-  const declared = declaredSecrets(root, { config: {}, actions: [] })
+  const declared = declaredSecrets(root)
   return new Redactor(await secretValues(root, declared, process.env), redact ?? declared.redact)
 }

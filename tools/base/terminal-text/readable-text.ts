@@ -27,29 +27,31 @@ export interface ReadableOptions {
  */
 export class ReadableText {
   readonly #lines: NewLines
-  readonly #screen: Screen
+  readonly #columns: () => number
+  /** Most output draws nothing, and so needs none. */
+  #screen: Screen | undefined
   readonly #dropped: RegExp
   /** The start of a code, a character or a CRLF. */
   #waiting = ''
 
   constructor({ columns, takeBack = () => '' }: ReadableOptions = {}) {
     this.#lines = new NewLines(takeBack)
-    this.#screen = new Screen(this.#lines, columns ?? (() => Infinity))
+    this.#columns = columns ?? (() => Infinity)
     this.#dropped = columns ? DROPPED_ON_TERMINAL : DROPPED
   }
 
   /** Whether `text` needs no work, and may be added to what was given out as it is. */
   passes(text: string | Buffer): boolean {
-    return !this.#screen.isOpen && this.#waiting === '' && !hasControls(text)
+    return !this.isDrawing && this.#waiting === '' && !hasControls(text)
   }
 
   get isDrawing(): boolean {
-    return this.#screen.isOpen
+    return this.#screen?.isOpen ?? false
   }
 
   /** The rows that are still being drawn. They follow all that was given out. */
   get draft(): string {
-    return this.#screen.toBytes()
+    return this.#screen?.toBytes() ?? ''
   }
 
   /** Gives out new text. Where something was `redrawn`, pieces that came apart may now touch. */
@@ -60,9 +62,9 @@ export class ReadableText {
     this.#waiting = all.slice(text.length)
     let redrawn = false
     for (let at = 0; at < text.length;) {
-      if (!this.#screen.isOpen) at = this.#addUntilRedraw(text, at)
+      if (!this.isDrawing) at = this.#addUntilRedraw(text, at)
       if (at === text.length) break
-      at = this.#draw(text, at)
+      at = this.#draw(this.#screen!, text, at)
       redrawn = true
     }
     return { text: this.#lines.drain(), redrawn }
@@ -70,7 +72,7 @@ export class ReadableText {
 
   /** Gives out the rest. Writing may go on afterwards. */
   end(): string {
-    this.#screen.close()
+    this.#screen?.close()
     const rest = hasControls(this.#waiting) ? '' : this.#waiting
     this.#waiting = ''
     return this.#lines.drain() + rest
@@ -82,16 +84,16 @@ export class ReadableText {
     // A bell may be the end of a link or a title.
     if (text[end] === '\x07') end = from + unfinishedEscapeAt(text.slice(from, end))
     this.#lines.add(text.slice(from, end).replace(this.#dropped, ''))
-    if (end < text.length) this.#screen.open()
+    if (end < text.length) (this.#screen ??= new Screen(this.#lines, this.#columns)).open()
     return end
   }
 
-  #draw(text: string, from: number): number {
+  #draw(screen: Screen, text: string, from: number): number {
     TOKEN.lastIndex = from
-    for (let token; this.#screen.isOpen && (token = TOKEN.exec(text)?.[0]);) {
-      if (token === '\n') this.#screen.newLine()
-      else if (CONTROLS.includes(token.charAt(0))) this.#screen.obey(token)
-      else this.#screen.print(token)
+    for (let token; screen.isOpen && (token = TOKEN.exec(text)?.[0]);) {
+      if (token === '\n') screen.newLine()
+      else if (CONTROLS.includes(token.charAt(0))) screen.obey(token)
+      else screen.print(token)
     }
     // A sticky pattern that fails starts again at 0.
     return TOKEN.lastIndex || text.length

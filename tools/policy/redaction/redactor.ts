@@ -74,7 +74,7 @@ export class Redactor {
   }
 
   #maskBytes(texts: readonly Bytes[], cut: boolean): Bytes[] | undefined {
-    const all = texts.map(readingsOf)
+    const all = texts.map((text) => readingsOf(text))
     const custom = this.#rules.findCustom(all)
     if (!custom) return undefined
     return all.map((readings, index) => {

@@ -25,7 +25,7 @@ export function entryName(file: string, source: Buffer): string {
 /** Undefined if the entry is missing or damaged. V8 would crash on damaged bytecode. */
 export function readEntry(folder: string, name: string): Buffer | undefined {
   try {
-    const bytes = readFileSync(join(folder, name))
+    const bytes = readFileSync(`${folder}/${name}`)
     const bytecode = bytes.subarray(0, -CHECKSUM_BYTES)
     const isWhole = bytes.readUInt32LE(bytecode.length) === crc32(bytecode, crc32(name))
     return isWhole ? bytecode : undefined

@@ -41,5 +41,5 @@ export function makeCacheFolder(env: NodeJS.ProcessEnv): string | undefined {
 function isGuarded(folder: string): boolean {
   const { uid, mode } = statSync(folder)
   if ((uid !== 0 && uid !== process.geteuid?.()) || mode & OTHERS_MAY_WRITE) return false
-  return !REPOSITORY_MARKS.some((name) => existsSync(join(folder, name)))
+  return !REPOSITORY_MARKS.some((name) => existsSync(`${folder}/${name}`))
 }

@@ -3,7 +3,7 @@
 // into a file of its own, which is loaded before all others, so it imports nothing else of ops.
 import { readFileSync } from 'node:fs'
 import { createRequire, Module } from 'node:module'
-import { dirname, join } from 'node:path'
+import { dirname } from 'node:path'
 import { compile } from './compile.js'
 import { makeCacheFolder } from './folder.js'
 
@@ -28,7 +28,7 @@ export function startProgram(name: string, folder = compileCacheFolder()): void 
   // Node applies source maps, and measures coverage, only for what it loads itself.
   const isInspected = process.sourceMapsEnabled || process.env.NODE_V8_COVERAGE
   folderInUse = isInspected ? undefined : found.folder
-  requireCompiled(join(import.meta.dirname, `${name}.cjs`))
+  requireCompiled(`${import.meta.dirname}/${name}.cjs`)
 }
 
 /**
@@ -56,10 +56,12 @@ export function requireCompiled(file: string): unknown {
 }
 
 function requireFrom(file: string): NodeJS.Require {
-  const original = createRequire(file)
+  const folder = dirname(file)
+  // Making a `require` takes time, and the files of dist/ can share ours.
+  const original = folder === import.meta.dirname ? nodeRequire : createRequire(file)
   const compiled = (specifier: string): unknown =>
-    /^\.\/.*\.cjs$/.test(specifier)
-      ? requireCompiled(join(dirname(file), specifier))
+    /^\.\/[^/]*\.cjs$/.test(specifier)
+      ? requireCompiled(folder + specifier.slice(1))
       : original(specifier)
   return Object.assign(compiled, original)
 }

@@ -10,22 +10,32 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
+import { startWatchdogMaking } from '../watchdog.js'
 import { PipeStock, type Pipe } from './stock.js'
 
-const stock = new PipeStock(2)
+const FIRST_PIPES = 2
+const stock = new PipeStock(FIRST_PIPES)
 
 /** A real pipe, where one is needed and can be made. Two streams can share only a real one. */
 export function takePipe({ isShared = false } = {}): Pipe | undefined {
   return process.platform === 'linux' || isShared ? stock.take(makePipes) : undefined
 }
 
-/** Makes a FIFO. Starting `mkfifo` is what takes time, so the same call makes a run's first pipes. */
 export function makeFifo(path: string): void {
-  if (process.platform === 'linux' && stock.isEmpty) {
-    stock.refill((count) => makePipes(count, [path]))
+  if (!existsSync(path)) mkfifo([path])
+}
+
+/** Has a new watchdog make this FIFO and the first pipes, while ops does other work. */
+export async function makeFifoMeanwhile(path: string): Promise<void> {
+  const count = process.platform === 'linux' ? FIRST_PIPES : 0
+  const { folder, paths } = placesFor(count)
+  try {
+    await startWatchdogMaking([...paths, path])
+    stock.refill(() => opened(paths))
+  } finally {
+    removeFlatFolder(folder)
   }
-  if (!existsSync(path)) execFileSync('mkfifo', [path], { stdio: 'ignore' })
 }
 
 /**
@@ -45,17 +55,25 @@ export function fileHolding(text: string): number | undefined {
   }
 }
 
-function* makePipes(count: number, others: string[] = []): Generator<Pipe> {
-  const folder = mkdtempSync(join(tmpdir(), 'ops-'))
+function* makePipes(count: number): Generator<Pipe> {
+  const { folder, paths } = placesFor(count)
   try {
-    const paths = Array.from({ length: count }, (_, index) => join(folder, String(index)))
-    mkfifo([...paths, ...others])
-    for (const path of paths) {
-      const read = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
-      yield { read, write: openSync(path, constants.O_WRONLY) }
-    }
+    mkfifo(paths)
+    yield* opened(paths)
   } finally {
     removeFlatFolder(folder)
+  }
+}
+
+function placesFor(count: number): { folder: string; paths: string[] } {
+  const folder = mkdtempSync(resolve(tmpdir(), 'ops-'))
+  return { folder, paths: Array.from({ length: count }, (_, index) => `${folder}/${index}`) }
+}
+
+function* opened(paths: string[]): Generator<Pipe> {
+  for (const path of paths) {
+    const read = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
+    yield { read, write: openSync(path, constants.O_WRONLY) }
   }
 }
 

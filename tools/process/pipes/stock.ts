@@ -1,6 +1,6 @@
 // Node gives a child sockets, and Linux cannot open a socket by name, so `echo x >/dev/stderr`
 // would fail in a command. Node cannot make a real pipe either, so a program makes several at once.
-// `named.ts` is for output: it works on macOS too, and shares the `mkfifo` that a run starts anyway.
+// `named.ts` is for output: it works on macOS too, and shares the `mkfifo` that a run needs anyway.
 // `anonymous.ts` is for `$`, whose stdin is a pipe as well, which a named one cannot be.
 
 export interface Pipe {
@@ -16,13 +16,9 @@ export class PipeStock {
 
   constructor(private batchSize: number) {}
 
-  get isEmpty(): boolean {
-    return this.spare.length === 0
-  }
-
   /** Undefined if `make` fails, as on a full or read-only disk. Node's sockets then stand in. */
   take(make: (count: number) => Iterable<Pipe>): Pipe | undefined {
-    if (this.isEmpty) this.refill(make)
+    if (this.spare.length === 0) this.refill(make)
     return this.spare.pop()
   }
 

@@ -53,7 +53,7 @@ export async function admit(
 
     const { config, action, graph } = loaded
     const actions = graph.reach(action)
-    const declared = store.declaredSecrets()
+    const declared = store.declaredSecrets(loaded.ownFiles)
     let granted = await grantAll(root, { config, actions }, declared)
     const { redactor } = granted
     learnt = { ...learnt, actionId: action.id, redactor }

@@ -1,4 +1,4 @@
-import * as fs from 'node:fs'
+import { copyFileSync, mkdirSync, mkdtempSync, utimesSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { someOf } from '../../base/text.js'
 import { shellWord } from '../../generate/shell.js'
@@ -27,16 +27,16 @@ export class Backup {
     this.before = repository.withIndex(join(this.paths.scratch, 'index'))
     this.head = headOf(repository)
     this.holder = thisHolder(repository)
-    fs.mkdirSync(dirname(this.paths.folder), { recursive: true })
+    mkdirSync(dirname(this.paths.folder), { recursive: true })
     giveToFolderOwner(dirname(this.paths.folder))
     // A hidden file may have been private only through the folder that held it.
-    fs.mkdirSync(this.paths.scratch, { recursive: true, mode: 0o700 })
+    mkdirSync(this.paths.scratch, { recursive: true, mode: 0o700 })
     this.record([])
     const index = statsOf(repository.indexFile)
     if (index) {
-      fs.copyFileSync(repository.indexFile, this.before.indexFile)
+      copyFileSync(repository.indexFile, this.before.indexFile)
       // git goes by this time to spot a file that changed in the second in which it was staged.
-      fs.utimesSync(this.before.indexFile, index.atime, Math.floor(index.mtimeMs / 1000))
+      utimesSync(this.before.indexFile, index.atime, Math.floor(index.mtimeMs / 1000))
     }
     this.heartbeat = setInterval(() => markAlive(this.paths), ALIVE_EVERY_MS).unref()
   }
@@ -51,7 +51,7 @@ export class Backup {
    * tree. git is not let write there: it would outlive a kill, and overwrite what was put back.
    */
   async stagedVersions(paths: readonly string[]): Promise<string> {
-    const folder = fs.mkdtempSync(join(this.paths.scratch, 'staged-'))
+    const folder = mkdtempSync(join(this.paths.scratch, 'staged-'))
     await this.before.checkOut(paths, folder)
     let tracksModes: boolean | undefined
     for (const path of paths) {

@@ -1,4 +1,4 @@
-import * as fs from 'node:fs'
+import { chmodSync, chownSync, cpSync, lstatSync, mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, rmdirSync, type Stats } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { codeOf } from '../../base/errors.js'
 import { hashFile } from '../../base/hash.js'
@@ -6,9 +6,9 @@ import { giveAllToFolderOwner } from '../../process/ownership.js'
 
 export const ABSENT = 'absent'
 
-export function statsOf(path: string): fs.Stats | undefined {
+export function statsOf(path: string): Stats | undefined {
   try {
-    return fs.lstatSync(path, { throwIfNoEntry: false })
+    return lstatSync(path, { throwIfNoEntry: false })
   } catch (error) {
     if (codeOf(error) === 'ENOTDIR') return undefined
     throw error
@@ -19,26 +19,26 @@ export function statsOf(path: string): fs.Stats | undefined {
 export function stampOf(path: string): string {
   const stats = statsOf(path)
   if (!stats) return ABSENT
-  if (stats.isSymbolicLink()) return `link ${fs.readlinkSync(path)}`
+  if (stats.isSymbolicLink()) return `link ${readlinkSync(path)}`
   return stats.isFile()
     ? `${isExecutable(stats) ? 'executable' : 'file'} ${hashFile(path)}`
     : 'other'
 }
 
-export function isExecutable({ mode }: fs.Stats): boolean {
+export function isExecutable({ mode }: Stats): boolean {
   return (mode & 0o100) !== 0
 }
 
 /** Gives a file the permissions and the owner of another. git stores only `executable`. */
-export function copyAccess(from: fs.Stats, to: string, executable: boolean): void {
+export function copyAccess(from: Stats, to: string, executable: boolean): void {
   try {
-    fs.chownSync(to, from.uid, from.gid)
+    chownSync(to, from.uid, from.gid)
   } catch {
     // Only root can give a file away.
   }
   const { mode } = from
   const toggled = executable ? mode | ((mode & 0o444) >> 2) : mode & ~0o111
-  fs.chmodSync(to, executable === isExecutable(from) ? mode : toggled)
+  chmodSync(to, executable === isExecutable(from) ? mode : toggled)
 }
 
 /** All below a folder but its folders, following no link. For what is no folder, the empty path. */
@@ -51,18 +51,18 @@ export function filesIn(path: string): string[] {
 }
 
 export function move(from: string, to: string): void {
-  const made = fs.mkdirSync(dirname(to), { recursive: true })
+  const made = mkdirSync(dirname(to), { recursive: true })
   if (made) giveAllToFolderOwner(made)
   try {
-    fs.renameSync(from, to)
+    renameSync(from, to)
   } catch (error) {
     // A linked work tree may be on another disk than its git folder.
     if (codeOf(error) !== 'EXDEV') throw error
     // Through a draft, so that a kill leaves no half of a file under the file's name.
     const draft = join(dirname(to), `.ops-draft-${process.pid}`)
-    fs.cpSync(from, draft, { recursive: true, verbatimSymlinks: true })
-    fs.renameSync(draft, to)
-    fs.rmSync(from, { recursive: true })
+    cpSync(from, draft, { recursive: true, verbatimSymlinks: true })
+    renameSync(draft, to)
+    rmSync(from, { recursive: true })
   }
 }
 
@@ -79,6 +79,6 @@ export function firstNonFolder(top: string, path: string): string {
 export function removeEmptyFolders(top: string, path: string, last: string): void {
   for (let folder = dirname(path); `${folder}/`.startsWith(`${last}/`); folder = dirname(folder)) {
     const isFolder = statsOf(join(top, folder))?.isDirectory()
-    if (isFolder && fs.readdirSync(join(top, folder)).length === 0) fs.rmdirSync(join(top, folder))
+    if (isFolder && readdirSync(join(top, folder)).length === 0) rmdirSync(join(top, folder))
   }
 }

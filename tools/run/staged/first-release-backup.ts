@@ -1,6 +1,6 @@
 // A backup of the first release does not list its files, so the list is made from what it holds.
 import { hash } from 'node:crypto'
-import * as fs from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { withoutSecrets } from '../../policy/secrets.js'
 import { git } from '../../process/git.js'
@@ -40,7 +40,7 @@ export async function describeBackup(
 
 function holdsBlob(file: string, blob: string | undefined): boolean {
   if (!blob || !statsOf(file)?.isFile()) return false
-  const bytes = fs.readFileSync(file)
+  const bytes = readFileSync(file)
   const object = Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes])
   return hash(blob.length === 40 ? 'sha1' : 'sha256', object) === blob
 }

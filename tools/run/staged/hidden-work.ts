@@ -1,4 +1,4 @@
-import * as fs from 'node:fs'
+import { readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Backup } from './backup.js'
 import { copyAccess, firstNonFolder, isExecutable, move, stampOf, statsOf } from './files.js'
@@ -62,8 +62,8 @@ export class HiddenWork {
     try {
       await before.checkOut([path], join(scratch, 'base'))
       if (!statsOf(base)?.isFile()) return false
-      fs.writeFileSync(merged, fs.readFileSync(own))
-      if (!fs.readFileSync(base).equals(fs.readFileSync(changed))) {
+      writeFileSync(merged, readFileSync(own))
+      if (!readFileSync(base).equals(readFileSync(changed))) {
         await before.git(['merge-file', '--quiet', merged, base, changed])
       }
     } catch {
@@ -72,7 +72,7 @@ export class HiddenWork {
     }
     const isModeFixed = isExecutable(changedStats) !== stamp.startsWith('executable')
     copyAccess(ownStats, merged, isExecutable(isModeFixed ? changedStats : ownStats))
-    fs.renameSync(merged, own)
+    renameSync(merged, own)
     return true
   }
 }

@@ -1,6 +1,6 @@
 // What a backup says of itself. It is written before any file moves, so a kill at any moment leaves
 // enough to put all of them back.
-import * as fs from 'node:fs'
+import { readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { statOf, textIfThere } from '../../base/files.js'
 import { isRecord } from '../../base/json.js'
@@ -42,13 +42,13 @@ export function writeManifest(
   content: Holder & { files: HiddenFile[]; head?: string },
 ): void {
   const deleted = content.files.filter(({ wasThere }) => !wasThere).map(({ path }) => path)
-  fs.writeFileSync(`${manifest}.new`, JSON.stringify({ ...content, deleted } satisfies Manifest))
-  fs.renameSync(`${manifest}.new`, manifest)
+  writeFileSync(`${manifest}.new`, JSON.stringify({ ...content, deleted } satisfies Manifest))
+  renameSync(`${manifest}.new`, manifest)
 }
 
 export function readManifest({ manifest }: BackupPaths): Manifest {
   try {
-    const content = JSON.parse(fs.readFileSync(manifest, 'utf8')) as Manifest
+    const content = JSON.parse(readFileSync(manifest, 'utf8')) as Manifest
     if (content.deleted.every(isInWorkTree) && (content.files ?? []).every(isHiddenFile)) {
       return { ...content, writtenAt: statOf(manifest)?.mtimeMs }
     }
@@ -61,7 +61,7 @@ export function readManifest({ manifest }: BackupPaths): Manifest {
 /** A run does this as it goes, so that what is edited after a kill can be told from its own work. */
 export function markAlive({ manifest }: BackupPaths): void {
   try {
-    fs.utimesSync(manifest, new Date(), new Date())
+    utimesSync(manifest, new Date(), new Date())
   } catch {
     // More files then count as edited, which is the safe side.
   }

@@ -1,5 +1,5 @@
 // Each step here is one rename or removal, and can be repeated after a kill.
-import * as fs from 'node:fs'
+import { lutimesSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { BackupPaths } from '../../state/backups.js'
 import { ABSENT, move, removeEmptyFolders, stampOf, statsOf } from './files.js'
@@ -20,7 +20,7 @@ export function putBack(top: string, paths: BackupPaths, files: readonly HiddenF
   const replaced = []
   for (const { path, place, stamp } of files) {
     const now = stampOf(join(top, path))
-    if (now === stamp) fs.rmSync(join(top, path))
+    if (now === stamp) rmSync(join(top, path))
     else if (now !== ABSENT) {
       setAside(top, paths, path)
       replaced.push(path)
@@ -31,7 +31,7 @@ export function putBack(top: string, paths: BackupPaths, files: readonly HiddenF
     setAside(top, paths, place)
     move(join(paths.unstaged, place), join(top, place))
     // A new time stamp makes tools such as make rebuild what a step built from the staged version.
-    fs.lutimesSync(join(top, place), new Date(), new Date())
+    lutimesSync(join(top, place), new Date(), new Date())
   }
   return replaced
 }
