@@ -1,12 +1,14 @@
 import { appendToSession, readSession } from '../state/sessions.js'
+import type { Fingerprint } from './work-tree.js'
 
-/** How a call ended, as far as the loop guards care. */
-export interface Ended {
+/** How a call ended, as far as the loop guards care. Few calls need a fingerprint of the work tree. */
+export interface Ended extends Partial<Fingerprint> {
   actionId: string
-  /** Hashes: of the action and its inputs, of its data and logs, and of the work tree before it. */
+  /** Hashes: of the action and its inputs, and of its data and logs. */
   call: string
   outcome: string
-  tree: string
+  /** In milliseconds since 1970. The first release did not note it. */
+  startedAt?: number
   failed: boolean
   /** A person approved this repeat, so the count of repeats starts again. */
   excused: boolean
@@ -20,7 +22,7 @@ export class Conversation {
   /** The last call, and how many like it there were in a row. */
   streak: { last: Ended; length: number } | undefined
   /** By action id: failures in a row, all on one work tree. */
-  readonly failures = new Map<string, { tree: string; count: number }>()
+  readonly failures = new Map<string, { tree?: string; count: number }>()
 
   /** Counts a call, and gives its number. */
   start(runId: string): number {
@@ -37,14 +39,20 @@ export class Conversation {
     const { last, length = 0 } = this.streak ?? {}
     const repeats =
       !entry.excused &&
-      (['call', 'outcome', 'tree'] as const).every((key) => last?.[key] === entry[key])
+      last?.call === entry.call &&
+      last.outcome === entry.outcome &&
+      metSameTree(last, entry)
     this.streak = { last: entry, length: repeats ? length + 1 : 1 }
 
     const before = this.failures.get(entry.actionId)
-    const count = before?.tree === entry.tree ? before.count + 1 : 1
+    const count = before && before.tree === entry.tree ? before.count + 1 : 1
     if (entry.failed) this.failures.set(entry.actionId, { tree: entry.tree, count })
     else this.failures.delete(entry.actionId)
   }
+}
+
+function metSameTree(earlier: Ended, { tree, changedAt = Infinity }: Ended): boolean {
+  return earlier.tree === undefined ? changedAt <= (earlier.startedAt ?? 0) : earlier.tree === tree
 }
 
 /** For a conversation whose calls may come from several processes, as with `ops call`. */

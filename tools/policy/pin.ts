@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import { createTwoFilesPatch } from 'diff'
 import { matcherOf } from '../base/globs.js'
@@ -143,6 +143,7 @@ export class Pin {
 
 /** Gives `pinned` itself if nothing differs. */
 function read(path: string, pinned: PinnedFile | undefined): PinnedFile | undefined {
+  if (!existsSync(path)) return undefined
   try {
     const bytes = readFileSync(path)
     const [hash, realPath] = [hashOf(bytes), realpathSync.native(path)]

@@ -14,8 +14,12 @@ const SETTING_NAME =
   /_(?:REGION|ZONE|PROFILE|OUTPUT|PAGER|PORT|ENV|ENVIRONMENT|MODE|VERSION|TIMEOUT|ATTEMPTS|LEVEL|FILE|DIR)$/
 const SETTING_VALUE = /^(?:[\w.-]{1,24}|[.~]?(?:\/[\w.-]{1,24})+)$/
 
+/** Most names have none of these, and each call asks about every variable several times. */
+const MAY_BE_SECRET = /KEY|TOKEN|SECRET|PASSW|CREDENTIALS|_PWD/
+
 export function looksSecret(name: string, value = ''): boolean {
   const upper = name.toUpperCase()
+  if (!MAY_BE_SECRET.test(upper) && !value.includes('@')) return false
   if (HARMLESS_NAME.test(upper) || isPublished(name)) return false
   if (COLUMN_KEY.test(upper) && COLUMN.test(value)) return false
   return (

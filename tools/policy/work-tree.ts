@@ -1,4 +1,4 @@
-import { lstatSync } from 'node:fs'
+import { lstatSync, type Stats } from 'node:fs'
 import { hashOf } from '../base/hash.js'
 import { git } from '../process/git.js'
 import { headCommit } from '../process/head-commit.js'
@@ -15,11 +15,22 @@ const LIST = [
   '--exclude-standard',
 ]
 
-/** Differs once a file that git does not ignore has changed, or been staged or committed. */
-export async function workTreeFingerprint(root: string): Promise<string> {
+export interface Fingerprint {
+  /** Differs once a file that git does not ignore has changed, or been staged or committed. */
+  tree: string
+  /** When the last of those files changed, in milliseconds since 1970. */
+  changedAt: number
+}
+
+export async function workTreeFingerprint(root: string): Promise<Fingerprint> {
   const entries = await listEntries(root)
-  const stamps = entries.map((entry) => stamp(`${root}/${entry.replace(/^\d+ \w+ \d\t/, '')}`))
-  return hashOf([headCommit(root), ...entries, ...stamps].join('\0'))
+  let changedAt = 0
+  const stamps = entries.map((entry) => {
+    const stats = lstatOf(`${root}/${entry.replace(/^\d+ \w+ \d\t/, '')}`)
+    changedAt = Math.max(changedAt, stats?.ctimeMs ?? 0)
+    return stats ? `${stats.size} ${stats.mtimeMs}` : 'gone'
+  })
+  return { tree: hashOf([headCommit(root), ...entries, ...stamps].join('\0')), changedAt }
 }
 
 async function listEntries(root: string): Promise<string[]> {
@@ -32,11 +43,10 @@ async function listEntries(root: string): Promise<string[]> {
   }
 }
 
-function stamp(path: string): string {
+function lstatOf(path: string): Stats | undefined {
   try {
-    const { size, mtimeMs } = lstatSync(path)
-    return `${size} ${mtimeMs}`
+    return lstatSync(path)
   } catch {
-    return 'gone'
+    return undefined
   }
 }

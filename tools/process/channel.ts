@@ -1,6 +1,10 @@
+import { closeSync } from 'node:fs'
+
 export interface Channel<Outgoing> {
   /** Resolves when the message has been written. */
   send(message: Outgoing): Promise<void>
+  /** Closes stdout, stderr and the channel, as the end of the process would. Nothing may follow. */
+  hangUp: () => void
 }
 
 /** A child's end of the message channel. */
@@ -11,7 +15,9 @@ export function takeChannel<Outgoing>(): Channel<Outgoing> {
   // and a forked child would inherit our flags.
   delete process.send
   process.execArgv = []
+  const descriptors = [1, 2, (process.channel as unknown as { fd: number }).fd]
   return {
+    hangUp: () => descriptors.forEach((fd) => closeSync(fd)),
     send: (message) => new Promise((resolve) => send(message, undefined, {}, () => resolve())),
   }
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { config, generatedProject } from '../../support/project.js'
 import { serve, tool, YES } from './serve.js'
@@ -26,6 +27,19 @@ test('a third identical call needs approval, until the work tree or the result c
     'ok',
   ])
   expect([...(await thrice('varies')), ...(await thrice('wait'))]).toEqual(Array(6).fill('ok'))
+})
+
+test('a change between the first two calls, or by the call itself, starts the count again', async () => {
+  const { project, code } = await serve({
+    '.ops/same.ts': tool("command: 'echo same'"),
+    '.ops/writes.ts': tool("command: 'sleep 0.02; echo more >> written'"),
+  })
+  expect(await code('same')).toBe('ok')
+  await sleep(20)
+  project.write({ 'edit.txt': '' })
+  const codes = []
+  for (const id of ['same', 'same', 'same', 'writes', 'writes', 'writes']) codes.push(await code(id))
+  expect(codes).toEqual(['ok', 'ok', 'LOOP_GUARD', 'ok', 'ok', 'ok'])
 })
 
 test('a tool that keeps failing is paused until a file changes, with or without git', async () => {

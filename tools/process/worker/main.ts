@@ -6,15 +6,13 @@ import type { InputValues } from '../../define/inputs.js'
 import type { StepDefinition } from '../../define/workflow.js'
 import { takeChannel } from '../channel.js'
 import { guardStarts } from '../guard-starts.js'
-import { API_URL } from '../installation.js'
 import { TREES_VARIABLE } from '../list-processes.js'
 import type { Job, RawOutcome, WorkerMessage } from '../protocol.js'
 import { askOps } from './ask-ops.js'
 import { createGitHub } from './github.js'
-import { importExternal } from './import-external.js'
 import { outcomeOfRun, outcomeOfThrow } from './raw-outcome.js'
 import { replay } from './replay.js'
-import { releaseCommands, setUpShell, warmUpShell, zx } from './shell.js'
+import { releaseCommands, setUpShell, zx } from './shell.js'
 import { doStepJob } from './step-job.js'
 import { Commands } from './zx-failures.js'
 
@@ -25,6 +23,7 @@ interface Script {
 const channel = takeChannel<WorkerMessage>()
 const stopped = new AbortController()
 const commands = new Commands()
+const isSpare = process.argv.splice(2).includes('--ahead')
 let ended = false
 
 // The whole tree gets the signal. The worker outlives it, so that the script can tidy up.
@@ -42,7 +41,7 @@ void main()
 
 async function main(): Promise<void> {
   const arriving = new Promise<Job>((resolve) => process.once('message', resolve))
-  if (process.argv.splice(2).includes('--ahead')) await warmUp()
+  if (isSpare) await (await import('./warm-up.js')).warmUp()
   const job = await arriving
   // A script may wait for nothing but its signal, which alone would not keep Node running.
   setInterval(() => {}, 2 ** 30)
@@ -63,12 +62,6 @@ async function main(): Promise<void> {
   } catch (error) {
     await end(outcomeOfThrow(error, job.root))
   }
-}
-
-/** Does once what every run will do, while no one is waiting for it. */
-async function warmUp(): Promise<void> {
-  await importExternal(API_URL)
-  await warmUpShell()
 }
 
 function enter({ cwd, env, interactive, inputs, stagedLists }: Job): void {
@@ -115,5 +108,7 @@ async function end(outcome: RawOutcome): Promise<void> {
   ended = true
   if (!outcome.error) releaseCommands()
   await channel.send({ type: 'ended', outcome })
+  // Node takes milliseconds to end, for which a server's answer need not wait.
+  if (isSpare && !outcome.error) process.once('exit', channel.hangUp)
   process.exit(outcome.error ? 1 : 0)
 }

@@ -45,12 +45,14 @@ const origins = new WeakMap<object, Origin>()
 const watches = new WeakMap<ChildProcess, PipeWatch>()
 let latestSyncWatch: PipeWatch | undefined
 const running = new Set<ChildProcess>()
+/** Whether there is a bash. Undefined until `$` is guarded. */
+let canStart: boolean | undefined
 
 export function originOf(output: Zx.ProcessOutput): Origin | undefined {
   return origins.get(output)
 }
 
-/** Call it once the job's folder and environment are in place. */
+/** Call it when the job's folder and environment are in place. */
 export function setUpShell(
   interactive: boolean,
   commands: Commands,
@@ -79,14 +81,6 @@ export function setUpShell(
     },
   })
   guardCommands(bash !== undefined)
-}
-
-/** Runs an empty command, which also leaves pipes in stock for the script's first. */
-export async function warmUpShell(): Promise<void> {
-  const bash = findProgram('bash', process.env.PATH)
-  if (!bash) return
-  const spawn = (): ChildProcess => spawnWithPipes(bash, ['/bin/sh', ['-c', ':'], {}])
-  await zx.$({ spawn: spawn as Zx.Options['spawn'], nothrow: true, quote: String })`:`
 }
 
 /** Commands that the script did not wait for live on, and need a reader for their output. */
@@ -139,8 +133,11 @@ function streamOutput(entry: Zx.LogEntry): void {
   }
 }
 
-/** Changes every `$` of this process. Call it once. */
+/** Changes every `$` of this process. */
 export function guardCommands(hasBash: boolean): void {
+  const isGuarded = canStart !== undefined
+  canStart = hasBash
+  if (isGuarded) return
   keepFailures(zx)
   const prototype = zx.ProcessPromise.prototype as unknown as ProcessInternals
   // eslint-disable-next-line @typescript-eslint/unbound-method -- all are called with `this`
@@ -148,7 +145,7 @@ export function guardCommands(hasBash: boolean): void {
   const started = new WeakMap<object, Omit<Origin, 'command'>>()
 
   prototype.build = function (): void {
-    if (!hasBash) throw new Failure('UNAVAILABLE', BASH_IS_MISSING)
+    if (!canStart) throw new Failure('UNAVAILABLE', BASH_IS_MISSING)
     this._snapshot.args = this._snapshot.args.map(refuseUndefined)
     const stores = {
       stdout: new OutputStore(),

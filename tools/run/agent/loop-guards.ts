@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { hashOf } from '../../base/hash.js'
+import { lazily } from '../../base/lazily.js'
 import { Failure } from '../../define/failure.js'
 import type { Result } from '../../define/result.js'
 import { StoredConversation } from '../../policy/conversation.js'
@@ -36,9 +37,9 @@ export async function guardLoops(
   const { maxCalls = Infinity, maxParallel } = config.agent ?? {}
   if (conversation.calls >= maxCalls) throw budgetSpent(maxCalls)
 
-  // The fingerprint is slow to take, so only a call that may be refused waits for it.
-  let fingerprint: Promise<string> | undefined
-  const tree = (): Promise<string> => (fingerprint ??= workTreeFingerprint(root))
+  // It is slow to take, so only a call that repeats another, or fails, gets one.
+  const fingerprint = lazily(() => workTreeFingerprint(root))
+  const tree = async (): Promise<string> => (await fingerprint()).tree
   const failures = conversation.failures.get(action.id)
   if (failures && failures.count >= MOST_FAILURES && failures.tree === (await tree())) {
     throw new Failure(
@@ -68,14 +69,17 @@ export async function guardLoops(
       const release =
         maxParallel && (await takeLock(root, lockName, { holders: maxParallel, signal }))
       try {
-        const [result, before] = await Promise.all([start(), nextTurn().then(tree)])
+        const startedAt = Date.now()
+        const isRepeat = failures !== undefined || (!action.poll && last?.call === call)
+        const [result] = await Promise.all([start(), isRepeat && nextTurn().then(fingerprint)])
         const outcome = hashOf(JSON.stringify([result.data, result.logs, result.error?.code]))
         const failed = FAILURES.includes(result.error?.code ?? '')
         conversation.end({
           actionId: action.id,
           call,
           outcome,
-          tree: before,
+          ...((isRepeat || failed) && (await fingerprint())),
+          startedAt,
           failed,
           excused: repeats,
         })

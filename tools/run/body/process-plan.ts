@@ -42,5 +42,7 @@ export interface ProcessPlan extends Setting {
 /** A body that has started. */
 export interface Started {
   tree: Tree
+  /** May resolve a moment before the process has gone. */
+  isOver?: Promise<Exit>
   outcome(exit: Exit, stderr: string): RawOutcome | Promise<RawOutcome>
 }

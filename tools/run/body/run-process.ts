@@ -30,7 +30,7 @@ export async function runProcess(plan: ProcessPlan): Promise<RawOutcome> {
 
   const watch = stopWhenDue(tree, plan, finished)
   const takeBackInterrupts = connection.ownsInterrupts ? leaveInterruptsTo(tree) : undefined
-  const exit = await lastWord(tree)
+  const exit = await Promise.race([lastWord(tree), started.isOver ?? []].flat())
   const interrupted = takeBackInterrupts?.(exit) ? CANCELLED : undefined
   const unread = connection.stdout === 'shared' && lostItsReader(exit) ? READER_CLOSED : undefined
   const reason = watch.end() ?? interrupted ?? unread

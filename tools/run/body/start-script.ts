@@ -18,8 +18,9 @@ export function startScript(plan: ProcessPlan, finished: AbortSignal): Started {
   const steersNode = Object.keys(env).some(
     (name) => name.startsWith('NODE_') && name !== 'NODE_ENV' && env[name] !== process.env[name],
   )
+  const spare = steersNode || !isOnlyPipes(connection) ? undefined : plan.spareWorker?.take()
   const tree =
-    (steersNode || !isOnlyPipes(connection) ? undefined : plan.spareWorker?.take()) ??
+    spare ??
     startTree({
       argv: confine(nodeArgv('worker')),
       cwd: root,
@@ -79,6 +80,11 @@ export function startScript(plan: ProcessPlan, finished: AbortSignal): Started {
 
   return {
     tree,
+    isOver: new Promise((resolve) => {
+      spare?.child.once('disconnect', () => {
+        if (reported && !reported.error) resolve({ code: 0, signal: null })
+      })
+    }),
     async outcome(exit, stderr) {
       await Promise.all(calls)
       if (exit.error) return { error: cannotStart('node', exit.error) }

@@ -1,0 +1,31 @@
+import { API_URL } from '../installation.js'
+import { outcomeOfRun } from './raw-outcome.js'
+import { replay } from './replay.js'
+import { setUpShell, zx } from './shell.js'
+import { Commands } from './zx-failures.js'
+
+const URL = 'file:///warm-up.ts'
+const SOURCE_MAP = JSON.stringify({ version: 3, sources: [URL], mappings: 'AAAA;AACA,gBAAgB' })
+const CODE = `import { defineAction } from 'ops-as-code'
+export default defineAction({ run: ({ $ }) => $\`:\` })
+//# sourceMappingURL=data:application/json;base64,${btoa(SOURCE_MAP)}`
+
+interface Script {
+  default: { run(context: { $: unknown }): unknown }
+}
+
+/**
+ * Runs a script of our own while no one is waiting, since code is slow the first time that it runs.
+ * Its command also leaves pipes in stock for the first real one.
+ */
+export async function warmUp(): Promise<void> {
+  const commands = new Commands()
+  const run = async (): Promise<void> => {
+    setUpShell(false, commands, new Set())
+    const modules = { [URL]: { code: CODE, imports: { 'ops-as-code': API_URL } } }
+    const script = (await replay({ entry: URL, modules })) as Script
+    // With no variables, bash reads no file of the user's.
+    await script.default.run({ $: zx.$({ env: {}, quiet: true }) })
+  }
+  await outcomeOfRun(run, commands, '/', () => {})
+}
