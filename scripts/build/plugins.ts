@@ -90,8 +90,7 @@ export const requireLateFilesLazily: Plugin = {
   renderChunk(original) {
     const code = original.replace(
       /^(?:const ([\w$]+) = )?(require\("\.\/late-[^"]+"\));$/gm,
-      (_, name: string | undefined, load: string) =>
-        name ? standIn(name, load) : '',
+      (_, name: string | undefined, load: string) => (name ? standIn(name, load) : ''),
     )
     // Every line stays where it was, so the source map holds.
     return { code, map: null }

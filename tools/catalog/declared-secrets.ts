@@ -68,7 +68,10 @@ function generatedOrWritten(root: string, { cache, files }: AtHand): Declared[] 
     // The generated catalog is damaged, so every script's text is read.
   }
   try {
-    for (const source of [CONFIG_FILE, ...(files ?? findScripts(root)).map((file) => file.source)]) {
+    for (const source of [
+      CONFIG_FILE,
+      ...(files ?? findScripts(root)).map((file) => file.source),
+    ]) {
       // join() would take longer than the rest, for each of many scripts.
       const path = `${root}/${source}`
       const stats = statOf(path)

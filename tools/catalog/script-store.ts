@@ -1,6 +1,7 @@
 import { join } from 'node:path'
+import { crc32 } from 'node:zlib'
 import { statOf } from '../base/files.js'
-import { hashFile, hashOf } from '../base/hash.js'
+import { hashOf } from '../base/hash.js'
 import { lazily } from '../base/lazily.js'
 import { Failure } from '../define/failure.js'
 import { LIMITS } from '../define/limits.js'
@@ -13,6 +14,7 @@ import type { ScriptFile } from './find-scripts.js'
 import type { Problem } from './problem.js'
 import { ScriptIndex } from './script-index.js'
 import type { Script, ScriptCache } from './script.js'
+import { SourceCheck } from './source-check.js'
 
 /** What a store must ask before it loads anything. */
 export interface SourcePin {
@@ -74,7 +76,7 @@ export class ScriptStore {
   }
 
   private async loadOnce(files: readonly ScriptFile[]): Promise<Script[]> {
-    const hashes = new Map<string, string | null>()
+    const check = new SourceCheck(this.root)
     const env = lazily(() => this.environment())
     const ready = new Map<string, Script>()
     for (const file of files) {
@@ -82,7 +84,7 @@ export class ScriptStore {
       // What "extends" names decides a file's id.
       if (script?.id !== file.id || script.package !== file.package) continue
       const { sources } = script
-      if (sources && this.isUnchanged(script, sources, hashes) && sawOnly(sources, env)) {
+      if (sources && check.isUnchanged(script) && sawOnly(sources, env)) {
         ready.set(file.source, script)
       }
     }
@@ -126,8 +128,12 @@ export class ScriptStore {
 
     const checked = answers.map((loaded, index) => checkScript(this.root, loadable[index]!, loaded))
     const scripts = await this.withExposures(checked, answers)
+    const check = new SourceCheck(this.root)
     for (const [index, loaded] of answers.entries()) {
-      this.remember(scripts[index]!, 'snapshot' in loaded ? loaded.snapshot : null)
+      const script = scripts[index]!
+      // A pinned store trusts nothing but content.
+      if (this.cache && script.sources) script.stamps = check.stampsOf(script.sources)
+      this.remember(script, 'snapshot' in loaded ? loaded.snapshot : null)
     }
     this.known.save(({ source }) => exists(this.root, source))
     const refused = files.flatMap((file, index) => {
@@ -161,25 +167,6 @@ export class ScriptStore {
       this.cache?.write(snapshotName(script), snapshot, sourceHash(script))
     }
   }
-
-  private isUnchanged(
-    script: Script,
-    sources: Sources,
-    hashes: Map<string, string | null>,
-  ): boolean {
-    const hashAt = (path: string): string | null => {
-      if (!hashes.has(path)) hashes.set(path, hashFile(path))
-      return hashes.get(path) ?? null
-    }
-    // The script's own file comes first. It is read by its own name, in case that is a link.
-    const [ownHash] = Object.values(sources.files)
-    return (
-      hashAt(`${this.root}/${script.source}`) === ownHash &&
-      Object.entries({ ...sources.surroundings, ...sources.files }).every(
-        ([path, hash]) => hashAt(path) === hash,
-      )
-    )
-  }
 }
 
 /** One hash for a script and all that it imports. */
@@ -201,7 +188,7 @@ function unpinned(): Failure {
 }
 
 function snapshotName({ source }: Script): string {
-  return `code-${hashOf(source).slice(0, 16)}`
+  return `code-${crc32(source)}`
 }
 
 function exists(root: string, source: string): boolean {

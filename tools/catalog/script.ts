@@ -13,6 +13,8 @@ export interface Script extends ScriptFile {
   /** The fields that hold a secret's value. It can run, but must not be shown or generated. */
   exposures?: Problem[]
   sources?: Sources
+  /** By path: the identity and times that its source files had, with the content that was hashed. */
+  stamps?: Record<string, string>
   /** Of its file and all that it imports. It is stored, so that a warm run need not make it. */
   hash?: string
 }

@@ -13,12 +13,17 @@ export interface GitOptions {
 export function git(args: string[], { cwd, env, input, confine }: GitOptions): Promise<string> {
   const argv = ['git', ...args]
   const [program = '', ...words] = confine?.(argv) ?? argv
-  const child = spawn(program, words, { cwd, env, detached: true })
+  const child = spawn(program, words, {
+    cwd,
+    env,
+    detached: true,
+    stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+  })
   const printed = { stdout: '', stderr: '' }
   for (const name of ['stdout', 'stderr'] as const) {
-    child[name].setEncoding('utf8').on('data', (text: string) => (printed[name] += text))
+    child[name]?.setEncoding('utf8').on('data', (text: string) => (printed[name] += text))
   }
-  child.stdin.on('error', () => {}).end(input)
+  child.stdin?.on('error', () => {}).end(input)
   return new Promise((resolve, reject) => {
     const fail = (message: string): void => reject(new Failure('UNAVAILABLE', message))
     child.on('error', () => fail('git could not start. Install it, or add its folder to PATH.'))

@@ -1,7 +1,19 @@
 // A lifeline is a FIFO that a process keeps open for reading. The kernel closes it when the process
 // dies, and from then on refuses to open it for writing. Unlike a pid, that holds across PID and
 // network namespaces and on a read-only mount. Node opens files so that no child inherits them.
-import { closeSync, constants, existsSync, lstatSync, openSync, readdirSync, renameSync, rmSync, unlinkSync, writeFileSync } from 'node:fs'
+import {
+  closeSync,
+  constants,
+  existsSync,
+  linkSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { codeOf } from '../base/errors.js'
 import { birthOf, lifeByBirth, lifeByNumber, type Life } from './alive.js'
@@ -82,7 +94,7 @@ function create(path: string): number | undefined {
   const unfinished = path + UNFINISHED
   let fifo: number | undefined
   try {
-    makeFifo(unfinished)
+    if (!linkToOwn(unfinished)) makeFifo(unfinished)
     fifo = openSync(unfinished, constants.O_RDONLY | constants.O_NONBLOCK)
     giveToFolderOwner(unfinished)
     renameSync(unfinished, path)
@@ -94,6 +106,17 @@ function create(path: string): number | undefined {
     writeFileSync(path, '')
     giveToFolderOwner(path)
     return undefined
+  }
+}
+
+/** One FIFO can stand in several folders of a disk, which spares starting mkfifo again. */
+function linkToOwn(path: string): boolean {
+  const [folder, own] = [...held].find(([, { fifo }]) => fifo !== undefined) ?? []
+  try {
+    if (own) linkSync(`${folder}/${own.name}`, path)
+    return own !== undefined
+  } catch {
+    return false
   }
 }
 

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { crc32 } from 'node:zlib'
-import { hashOf } from '../base/hash.js'
 import { writeStateFile } from './files.js'
 import { STATE_FOLDER, stateFolder } from './folder.js'
 
@@ -9,10 +8,9 @@ import { STATE_FOLDER, stateFolder } from './folder.js'
 declare const BUILD_ID: string
 
 const FOLDER = 'cache'
-const CHECKSUM_LENGTH = 64
 
 /**
- * Files that can always be made again. Each starts with a checksum, so one that is damaged, half
+ * Files that can always be made again. The first line of each is a label with a checksum, so one that is damaged, half
  * written, or from another build, Node or folder reads as missing.
  */
 export class CacheFiles {
@@ -31,8 +29,9 @@ export class CacheFiles {
   readLines(name: string, key = ''): string[] | undefined {
     try {
       const bytes = readFileSync(join(this.root, STATE_FOLDER, FOLDER, name))
-      const body = bytes.subarray(CHECKSUM_LENGTH)
-      const isWhole = bytes.toString('latin1', 0, CHECKSUM_LENGTH) === this.checksum(body, key)
+      const body = bytes.subarray(bytes.indexOf('\n'))
+      const isWhole =
+        bytes.toString('utf8', 0, bytes.length - body.length) === this.labelOf(body, key)
       return isWhole ? body.toString().split('\n').slice(1, -1) : undefined
     } catch {
       return undefined
@@ -43,15 +42,14 @@ export class CacheFiles {
     const body = `\n${values.map((value) => JSON.stringify(value)).join('\n')}\n`
     try {
       const path = join(stateFolder(this.root, FOLDER), name)
-      writeStateFile(path, this.checksum(body, key) + body)
+      writeStateFile(path, this.labelOf(body, key) + body)
     } catch {
       // A read-only checkout or a full disk only makes the next call slower.
     }
   }
 
-  private checksum(body: string | Buffer, key: string): string {
-    // The body can be large, and is checked only for damage.
+  private labelOf(body: string | Buffer, key: string): string {
     const sum = [crc32(body), Buffer.byteLength(body)]
-    return hashOf([BUILD_ID, process.version, this.root, key, ...sum].join('\0'))
+    return JSON.stringify([BUILD_ID, process.version, this.root, key, ...sum])
   }
 }

@@ -38,7 +38,8 @@ test('a change between the first two calls, or by the call itself, starts the co
   await sleep(20)
   project.write({ 'edit.txt': '' })
   const codes = []
-  for (const id of ['same', 'same', 'same', 'writes', 'writes', 'writes']) codes.push(await code(id))
+  for (const id of ['same', 'same', 'same', 'writes', 'writes', 'writes'])
+    codes.push(await code(id))
   expect(codes).toEqual(['ok', 'ok', 'LOOP_GUARD', 'ok', 'ok', 'ok'])
 })
 

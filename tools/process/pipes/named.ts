@@ -14,12 +14,17 @@ import { join, resolve } from 'node:path'
 import { startWatchdogMaking } from '../watchdog.js'
 import { PipeStock, type Pipe } from './stock.js'
 
-const FIRST_PIPES = 2
+const FIRST_PIPES = 4
 const stock = new PipeStock(FIRST_PIPES)
 
 /** A real pipe, where one is needed and can be made. Two streams can share only a real one. */
 export function takePipe({ isShared = false } = {}): Pipe | undefined {
   return process.platform === 'linux' || isShared ? stock.take(makePipes) : undefined
+}
+
+/** For one who knows that this many processes will start. */
+export function expectProcesses(count: number): void {
+  stock.expect(2 * count)
 }
 
 export function makeFifo(path: string): void {

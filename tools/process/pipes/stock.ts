@@ -16,6 +16,12 @@ export class PipeStock {
 
   constructor(private batchSize: number) {}
 
+  /** Lets the next batch be large enough for this many. */
+  expect(count: number): void {
+    const missing = count - this.spare.length
+    if (missing > 0) this.batchSize = Math.min(Math.max(this.batchSize, missing), LARGEST_BATCH)
+  }
+
   /** Undefined if `make` fails, as on a full or read-only disk. Node's sockets then stand in. */
   take(make: (count: number) => Iterable<Pipe>): Pipe | undefined {
     if (this.spare.length === 0) this.refill(make)

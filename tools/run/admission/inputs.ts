@@ -7,6 +7,7 @@ import { didYouMean } from '../../base/suggest.js'
 import { quote } from '../../base/text.js'
 import type { Action, Arg } from '../../catalog/action.js'
 import { traitsOf } from '../../catalog/input-types.js'
+import { isPlainlyValid } from '../../catalog/value-schema.js'
 import { Failure } from '../../define/failure.js'
 import type { InputValue, InputValues } from '../../define/inputs.js'
 import { LIMITS } from '../../define/limits.js'
@@ -52,9 +53,9 @@ export async function checkInputs(
       if (arg.required) report(arg, `is required: ${arg.description}`)
       continue
     }
-    // A default was checked with its script, so a call that gives nothing never loads ajv.
+    // A default was checked with its script.
     const faults =
-      value === arg.default
+      value === arg.default || isPlainlyValid(arg, value)
         ? []
         : (await import('../../catalog/check-value.js')).valueFaults(arg, value)
     const isPath = traitsOf(arg).isPath && faults.length === 0

@@ -1,4 +1,16 @@
-import { chmodSync, chownSync, cpSync, lstatSync, mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, rmdirSync, type Stats } from 'node:fs'
+import {
+  chmodSync,
+  chownSync,
+  cpSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  type Stats,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 import { codeOf } from '../../base/errors.js'
 import { hashFile } from '../../base/hash.js'
@@ -45,9 +57,9 @@ export function copyAccess(from: Stats, to: string, executable: boolean): void {
 export function filesIn(path: string): string[] {
   const stats = statsOf(path)
   if (!stats?.isDirectory()) return stats ? [''] : []
-  return fs
-    .readdirSync(path)
-    .flatMap((name) => filesIn(join(path, name)).map((below) => join(name, below)))
+  return readdirSync(path).flatMap((name) =>
+    filesIn(join(path, name)).map((below) => join(name, below)),
+  )
 }
 
 export function move(from: string, to: string): void {

@@ -2,9 +2,12 @@ import { existsSync, realpathSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../base/errors.js'
+import { statOf, textIfThere } from '../../base/files.js'
 import { quote } from '../../base/text.js'
 import { Failure } from '../../define/failure.js'
+import { findGitPlace } from '../../process/git-folder.js'
 import { git, type GitOptions } from '../../process/git.js'
+import { headCommit } from '../../process/head-commit.js'
 
 /** One line of `git diff --raw`. */
 export interface Change {
@@ -25,6 +28,7 @@ const DIFF = [
   '--ignore-submodules=all',
 ]
 
+const LAYOUT_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_COMMON_DIR', 'GIT_CEILING_DIRECTORIES']
 const BUSY_INDEX_TRIES = 50
 const BUSY_INDEX_WAIT_MS = 100
 
@@ -46,9 +50,9 @@ export class Repository {
   ) {}
 
   static async open(root: string, access: GitAccess): Promise<Repository> {
-    const query = ['--show-toplevel', '--absolute-git-dir', '--show-prefix']
-    const answer = await git(['rev-parse', ...query], { ...access, cwd: root })
-    const [top = '', gitFolder = '', prefix = ''] = answer.split('\n')
+    const query = ['rev-parse', '--show-toplevel', '--absolute-git-dir', '--show-prefix']
+    const [top = '', gitFolder = '', prefix = ''] =
+      ordinaryLayout(root) ?? (await git(query, { ...access, cwd: root })).split('\n')
     return new Repository(top, gitFolder, prefix, indexOf(top, gitFolder), access)
   }
 
@@ -63,6 +67,12 @@ export class Repository {
       input: lines?.map((line) => `${line}\0`).join(''),
       confine: this.access.confine,
     })
+  }
+
+  /** Differs when what is staged may differ. git replaces the index whenever it changes it. */
+  version(): string {
+    const { ino, size, ctimeMs } = statOf(this.indexFile) ?? {}
+    return [ino, size, ctimeMs, headCommit(this.top)].join()
   }
 
   staged(): Promise<Change[]> {
@@ -172,6 +182,19 @@ export class Repository {
       `${quote(conflict.path)} has a conflict. Resolve it, then "git add" it.`,
     )
   }
+}
+
+/** What `rev-parse` would answer, where nothing tells git to look beyond the `.git` above `root`. */
+function ordinaryLayout(
+  root: string,
+): [top: string, gitFolder: string, prefix: string] | undefined {
+  const place = LAYOUT_VARIABLES.some((name) => process.env[name]) ? undefined : findGitPlace(root)
+  if (!place || place.gitFolder !== `${place.top}/.git`) return undefined
+  const config = textIfThere(`${place.gitFolder}/config`) ?? ''
+  if (!/^\s*bare = false$/m.test(config) || /worktree|bare(?! = false)/i.test(config))
+    return undefined
+  const prefix = `${root}/`.slice(place.top.length + 1)
+  return [place.top, realpathSync.native(place.gitFolder), prefix]
 }
 
 /** A step of a hook hands git's variable on, also to an ops that it starts in a nested work tree. */

@@ -17,7 +17,7 @@ import { StepTurns } from './step-turns.js'
 
 /** The index and the work tree during one call. Neither is touched until something is to run. */
 export class Staging {
-  private changes: Promise<Change[]> | undefined
+  private changes: { version: string; list: Promise<Change[]> } | undefined
   private head: string | null = null
   private hiding: Promise<void> | undefined
   private begun: { backup: Backup; hidden: HiddenWork; fixes: Fixes } | undefined
@@ -35,8 +35,8 @@ export class Staging {
   async inputsFor(
     staged: NonNullable<Step['staged']>,
   ): Promise<Record<string, string[]> | undefined> {
-    this.changes ??= this.stagedChanges()
-    return matchStaged(await this.changes, this.repository.prefix, staged)
+    this.changes ??= { version: this.repository.version(), list: this.stagedChanges() }
+    return matchStaged(await this.changes.list, this.repository.prefix, staged)
   }
 
   hideUnstaged(): Promise<void> {
@@ -112,7 +112,7 @@ export class Staging {
     // A step with `staged` is a formatter, whose new files are caches or copies and stay unstaged.
     // Any other is a generator, whose new files belong in the commit.
     const end = await this.begun!.fixes.around(work, { withNewFiles: !step.staged })
-    this.changes = undefined
+    if (this.changes?.version !== this.repository.version()) this.changes = undefined
     return end
   }
 

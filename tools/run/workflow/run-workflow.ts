@@ -6,6 +6,7 @@ import { CANCELLED } from '../../define/failure.js'
 import { LIMITS } from '../../define/limits.js'
 import type { ResultError } from '../../define/result.js'
 import type { StepResult } from '../../define/workflow.js'
+import { expectProcesses } from '../../process/pipes/named.js'
 import { readOutcome } from '../body/read-outcome.js'
 import type { Outcome } from '../model/outcome.js'
 import { timedOut } from '../model/outcome.js'
@@ -35,6 +36,7 @@ export async function runWorkflow(scope: Scope, steps: Steps): Promise<Outcome> 
     ? scope.clock.after(action.timeout, () => stop.abort())
     : undefined
 
+  expectProcesses(Object.keys(steps).length)
   const stoppable = withRun(scope, { signal: stop.signal })
   const record = new StepRecord(scope, steps)
   const slots = new StepSlots(action.maxParallel, (text) => output.note(text))
