@@ -7,6 +7,12 @@ const NEED_A_REGISTRY = [
   'test/e2e/node-versions.test.ts',
   'test/clients/*.test.ts',
 ]
+/** What is built on the core. These start many more processes for each test. */
+const FEATURES = [
+  'test/{adopt,api,dsh,e2e,github,surfaces}/**/*.test.ts',
+  'test/run/{agent,scope,services,staged,wrappers}/**/*.test.ts',
+  'test/run/{environments,in-run,sources}.test.ts',
+]
 const SLOW = [
   'test/e2e/panel/!(tour).test.ts',
   'test/dsh/tab.test.ts',
@@ -33,9 +39,18 @@ export default defineConfig({
       {
         extends: true,
         test: {
-          name: 'shared',
+          name: 'core',
           include: ['test/**/*.test.ts'],
-          exclude: [...MOCK_MODULES, ...NEED_A_REGISTRY, ...SLOW],
+          exclude: [...MOCK_MODULES, ...NEED_A_REGISTRY, ...FEATURES],
+          isolate: false,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'features',
+          include: FEATURES,
+          exclude: [...NEED_A_REGISTRY, ...SLOW],
           isolate: false,
         },
       },

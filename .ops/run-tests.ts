@@ -19,5 +19,5 @@ export default defineAction({
     title: { type: 'string', description: 'Only the tests whose title matches this' },
   },
   examples: [{ description: 'One folder', inputs: { files: ['test/catalog'] } }],
-  command: 'npm test -- ${INPUT_TITLE:+--testNamePattern="$INPUT_TITLE"} "$@"',
+  command: 'npm test -- --project=features ${INPUT_TITLE:+--testNamePattern="$INPUT_TITLE"} "$@"',
 })

@@ -17,6 +17,8 @@ import { keepFailures, setExit, type Commands } from './zx-failures.js'
 
 export const zx = loadZx()
 
+const PRELOAD = `--require ${JSON.stringify(distFile('whole-output.cjs'))}`
+
 type Stores = Record<'stdout' | 'stderr' | 'stdall', OutputStore>
 
 /** What a zx result came from. */
@@ -114,8 +116,7 @@ function launch(
 
 /** A Node program would drop what it has queued for a pipe when it exits. */
 function withWholeOutput(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const preload = `--require ${JSON.stringify(distFile('whole-output.cjs'))}`
-  return { ...env, NODE_OPTIONS: [env.NODE_OPTIONS, preload].filter(Boolean).join(' ') }
+  return { ...env, NODE_OPTIONS: [env.NODE_OPTIONS, PRELOAD].filter(Boolean).join(' ') }
 }
 
 function track(child: ChildProcess): ChildProcess {
