@@ -112,21 +112,11 @@ export class ScriptStore {
     if (this.pin?.changesIn(files.map(({ source }) => source)).size) throw unpinned()
     const faults = files.map((file) => fileFault(this.root, file))
     const loadable = files.filter((_, index) => !faults[index])
-    const { loadScripts } = await import('../process/load-scripts.js')
-    const [answers, { checkScript }] = await Promise.all([
-      loadScripts(
-        loadable.map(({ source }) => join(this.root, source)),
-        this.root,
-        this.environment(),
-      ),
-      import('./check-script.js'),
-    ])
-
+    const { answers, checked } = await this.loadAndCheck(loadable)
     if (answers.some((loaded) => 'sources' in loaded && this.pin?.covers(loaded) === false)) {
       throw unpinned()
     }
 
-    const checked = answers.map((loaded, index) => checkScript(this.root, loadable[index]!, loaded))
     const scripts = await this.withExposures(checked, answers)
     const check = new SourceCheck(this.root)
     for (const [index, loaded] of answers.entries()) {
@@ -141,6 +131,27 @@ export class ScriptStore {
       return fault ? { ...file, problems: [fault] } : []
     })
     return [...scripts, ...refused]
+  }
+
+  /** The checker loads, and checks each script, while the loader works on the next. */
+  private async loadAndCheck(
+    files: ScriptFile[],
+  ): Promise<{ answers: Loaded[]; checked: Script[] }> {
+    const { root } = this
+    const { loadScripts } = await import('../process/load-scripts.js')
+    const answers: Loaded[] = []
+    const checks: Promise<Script>[] = []
+    const paths = files.map(({ source }) => join(root, source))
+    const loading = loadScripts(paths, root, this.environment(), (loaded) => {
+      const file = files[answers.push(loaded) - 1]!
+      const check = checker.then(({ checkScript }) => checkScript(root, file, loaded))
+      // A throw is reported below, once the loader has ended.
+      check.catch(() => {})
+      checks.push(check)
+    })
+    const checker = import('./check-script.js')
+    await Promise.all([loading, checker])
+    return { answers, checked: await Promise.all(checks) }
   }
 
   /** Only a script that has failed, or has looked beyond what it was given, can hold a secret. */

@@ -7,26 +7,30 @@ const ONLY_DEFINE = 'Move slow or endless work into run(): the top level only de
 
 /**
  * Imports scripts in a child process. Each script gets a result, even one that hangs or ends that
- * process.
+ * process. They go to `onLoaded` in order, while the next ones load.
  */
 export async function loadScripts(
   files: readonly string[],
   root: string,
   env: Environment,
-): Promise<Loaded[]> {
-  const answers: Loaded[] = []
-  while (answers.length < files.length) {
-    answers.push(...(await loadUntilStuck(files.slice(answers.length), root, env)))
+  onLoaded: (loaded: Loaded) => void,
+): Promise<void> {
+  for (let done = 0; done < files.length; ) {
+    done += await loadUntilStuck(files.slice(done), root, env, onLoaded)
   }
-  return answers
 }
 
 /**
- * Returns a result for at least one file. If a script stops the loader, the last result is that
- * script's error.
+ * Gives the number of results, which is at least one. If a script stops the loader, the last result
+ * is that script's error.
  */
-async function loadUntilStuck(files: string[], root: string, env: Environment): Promise<Loaded[]> {
-  const answers: Loaded[] = []
+async function loadUntilStuck(
+  files: string[],
+  root: string,
+  env: Environment,
+  onLoaded: (loaded: Loaded) => void,
+): Promise<number> {
+  let count = 0
   const loader = new Tree({ argv: nodeArgv('loader'), cwd: root, env, messages: true })
   let lastError = ''
   let hung = false
@@ -37,12 +41,18 @@ async function loadUntilStuck(files: string[], root: string, env: Environment): 
   })
   loader.child.on('message', (message: LoaderMessage) => {
     if (hung) return
-    if (message.type === 'loaded') answers.push(message.loaded)
+    if (message.type === 'loaded') {
+      count++
+      onLoaded(message.loaded)
+    }
     clearTimeout(timer)
-    timer = setTimeout(() => {
-      hung = true
-      void loader.stop('SIGKILL')
-    }, IMPORT_SECONDS * 1000)
+    const countBefore = count
+    const giveUp = (): void => {
+      hung = count === countBefore
+      if (hung) void loader.stop('SIGKILL')
+    }
+    // `onLoaded` may have kept this process busy, so the channel is read once more first.
+    timer = setTimeout(() => setImmediate(giveUp), IMPORT_SECONDS * 1000)
   })
   sendTo(loader, { files } satisfies LoaderRequest)
 
@@ -51,10 +61,11 @@ async function loadUntilStuck(files: string[], root: string, env: Environment): 
   await loader.stop('SIGKILL')
   await loader.release()
 
-  if (answers.length === files.length) return answers
+  if (count === files.length) return count
   const cause = exit.error?.message ?? exit.signal ?? `exit code ${exit.code}`
   const message = hung
     ? `is still being imported after ${IMPORT_SECONDS} s. ${ONLY_DEFINE}`
     : `ended the process that imports it (${cause}). ${ONLY_DEFINE} ${lastError}`.trim()
-  return [...answers, { faults: [{ message }] }]
+  onLoaded({ faults: [{ message }] })
+  return count + 1
 }
