@@ -8,7 +8,7 @@ import {
   modulesIn,
   modulesLoadedBy,
 } from './support/bundle.js'
-import { action, createProject, repository } from './support/project.js'
+import { action, createProject, repository, start } from './support/project.js'
 
 test('each module is in one file of dist/', () => {
   const modules = bundleFiles().flatMap(modulesIn)
@@ -49,4 +49,24 @@ test('a plain run loads no yargs', () => {
   ])
   expect(modules).toContain('tools/run/invoke.ts')
   expect(modules.filter((module) => module.includes('yargs'))).toEqual([])
+})
+
+test('a short command loads none of the late files, and each of them can be loaded first', async () => {
+  const project = createProject({
+    '.ops/it.ts': action("command: 'true'"),
+    'spy.cjs': "process.on('exit', () => console.error(Object.keys(require.cache).join('\\n')))",
+  })
+  await project.ops(['run', 'it'])
+  const env = { NODE_OPTIONS: `--require ${project.path('spy.cjs')}` }
+  const { stderr } = await project.ops(['run', 'it'], { env })
+  expect(stderr).toContain(fileHolding('tools/run/invoke.ts'))
+  expect(stderr.split('\n').filter((file) => /\/(late|ajv)-/.test(file))).toEqual([])
+
+  const late = bundleFiles().filter((file) => file.startsWith('late-'))
+  expect(late).toContain(fileHolding('tools/policy/sandbox.ts'))
+  for (const file of late) {
+    const unset = `Object.entries(require('./${file}')).filter(([, value]) => value === undefined)`
+    const cwd = join(repository, 'dist')
+    expect((await start(process.execPath, ['-p', unset], { cwd }).done).stdout).toBe('[]\n')
+  }
 })

@@ -26,12 +26,20 @@ export const terminal: Suite = async function* () {
     against: ['npm run -s', command(root, onTerminal('npm run -s nothing'))],
     target: 0.75,
   })
-  yield await compare({
+  const flood = {
     work: 'ops run on a terminal, 100 MB of output',
     ours: command(root, onTerminal(`${OPS_RUN} print`), { prepare }),
-    against: ['script -qc', command(root, onTerminal('cat build.log'))],
+    rounds: 9,
+  }
+  yield await compare({
+    ...flood,
+    against: ['the bare command', command(root, onTerminal('cat build.log'))],
     target: 2,
-    rounds: 3,
+  })
+  yield await compare({
+    ...flood,
+    against: ['script -qc', command(root, onTerminal("script -qec 'cat build.log' /dev/null"))],
+    target: 2,
   })
   const peak = await peakOfAnyProcess(root, onTerminal(`${OPS_RUN} print`), {})
   yield {

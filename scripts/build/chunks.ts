@@ -22,7 +22,6 @@ const LATE: Record<string, string[]> = {
     'policy/redaction/{personal,private-keys,readings,redacting-stream,secret-keys,source-code}',
     'policy/redaction/{token-shapes,value-forms}',
     'base/{deadline,pattern}',
-    'run/output/mask-watch',
   ],
   drawing: ['base/terminal-text/{row,screen}'],
   steps: ['catalog/matrix', 'state/journal', 'surfaces/cli/{step-tree,workflow-view}'],

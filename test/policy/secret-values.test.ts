@@ -124,3 +124,19 @@ test('the error of JSON.parse quotes ordinary text, but no part of a secret', as
   expect(await messageFor(ONE)).toContain('Unexpected token *** is not valid JSON')
   expect(await messageFor(TWO)).toContain(TWO.slice(0, 8))
 })
+
+test('a large generated catalog is read again when it declares another secret', async () => {
+  const project = createProject({
+    '.ops/large.ts': action(`command: 'true', notes: '${'Many words. '.repeat(3000)}'`),
+    '.ops/show.ts': action("command: 'echo $DB_LOGIN'"),
+  })
+  const shown = async () => (await project.run('show', [], { env: { DB_LOGIN: ONE } })).data
+  await project.ops(['gen'])
+  expect([await shown(), project.exists('.ops/.state/cache/declared')]).toEqual([`${ONE}\n`, true])
+
+  // As a pull would: no script that declares it has been loaded here.
+  const catalog = project.readJson('.ops/generated/actions.json')
+  catalog.actions[0].secrets = ['DB_LOGIN']
+  project.write({ '.ops/generated/actions.json': JSON.stringify(catalog) })
+  expect(await shown()).toBe('***\n')
+})

@@ -15,7 +15,7 @@ export async function loadScripts(
   env: Environment,
   onLoaded: (loaded: Loaded) => void,
 ): Promise<void> {
-  for (let done = 0; done < files.length; ) {
+  for (let done = 0; done < files.length;) {
     done += await loadUntilStuck(files.slice(done), root, env, onLoaded)
   }
 }

@@ -94,6 +94,8 @@ export interface Job {
   interactive: boolean
   /** A question is asked on /dev/tty, since stdin is not the terminal. */
   asksOnTerminal?: boolean
+  /** After a success, the worker closes its streams as its last act. Node then takes milliseconds more to end. */
+  hangsUp?: boolean
   hook?: HookContext
   /** In place of the script's `run`. */
   step?: StepJob

@@ -134,3 +134,21 @@ test('a service keeps an open stdin', async () => {
   // 142 is the status of a read that timed out. At the end of its input it is 1.
   expect(await project.ops(['run', 'a'])).toMatchObject({ code: 0, stdout: 'read 142\n' })
 })
+
+test('what a script prints and writes as its process exits is part of the run', async () => {
+  const project = createProject({
+    '.ops/it.ts': action(
+      `run() {
+        process.on('exit', () => {
+          Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300)
+          writeFileSync('last', '')
+          console.log('last words')
+        })
+        return 1
+      }`,
+      "import { writeFileSync } from 'node:fs'",
+    ),
+  })
+  expect(await project.run('it')).toMatchObject({ ok: true, data: 1, logs: 'last words\n' })
+  expect(project.exists('last')).toBe(true)
+})

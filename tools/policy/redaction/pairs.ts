@@ -12,7 +12,8 @@ const PAIR = new RegExp(
   'gi',
 )
 /** What each alternative of the ending has before its optional part. */
-const OPENINGS = new Openings(KEY_ENDING.replace(/\(.*?\)\?/g, '').split('|'))
+export const PAIR_WORDS = KEY_ENDING.replace(/\(.*?\)\?/g, '').split('|')
+const OPENINGS = new Openings(PAIR_WORDS)
 const OPENING_QUOTE = /\\{0,3}["'`]/y
 const SCHEME = /(?:bearer|basic|token|digest|negotiate|bot|apikey) +/iy
 const BARE_END = /[\0- ]|[&;,](?=["'\\]|[\w.-]{1,40}[=:])|\\?["'`](?!\w)/g

@@ -1,13 +1,18 @@
+import { lazily } from '../../base/lazily.js'
 import { visible } from '../../base/visible.js'
 import type { RedactConfig } from '../../define/config.js'
 import { ConfigPatterns } from './config-patterns.js'
 import { KnownValues, type Found } from './known-values.js'
-import { addPairs } from './pairs.js'
+import { Openings } from './openings.js'
+import { addPairs, PAIR_WORDS } from './pairs.js'
 import { addPersonalNumbers, addPrivateAddresses } from './personal.js'
 import { addPrivateKeys, type KeyState } from './private-keys.js'
 import { redrawAfter, type Readings } from './readings.js'
 import { applyMasks, fromBytes, toBytes, type Bytes, type Span } from './spans.js'
-import { addTokens, addTokensAfterCodes } from './token-shapes.js'
+import { addTokens, addTokensAfterCodes, TOKEN_WORDS } from './token-shapes.js'
+
+/** A scrap of JSON follows the word "token". */
+const suspectWords = lazily(() => new Openings([...TOKEN_WORDS, ...PAIR_WORDS]))
 
 /** What one run masks. Its streams, messages and data share this. */
 export class Rules {
@@ -91,9 +96,11 @@ export class Rules {
 
   /** The built-in patterns that work within a line. */
   #findShapes(text: Bytes): Span[] {
-    const spans = this.known.findScraps(text)
-    addTokens(text, spans)
-    addPairs(text, this.known.weak, spans)
+    // One search spares most output three. A password in a URL has no word before it.
+    const isSuspect = text.includes('@') || suspectWords().firstIn(text) !== -1
+    const spans = isSuspect ? this.known.findScraps(text) : []
+    if (isSuspect) addTokens(text, spans)
+    if (isSuspect) addPairs(text, this.known.weak, spans)
     if (this.#config.privateAddresses) addPrivateAddresses(text, spans)
     if (this.#config.personalNumbers) addPersonalNumbers(text, spans)
     return spans

@@ -58,7 +58,8 @@ const SHAPES: [openings: string, pattern: string][] = [
   ['eyJ', String.raw`${word('eyJ')}[\w-]{8}[\w-]*\.eyJ[\w-]{4}[\w-]*\.[\w-]*`],
 ]
 
-const OPENINGS = new Openings(SHAPES.flatMap(([openings]) => openings.split(' ')))
+export const TOKEN_WORDS = SHAPES.flatMap(([openings]) => openings.split(' '))
+const OPENINGS = new Openings(TOKEN_WORDS)
 const PATTERNS = SHAPES.map(([, pattern]) => pattern)
 const TOKEN = new RegExp(PATTERNS.join('|'), 'g')
 

@@ -8,7 +8,7 @@ import { PipeStock, type Pipe } from './stock.js'
 const FIRST_DESCRIPTOR = 100
 const READY_DESCRIPTOR = 99
 const PATIENCE_MS = 5000
-const stock = new PipeStock(6)
+const stock = new PipeStock(3)
 let canMake = process.platform === 'linux'
 
 /** Undefined where none can be made, or is needed. */

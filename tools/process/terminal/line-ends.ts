@@ -64,18 +64,25 @@ function withoutReturns(bytes: Buffer): Buffer {
 
 /**
  * Copies from `at` up to the next LF, moved by `shift`, and gives the place of that LF. All of a
- * command's output comes through here, and four bytes at a time is twice as fast as a search and a copy.
+ * command's output comes through here, and eight bytes at a time is twice as fast as a search and a copy.
  */
 function copyLine(from: DataView, to: DataView, at: number, shift: number): number {
   const length = from.byteLength
-  for (; at + 4 <= length; at += 4) {
-    const four = from.getInt32(at, true)
-    const zeroAtLf = four ^ 0x0a0a0a0a
-    if ((zeroAtLf - 0x01010101) & ~zeroAtLf & 0x80808080) break
-    to.setInt32(at + shift, four, true)
+  for (; at + 8 <= length; at += 8) {
+    const first = from.getInt32(at, true)
+    const second = from.getInt32(at + 4, true)
+    if (holdsLf(first) | holdsLf(second)) break
+    to.setInt32(at + shift, first, true)
+    to.setInt32(at + shift + 4, second, true)
   }
   for (; at < length && from.getUint8(at) !== LF; at++) to.setUint8(at + shift, from.getUint8(at))
   return at
+}
+
+/** Not zero if one of the four bytes is an LF. */
+function holdsLf(four: number): number {
+  const zeroAtLf = four ^ 0x0a0a0a0a
+  return ((zeroAtLf - 0x01010101) | 0) & ~zeroAtLf & 0x80808080
 }
 
 function viewOf({ buffer, byteOffset, length }: Buffer): DataView {

@@ -1,18 +1,19 @@
 // A pseudo-terminal holds about 12 KB, so a program that floods it would stand still whenever ops
 // masks and shows a batch. During a flood, a second thread reads the next batches meanwhile.
+/// <reference lib="es2024.sharedmemory" />
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Worker } from 'node:worker_threads'
 
-const BATCH_BYTES = 192 * 1024
-const SLOTS = 4
-/** About as long as a program takes to fill its terminal again. */
-const NAP_MS = 0.1
+const BATCH_BYTES = 128 * 1024
+const SLOTS = 8
+/** Less than a program takes to fill its terminal again. */
+const NAP_MS = 0.03
 /** A batch that is not full after this many naps is the last. */
-const MOST_NAPS = 100
+const MOST_NAPS = 300
 
 // The cells that both threads share. FILLED and TAKEN count batches, and each slot has a length.
 const [STATE, MASTER, FILLED, TAKEN, LENGTHS] = [0, 1, 2, 3, 4]
-const [STARTING, IDLE, READING, STOPPING] = [0, 1, 2, 3]
+const [IDLE, READING, STOPPING] = [1, 2, 3]
 
 const THREAD = `
 const { readSync } = process.getBuiltinModule('node:fs')
@@ -59,7 +60,7 @@ export class ReadAhead {
   )
   private follower: Follower | undefined
 
-  /** A thread that fails to start stays STARTING, and so is given nothing. */
+  /** A thread that fails to start never becomes IDLE, and so is given nothing. */
   constructor() {
     const workerData = { cells: this.cells, slots: this.slots }
     // With no variables and no flags, it preloads nothing.

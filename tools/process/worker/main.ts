@@ -23,8 +23,8 @@ interface Script {
 const channel = takeChannel<WorkerMessage>()
 const stopped = new AbortController()
 const commands = new Commands()
-const isSpare = process.argv.splice(2).includes('--ahead')
 let ended = false
+let hangsUp = false
 
 // The whole tree gets the signal. The worker outlives it, so that the script can tidy up.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const) {
@@ -41,8 +41,9 @@ void main()
 
 async function main(): Promise<void> {
   const arriving = new Promise<Job>((resolve) => process.once('message', resolve))
-  if (isSpare) await (await import('./warm-up.js')).warmUp()
+  if (process.argv.splice(2).includes('--ahead')) await (await import('./warm-up.js')).warmUp()
   const job = await arriving
+  hangsUp = job.hangsUp ?? false
   // A script may wait for nothing but its signal, which alone would not keep Node running.
   setInterval(() => {}, 2 ** 30)
   process.on('uncaughtException', (error) => void end(outcomeOfThrow(error, job.root)))
@@ -108,7 +109,6 @@ async function end(outcome: RawOutcome): Promise<void> {
   ended = true
   if (!outcome.error) releaseCommands()
   await channel.send({ type: 'ended', outcome })
-  // Node takes milliseconds to end, for which a server's answer need not wait.
-  if (isSpare && !outcome.error) process.once('exit', channel.hangUp)
+  if (hangsUp && !outcome.error) process.once('exit', channel.hangUp)
   process.exit(outcome.error ? 1 : 0)
 }

@@ -18,9 +18,8 @@ export function startScript(plan: ProcessPlan, finished: AbortSignal): Started {
   const steersNode = Object.keys(env).some(
     (name) => name.startsWith('NODE_') && name !== 'NODE_ENV' && env[name] !== process.env[name],
   )
-  const spare = steersNode || !isOnlyPipes(connection) ? undefined : plan.spareWorker?.take()
   const tree =
-    spare ??
+    (steersNode || !isOnlyPipes(connection) ? undefined : plan.spareWorker?.take()) ??
     startTree({
       argv: confine(nodeArgv('worker')),
       cwd: root,
@@ -76,13 +75,16 @@ export function startScript(plan: ProcessPlan, finished: AbortSignal): Started {
     stagedLists: plan.stagedLists,
     step: plan.step,
     hook: plan.hook,
+    hangsUp: connection.isLast,
   } satisfies Job)
 
   return {
     tree,
     isOver: new Promise((resolve) => {
-      spare?.child.once('disconnect', () => {
-        if (reported && !reported.error) resolve({ code: 0, signal: null })
+      tree.child.once('disconnect', () => {
+        if (!connection.isLast || !reported || reported.error) return
+        tree.child.unref()
+        resolve({ code: 0, signal: null })
       })
     }),
     async outcome(exit, stderr) {

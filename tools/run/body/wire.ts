@@ -26,6 +26,8 @@ export interface Connection extends Wiring {
   dropsInput?: boolean
   /** What a command prints is only shown, so it is not kept as `data`. */
   dropsData?: boolean
+  /** Nothing of the call follows the process, and no terminal waits for it, so its last moments need not be awaited. */
+  isLast?: boolean
   /** A person keeps stdout, and must be told if it is masked. */
   isKept?: boolean
   /** Output that the process writes to a pipe ends up in a file. */
@@ -36,7 +38,8 @@ export function wire(situation: Situation): Connection {
   const { action, caller, streams, place, isDataRead } = situation
   const stdin = stdinOf(situation)
   if (!streams || (caller !== 'cli' && caller !== 'hook')) {
-    return { ...PIPES, stdin, stdout: isRaw(situation) ? 'shared' : 'pipe' }
+    const stdout = isRaw(situation) ? 'shared' : 'pipe'
+    return { ...PIPES, stdin, stdout, isLast: place === 'called' && !action.service }
   }
   const { terminal } = streams
   if (action.interactive) {
@@ -62,6 +65,7 @@ export function wire(situation: Situation): Connection {
       isCalledByPerson(situation) &&
       (action.stdin ?? situation.stdinByDefault) === undefined &&
       (streams.stdin === 'pipe' || streams.stdin === 'file'),
+    isLast: place === 'called' && !action.service && !terminal,
     dropsData: stdout === 'terminal' && place === 'called',
     isKept: caller === 'cli' && situation.reader !== 'agent' && isRedirected(streams.stdout),
     endsInFile: streams.stdout === 'file' || streams.stderr === 'file',

@@ -191,8 +191,9 @@ function ordinaryLayout(
   const place = LAYOUT_VARIABLES.some((name) => process.env[name]) ? undefined : findGitPlace(root)
   if (!place || place.gitFolder !== `${place.top}/.git`) return undefined
   const config = textIfThere(`${place.gitFolder}/config`) ?? ''
-  if (!/^\s*bare = false$/m.test(config) || /worktree|bare(?! = false)/i.test(config))
+  if (!/^\s*bare = false$/m.test(config) || /worktree|bare(?! = false)/i.test(config)) {
     return undefined
+  }
   const prefix = `${root}/`.slice(place.top.length + 1)
   return [place.top, realpathSync.native(place.gitFolder), prefix]
 }
