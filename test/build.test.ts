@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs'
+import { cpSync, readdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import {
@@ -69,4 +69,25 @@ test('a short command loads none of the late files, and each of them can be load
     const cwd = join(repository, 'dist')
     expect((await start(process.execPath, ['-p', unset], { cwd }).done).stdout).toBe('[]\n')
   }
+})
+
+test.each([
+  ['with', {}],
+  ['without', { HOME: '' }],
+])('a run goes on after its command has removed ops, %s a compile cache', async (_, env) => {
+  const project = createProject({
+    '.ops/clean.ts': action(`secrets: ['API_TOKEN'], timeout: 2000,
+      command: 'rm -r node_modules; printf "1%%\\\\r$API_TOKEN\\\\n"; sleep 60'`),
+  })
+  const installed = project.path('node_modules/ops-as-code')
+  for (const name of ['bin', 'dist', 'package.json']) {
+    const filter = (path) => !/\/types$|\.map$/.test(path)
+    cpSync(join(repository, name), join(installed, name), { recursive: true, filter })
+  }
+  symlinkSync(join(repository, 'node_modules'), join(installed, 'node_modules'))
+  const { stdout } = await start('node', [`${installed}/bin/ops.js`, 'run', 'clean', '--json'], {
+    cwd: project.root,
+    env: { ...env, API_TOKEN: 'plum-7731-orchard' },
+  }).done
+  expect(JSON.parse(stdout)).toMatchObject({ logs: '***\n', error: { code: 'TIMEOUT' } })
 })

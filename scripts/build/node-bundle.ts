@@ -82,7 +82,8 @@ export async function bundleForNode(constants: Record<string, string>): Promise<
       external: /^(zx|tsx)($|\/)/,
       // Its main entry is UMD, whose requires a bundler cannot follow.
       resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
-      // No file may take code from an entry point, since requiring one starts its program.
+      // `groupByStart` needs this. No file may take code from an entry point, since requiring one
+      // starts its program: a test holds that.
       preserveEntrySignatures: 'allow-extension',
       experimental: { chunkOptimization: false },
       plugins: [

@@ -76,7 +76,7 @@ export const requireNodeLazily: Plugin = {
       (line, name: string, specifier: string) =>
         // A default or namespace import copies the module's keys at once.
         isBuiltin(specifier) && !original.includes(`__toESM(${name}`)
-          ? standIn(name, `process.getBuiltinModule("${specifier}")`)
+          ? `let ${name} = new Proxy({}, { get: (_, key) => (${name} = process.getBuiltinModule("${specifier}"))[key] });`
           : line,
     )
     // Every line stays where it was, so the source map holds.
@@ -89,17 +89,15 @@ export const requireLateFilesLazily: Plugin = {
   name: 'require-late-files-lazily',
   renderChunk(original) {
     const code = original.replace(
-      /^(?:const ([\w$]+) = )?(require\("\.\/late-[^"]+"\));$/gm,
-      (_, name: string | undefined, load: string) => (name ? standIn(name, load) : ''),
+      /^(?:const ([\w$]+) = )?require\("\.(\/late-[^"]+)"\);$/gm,
+      (_, name: string | undefined, file: string) =>
+        name
+          ? `let ${name} = require("./compile-cache.cjs").requireLater(__dirname + "${file}", (loaded) => ${name} = loaded);`
+          : '',
     )
     // Every line stays where it was, so the source map holds.
     return { code, map: null }
   },
-}
-
-/** Declares a variable that takes the value of `load` when a key of it is first read. */
-function standIn(name: string, load: string): string {
-  return `let ${name} = new Proxy({}, { get: (_, key) => (${name} = ${load})[key] });`
 }
 
 /** One character beyond ASCII would make V8 decode a whole file, and hold it at twice the size. */

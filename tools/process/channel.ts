@@ -17,7 +17,13 @@ export function takeChannel<Outgoing>(): Channel<Outgoing> {
   process.execArgv = []
   const descriptors = [1, 2, (process.channel as unknown as { fd: number }).fd]
   return {
-    hangUp: () => descriptors.forEach((fd) => closeSync(fd)),
+    hangUp() {
+      try {
+        for (const fd of descriptors) closeSync(fd)
+      } catch {
+        // The script has closed one itself. The end of the process closes the rest.
+      }
+    },
     send: (message) => new Promise((resolve) => send(message, undefined, {}, () => resolve())),
   }
 }

@@ -55,9 +55,11 @@ function startWatchdog(fifos: string[] = []): Socket {
     detached: true,
     stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
   })
+  // Without free descriptors there are no streams.
+  const socket = (watchdog.stdio as unknown[] | undefined)?.[3] as Socket
   const startAnotherNextTime = (): void => {
-    if (channel === watchdog.stdio[3]) channel = undefined
+    if (channel === socket) channel = undefined
   }
   watchdog.on('error', startAnotherNextTime).on('exit', startAnotherNextTime).unref()
-  return (watchdog.stdio[3] as Socket).on('error', startAnotherNextTime).unref()
+  return socket.on('error', startAnotherNextTime).unref()
 }

@@ -4,9 +4,10 @@ import { canWrite, entryName, prune, readEntry, removeEntry, writeEntry } from '
 let hasPruned = false
 
 /** A CommonJS file as the function that Node would make of it, from bytecode once that is cached. */
-export function compile(filename: string, source: Buffer, folder: string): Script {
+export function compile(filename: string, source: Buffer, folder?: string): Script {
   const code = `(function (exports, require, module, __filename, __dirname) {\n${source.toString()}\n})`
   const options = { filename, lineOffset: -1 }
+  if (!folder) return new Script(code, options)
   const name = entryName(filename, source)
   const cachedData = readEntry(folder, name)
   if (cachedData) {

@@ -1,7 +1,7 @@
 // Loads the files of dist/, and zx, through a cache of V8 bytecode that is made on this machine.
 // Compiling is a third of a short run, and Node's own cache needs Node 22. This folder is built
 // into a file of its own, which is loaded before all others, so it imports nothing else of ops.
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { createRequire, Module } from 'node:module'
 import { dirname } from 'node:path'
 import { compile } from './compile.js'
@@ -10,6 +10,7 @@ import { makeCacheFolder } from './folder.js'
 type ModuleFunction = (...args: [unknown, unknown, Module, string, string]) => void
 
 const nodeRequire = createRequire(import.meta.filename)
+const keptSources = new Map<string, Buffer>()
 let found: { folder: string | undefined } | undefined
 let folderInUse: string | undefined
 
@@ -38,9 +39,10 @@ export function startProgram(name: string, folder = compileCacheFolder()): void 
 export function requireCompiled(file: string): unknown {
   const loaded = nodeRequire.cache[file]
   if (loaded) return loaded.exports
-  if (!folderInUse) return nodeRequire(file)
+  const kept = keptSources.get(file)
+  if (!folderInUse && (!kept || existsSync(file))) return nodeRequire(file)
 
-  const script = compile(file, readFileSync(file), folderInUse)
+  const script = compile(file, kept ?? readFileSync(file), folderInUse)
   // Code from node:vm cannot use import(), so the build makes it call `importModule`.
   const module = Object.assign(new Module(file), { filename: file, importModule })
   nodeRequire.cache[file] = module
@@ -53,6 +55,17 @@ export function requireCompiled(file: string): unknown {
   }
   module.loaded = true
   return module.exports
+}
+
+/**
+ * Stands in for the exports of a file until one is read. Only then is the file compiled, and `use`
+ * gets the real ones. It is read now, since an action such as `npm ci` may remove it meanwhile.
+ */
+export function requireLater(file: string, use: (exports: object) => object): object {
+  if (!keptSources.has(file)) keptSources.set(file, readFileSync(file))
+  const get = (_: object, key: string): unknown =>
+    Reflect.get(use(requireCompiled(file) as object), key)
+  return new Proxy({}, { get })
 }
 
 function requireFrom(file: string): NodeJS.Require {

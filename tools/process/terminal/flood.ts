@@ -40,6 +40,7 @@ export class Flood {
   }
 
   private begin({ fd }: Screen): void {
+    // It is tried once in each flood.
     this.seenBytes = -Infinity
     if (!this.isInForeground() || !modesOf(fd).addsOnlyReturns) return
     this.restoreModes = keepModes(fd, () => passOutputAsItIs(fd), { onlyIfUntouched: true })
