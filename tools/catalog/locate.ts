@@ -25,7 +25,7 @@ export function locate(text: string, path: FieldPath): Place {
   return { line, column: column + 1 }
 }
 
-export function parseScript(text: string): Program | undefined {
+function parseScript(text: string): Program | undefined {
   try {
     return parse(text, { sourceType: 'module', plugins: ['typescript'], errorRecovery: true })
       .program

@@ -1,7 +1,7 @@
 import type { Action } from '../catalog/action.js'
 
 /** Does the action's `when` hold in this checkout, now? */
-export async function isAvailable(root: string, { when }: Action): Promise<boolean> {
+async function isAvailable(root: string, { when }: Action): Promise<boolean> {
   if (!when) return true
   const { findFiles } = await import('../catalog/find-files.js')
   return (await findFiles(root, when.files, { onlyFiles: false })).length > 0

@@ -68,6 +68,6 @@ function describeWords(before: string, after: string, style: Style): string {
 }
 
 /** Beyond `visible`: variation selectors and fillers, in which a message for a model can hide. */
-export function spellOut(text: string): string {
+function spellOut(text: string): string {
   return visible(text).replace(/\p{Default_Ignorable_Code_Point}/gu, escapeUnits)
 }

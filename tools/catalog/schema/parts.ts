@@ -14,7 +14,7 @@ export interface Schema {
 export const FLAG: Schema = { type: 'boolean', hint: 'true or false' }
 export const NUMBER: Schema = { type: 'number', hint: 'a number' }
 export const FUNCTION: Schema = { isFunction: true, hint: 'a function' }
-export const ANY_TEXT: Schema = { type: 'string', pattern: '^[^\\0]*$', hint: 'text' }
+const ANY_TEXT: Schema = { type: 'string', pattern: '^[^\\0]*$', hint: 'text' }
 export const TEXT: Schema = {
   ...ANY_TEXT,
   pattern: '^\\s*[^\\s\\0][^\\0]*$',
@@ -54,7 +54,7 @@ export function either(first: Schema, second: Schema, hint = second.hint): Schem
   return { if: { type: first.type }, then: first, else: { ...second, hint } }
 }
 
-export function wholeNumber(minimum: number, hint: string): Schema {
+function wholeNumber(minimum: number, hint: string): Schema {
   // The maximum is the longest delay that Node's timers can hold.
   return {
     type: 'integer',
