@@ -26,6 +26,7 @@ export const terminal: Suite = async function* () {
     against: ['npm run -s', command(root, onTerminal('npm run -s nothing'))],
     target: 0.75,
   })
+  const relayed = command(root, onTerminal("script -qec 'cat build.log' /dev/null"))
   const flood = {
     work: 'ops run on a terminal, 100 MB of output',
     ours: command(root, onTerminal(`${OPS_RUN} print`), { prepare }),
@@ -38,8 +39,15 @@ export const terminal: Suite = async function* () {
   })
   yield await compare({
     ...flood,
-    against: ['script -qc', command(root, onTerminal("script -qec 'cat build.log' /dev/null"))],
+    against: ['script -qc', relayed],
     target: 2,
+  })
+  yield await compare({
+    work: 'ops run on a terminal, 100 MB of output, from a script',
+    ours: command(root, onTerminal(`${OPS_RUN} print; true`), { prepare }),
+    against: ['script -qc', relayed],
+    target: 2,
+    rounds: 5,
   })
   const peak = await peakOfAnyProcess(root, onTerminal(`${OPS_RUN} print`), {})
   yield {

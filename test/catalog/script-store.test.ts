@@ -1,4 +1,4 @@
-import { readdirSync, statSync, symlinkSync, utimesSync } from 'node:fs'
+import { readdirSync, statSync, symlinkSync, unlinkSync, utimesSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { action, createProject } from '../support/project.js'
 
@@ -49,6 +49,21 @@ test.each([
     expect(await nameOf(project)).toBe('two')
   },
 )
+
+test('notices that an import leads elsewhere: by a link, or to a new file', async () => {
+  const project = createProject({
+    '.ops/it.ts': action('run: () => name', "import { name } from '../now/name'"),
+    'one/name/index.ts': "export const name = 'one'",
+    'two/name/index.ts': "export const name = 'two'",
+  })
+  symlinkSync('one', project.path('now'))
+  expect((await project.run('it')).data).toBe('one')
+  unlinkSync(project.path('now'))
+  symlinkSync('two', project.path('now'))
+  expect((await project.run('it')).data).toBe('two')
+  project.write({ 'two/name.ts': "export const name = 'three'" })
+  expect((await project.run('it')).data).toBe('three')
+})
 
 test('notices a change to a variable that the definition reads', async () => {
   const project = createProject({ '.ops/it.ts': named('const name = process.env.TITLE') })

@@ -1,6 +1,7 @@
 // File helpers that treat any error as a missing file.
 import { existsSync, readFileSync, statSync, type Stats } from 'node:fs'
-import { dirname } from 'node:path'
+import { tmpdir } from 'node:os'
+import { dirname, resolve } from 'node:path'
 
 /**
  * Undefined if the path is missing, or leads through a file, a loop of links or a closed folder.
@@ -29,6 +30,11 @@ export function textIfThere(path: string): string | undefined {
   } catch {
     return undefined
   }
+}
+
+/** Absolute. A TMPDIR that has been removed is passed over. */
+export function temporaryFolder(): string {
+  return isFolder(tmpdir()) ? resolve(tmpdir()) : '/tmp'
 }
 
 /** An absolute folder, then each one above it. */

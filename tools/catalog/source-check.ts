@@ -1,6 +1,7 @@
 import type { Stats } from 'node:fs'
 import { statOf } from '../base/files.js'
 import { hashFile } from '../base/hash.js'
+import { filesBehind } from '../process/loader/project/candidates.js'
 import type { Sources } from '../process/protocol.js'
 import type { Script } from './script.js'
 
@@ -11,6 +12,7 @@ const SETTLED_MS = { fine: 20, coarse: 2000 }
 export class SourceCheck {
   private readonly stats = new Map<string, Stats | undefined>()
   private readonly hashes = new Map<string, string | null>()
+  private readonly leads = new Map<string, string>()
 
   constructor(private readonly root: string) {}
 
@@ -20,7 +22,8 @@ export class SourceCheck {
     const [own = '', ownHash] = Object.entries(sources.files)[0] ?? []
     return (
       this.holds(`${this.root}/${source}`, ownHash, stamps[own]) &&
-      filesOf(sources).every(([path, hash]) => this.holds(path, hash, stamps[path]))
+      filesOf(sources).every(([path, hash]) => this.holds(path, hash, stamps[path])) &&
+      Object.entries(sources.leads ?? {}).every(([path, files]) => this.leadOf(path) === files)
     )
   }
 
@@ -39,6 +42,11 @@ export class SourceCheck {
     if (stats && stamp === stampOf(stats)) return true
     if (!this.hashes.has(path)) this.hashes.set(path, stats ? hashFile(path) : null)
     return this.hashes.get(path) === hash
+  }
+
+  private leadOf(path: string): string | undefined {
+    if (!this.leads.has(path)) this.leads.set(path, filesBehind(path))
+    return this.leads.get(path)
   }
 
   private statsOf(path: string): Stats | undefined {

@@ -1,4 +1,5 @@
 import { lstatSync, type Stats } from 'node:fs'
+import { upwardFrom } from '../base/files.js'
 import { hashOf } from '../base/hash.js'
 import { git } from '../process/git.js'
 import { headCommit } from '../process/head-commit.js'
@@ -26,8 +27,11 @@ export async function workTreeFingerprint(root: string): Promise<Fingerprint> {
   const entries = await listEntries(root)
   let changedAt = 0
   const stamps = entries.map((entry) => {
-    const stats = lstatOf(`${root}/${entry.replace(/^\d+ \w+ \d\t/, '')}`)
-    changedAt = Math.max(changedAt, stats?.ctimeMs ?? 0)
+    const path = `${root}/${entry.replace(/^\d+ \w+ \d\t/, '')}`
+    const stats = lstatOf(path)
+    // A removal shows in the nearest folder that is left.
+    const witness = stats ?? upwardFrom(path).map(lstatOf).find(Boolean)
+    changedAt = Math.max(changedAt, witness?.ctimeMs ?? 0)
     return stats ? `${stats.size} ${stats.mtimeMs}` : 'gone'
   })
   return { tree: hashOf([headCommit(root), ...entries, ...stamps].join('\0')), changedAt }

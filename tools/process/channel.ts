@@ -1,10 +1,6 @@
-import { closeSync } from 'node:fs'
-
 export interface Channel<Outgoing> {
   /** Resolves when the message has been written. */
   send(message: Outgoing): Promise<void>
-  /** Closes stdout, stderr and the channel, as the end of the process would. Nothing may follow. */
-  hangUp: () => void
 }
 
 /** A child's end of the message channel. */
@@ -15,15 +11,7 @@ export function takeChannel<Outgoing>(): Channel<Outgoing> {
   // and a forked child would inherit our flags.
   delete process.send
   process.execArgv = []
-  const descriptors = [1, 2, (process.channel as unknown as { fd: number }).fd]
   return {
-    hangUp() {
-      try {
-        for (const fd of descriptors) closeSync(fd)
-      } catch {
-        // The script has closed one itself. The end of the process closes the rest.
-      }
-    },
     send: (message) => new Promise((resolve) => send(message, undefined, {}, () => resolve())),
   }
 }

@@ -33,6 +33,8 @@ export interface Sources {
   files: Record<string, string | null>
   /** The same for files, present or not, that may change how these load but are no part of them. */
   surroundings?: Record<string, string | null>
+  /** For the path of each relative import, as it is written: its `filesBehind`. */
+  leads?: Record<string, string>
   /** Hashes of the variables that were read on import. */
   variables: Record<string, string | null>
   /** The script read files or ran programs on import, so its definition may differ each time. */
@@ -94,7 +96,7 @@ export interface Job {
   interactive: boolean
   /** A question is asked on /dev/tty, since stdin is not the terminal. */
   asksOnTerminal?: boolean
-  /** After a success, the worker closes its streams as its last act. Node then takes milliseconds more to end. */
+  /** After a success, the worker says `over` and closes its output. Node takes milliseconds more to end. */
   hangsUp?: boolean
   hook?: HookContext
   /** In place of the script's `run`. */
@@ -126,6 +128,8 @@ export type WorkerMessage =
   | { type: 'call'; ticket: number; id: string; inputs: Json }
   | { type: 'confirm'; ticket: number; confirmation: Json }
   | { type: 'ended'; outcome: RawOutcome }
+  /** The script's listeners for the exit have run too, and left the code at 0. */
+  | { type: 'over' }
 
 /** How the action that a script called has ended. For a question, no `error` is a yes. */
 export interface CallAnswer extends Pick<Result, 'data' | 'error' | 'exitCode'> {

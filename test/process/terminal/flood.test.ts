@@ -4,6 +4,7 @@ import { action, createProject, opsBin, waitFor } from '../../support/project.js
 import { openTerminal, terminalTest } from '../../support/terminal.js'
 
 const SECRET = 'plum-7731-orchard'
+const OPS = `"${process.execPath}" "${opsBin}"`
 const LINE = 'x'.repeat(100)
 const command = (text: string, fields = '') => action(`command: ${JSON.stringify(text)}, ${fields}`)
 const isFlooded = (terminal) => terminal.modes().includes('-opost')
@@ -19,7 +20,7 @@ terminalTest('floods arrive whole, in order and masked, on the screen and in the
       "secrets: ['API_TOKEN']",
     ),
   })
-  const line = `tmux pipe-pane 'cat > ${project.path('shown')}'; ops run a`
+  const line = `tmux pipe-pane 'cat > ${project.path('shown')}'; set -m; ${OPS} run a`
   const terminal = openTerminal(project, line, { env: { API_TOKEN: SECRET } })
   expect(await terminal.exitCode()).toBe(1)
   await waitFor(() => project.read('shown').includes('[exit 1]'))
@@ -45,7 +46,7 @@ terminalTest('the terminal gets its modes back at a pause, at Ctrl-Z and at Ctrl
   })
   // dash, unlike bash, leaves the modes as a stopped job has them.
   const terminal = openTerminal(project, 'export PS1="$ "; sh -i')
-  terminal.type(`"${process.execPath}" "${opsBin}" run a`, 'Enter')
+  terminal.type(`${OPS} run a`, 'Enter')
   await waitFor(() => isFlooded(terminal))
   project.write({ pause: '' })
   await terminal.shows('paused')
@@ -69,7 +70,7 @@ terminalTest(
     const project = createProject({
       '.ops/a.ts': command(`read -rp 'Go? ' </dev/tty; yes ${LINE}`),
     })
-    const line = `sh -c 'echo $$ > pid; exec "${process.execPath}" "${opsBin}" run a' & wait`
+    const line = `set -m; sh -c 'echo $$ > pid; exec ${OPS} run a'`
     const terminal = openTerminal(project, line)
     await terminal.shows('Go?')
     await waitFor(() => terminal.isRaw())
@@ -78,5 +79,17 @@ terminalTest(
     expect(terminal.isRaw()).toBe(true)
     process.kill(Number(project.read('pid')), 'SIGKILL')
     await waitFor(() => !isFlooded(terminal) && !terminal.isRaw())
+  },
+)
+
+terminalTest(
+  'the modes stay as they are while ops shares its job with another program',
+  async () => {
+    const project = createProject({
+      '.ops/a.ts': command(`head -c 8000000 < <(yes ${LINE}); touch much; yes ${LINE}`),
+    })
+    const terminal = openTerminal(project, `${OPS} run a`)
+    await waitFor(() => project.exists('much'))
+    for (let look = 0; look < 10; look++) expect(isFlooded(terminal)).toBe(false)
   },
 )

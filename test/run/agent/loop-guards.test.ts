@@ -43,6 +43,20 @@ test('a change between the first two calls, or by the call itself, starts the co
   expect(codes).toEqual(['ok', 'ok', 'LOOP_GUARD', 'ok', 'ok', 'ok'])
 })
 
+test('so does the removal of a tracked file', async () => {
+  const { project, code } = await serve({ '.ops/same.ts': tool("command: 'true'"), 'a/b': '' })
+  project.git('init', '-q')
+  project.git('add', 'a')
+  expect(await code('same')).toBe('ok')
+  await sleep(20)
+  project.remove('a')
+  expect([await code('same'), await code('same'), await code('same')]).toEqual([
+    'ok',
+    'ok',
+    'LOOP_GUARD',
+  ])
+})
+
 test('a tool that keeps failing is paused until a file changes, with or without git', async () => {
   const { project, code } = await serve({ '.ops/it.ts': tool(`${NUMBER}, command: 'false'`) })
   const codes = []

@@ -152,3 +152,24 @@ test('what a script prints and writes as its process exits is part of the run', 
   expect(await project.run('it')).toMatchObject({ ok: true, data: 1, logs: 'last words\n' })
   expect(project.exists('last')).toBe(true)
 })
+
+test.each([
+  ["throw new Error('no such draft')", 1, 'no such draft'],
+  ['process.exitCode = 4', 4, 'code 4'],
+  ['process.exit(4)', 4, 'code 4'],
+])('a listener for the exit of a script fails the run with %s', async (code, exitCode, text) => {
+  const project = createProject({
+    '.ops/it.ts': action(`run: () => (process.on('exit', () => { ${code} }), 'done')`),
+  })
+  expect(await project.run('it')).toMatchObject({
+    data: 'done',
+    exitCode,
+    error: { code: 'FAILED', message: expect.stringContaining(text) },
+  })
+})
+
+test('a command can open /dev/stdout though TMPDIR is missing', async () => {
+  const project = createProject({ '.ops/it.ts': action("command: 'echo ok > /dev/stdout'") })
+  const env = { TMPDIR: project.path('missing') }
+  expect(await project.run('it', [], { env })).toMatchObject({ ok: true, data: 'ok\n' })
+})

@@ -122,6 +122,17 @@ test('stages what the fix changed, and not what a step beside it did or what was
   expect(stderr).toContain('new, and not staged: cache')
 })
 
+test('does not call a new file unstaged that a step has staged itself', async () => {
+  const project = await gitProject({
+    '.ops/format.ts': onFiles('touch added left; git add added'),
+    '.ops/pre-commit.ts': preCommit(
+      "format: { uses: 'format', fix: true, staged: { files: 'c' } }",
+    ),
+  })
+  project.stage({ c: 'c' })
+  expect((await project.commit()).stderr).toContain('new, and not staged: left\n')
+})
+
 test('checks a first commit, odd names, renames, deletions and a merge', async () => {
   const project = await gitProject(CHAIN, { commit: false })
   const odd = [

@@ -1,7 +1,7 @@
 // bash's pipefail fails `yes | head -1`, and does not say which part of a pipe failed. So each part
 // is given a trap that forgives a closed reader, and notes any other failure in a file.
 import { readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { temporaryFolder } from '../../base/files.js'
 import { pipelinesIn, type Pipeline } from './pipelines.js'
 
 export const SIGPIPE_STATUS = 141
@@ -40,7 +40,8 @@ export class PipeWatch {
   constructor(private readonly command: string) {
     const syntax = command.replace(/\0[^\0]*\0/g, (value) => '_'.repeat(value.length))
     this.pipelines = MANAGES_ITS_PIPES.test(syntax) ? [] : pipelinesIn(syntax)
-    const folder = /^\/[\w/.-]+$/.test(tmpdir()) ? tmpdir() : '/tmp'
+    const wanted = this.pipelines.length > 0 ? temporaryFolder() : ''
+    const folder = /^[\w/.-]+$/.test(wanted) ? wanted : '/tmp'
     this.file = `${folder}/ops-pipe-${process.pid}-${Math.random().toString(36).slice(2)}`
 
     const insertions = this.pipelines.flatMap(({ parts, isInBackground }, pipe) =>

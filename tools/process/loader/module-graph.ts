@@ -1,9 +1,11 @@
+import { dirname, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads'
 import { hashFile } from '../../base/hash.js'
 import type { Snapshot, Sources } from '../protocol.js'
 import { isUserUrl, type HookReport, type Settings } from './hooks.js'
 import { observedInPackages, type Observed } from './observe.js'
+import { filesBehind } from './project/candidates.js'
 
 interface Module {
   hash: string | null
@@ -40,6 +42,10 @@ export class ModuleGraph {
       sources.files[fileURLToPath(url)] = hash
       Object.assign(sources.files, settings?.files)
       if (settings) Object.assign((sources.surroundings ??= {}), settings.surroundings)
+      for (const specifier of Object.keys(imports).filter((each) => each.startsWith('.'))) {
+        const path = resolve(dirname(fileURLToPath(url)), specifier)
+        ;(sources.leads ??= {})[path] = filesBehind(path)
+      }
       Object.assign(sources.variables, observed?.variables)
       // What a CommonJS helper requires goes past the hooks.
       const mayRequire = code === null ? !url.endsWith('.json') : REQUIRES.test(code)

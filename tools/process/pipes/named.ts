@@ -9,8 +9,8 @@ import {
   unlinkSync,
   writeFileSync,
 } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
+import { temporaryFolder } from '../../base/files.js'
 import { startWatchdogMaking } from '../watchdog.js'
 import { PipeStock, type Pipe } from './stock.js'
 
@@ -50,7 +50,7 @@ export async function makeFifoMeanwhile(path: string): Promise<void> {
 export function fileHolding(text: string): number | undefined {
   let folder: string | undefined
   try {
-    folder = mkdtempSync(join(tmpdir(), 'ops-'))
+    folder = mkdtempSync(join(temporaryFolder(), 'ops-'))
     writeFileSync(join(folder, 'stdin'), text)
     return openSync(join(folder, 'stdin'), 'r')
   } catch {
@@ -71,7 +71,7 @@ function* makePipes(count: number): Generator<Pipe> {
 }
 
 function placesFor(count: number): { folder: string; paths: string[] } {
-  const folder = mkdtempSync(resolve(tmpdir(), 'ops-'))
+  const folder = mkdtempSync(join(temporaryFolder(), 'ops-'))
   return { folder, paths: Array.from({ length: count }, (_, index) => `${folder}/${index}`) }
 }
 

@@ -1,4 +1,5 @@
 import { beforeSuspending } from '../job-control.js'
+import { listProcesses } from '../list-processes.js'
 import { withReturns } from './line-ends.js'
 import { keepModes, modesOf, passOutputAsItIs } from './modes.js'
 
@@ -42,7 +43,16 @@ export class Flood {
   private begin({ fd }: Screen): void {
     // It is tried once in each flood.
     this.seenBytes = -Infinity
-    if (!this.isInForeground() || !modesOf(fd).addsOnlyReturns) return
+    if (!this.isInForeground() || !isWholeJob() || !modesOf(fd).addsOnlyReturns) return
     this.restoreModes = keepModes(fd, () => passOutputAsItIs(fd), { onlyIfUntouched: true })
   }
+}
+
+/**
+ * Only then are the modes ours to change. Another program of the job would print crooked lines, and
+ * a Node that started meanwhile would put our modes back at its exit, for good.
+ */
+function isWholeJob(): boolean {
+  const members = listProcesses()?.filter(({ group }) => group === process.pid)
+  return members?.length === 1 && members[0]?.pid === process.pid
 }

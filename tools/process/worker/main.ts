@@ -1,4 +1,5 @@
 // The program that runs one script, once.
+import { closeSync } from 'node:fs'
 import { pathToFileURL } from 'node:url'
 import { format } from 'node:util'
 import type { Context } from '../../define/context.js'
@@ -109,6 +110,21 @@ async function end(outcome: RawOutcome): Promise<void> {
   ended = true
   if (!outcome.error) releaseCommands()
   await channel.send({ type: 'ended', outcome })
-  if (hangsUp && !outcome.error) process.once('exit', channel.hangUp)
-  process.exit(outcome.error ? 1 : 0)
+  if (hangsUp) process.once('exit', () => Number(process.exitCode) === 0 && hangUp())
+  try {
+    process.exit(outcome.error ? 1 : 0)
+  } catch (error) {
+    // One of the script's own listeners has thrown. They are not called a second time.
+    process.stderr.write(`${format(error)}\n`)
+    process.exit(1)
+  }
+}
+
+function hangUp(): void {
+  void channel.send({ type: 'over' })
+  try {
+    for (const fd of [1, 2]) closeSync(fd)
+  } catch {
+    // The script has closed one itself. The end of the process closes the rest.
+  }
 }

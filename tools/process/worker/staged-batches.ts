@@ -1,7 +1,7 @@
 // A `$` command that would not start with a long list of staged paths runs once for each batch.
 import { mkdtempSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { temporaryFolder } from '../../base/files.js'
 import { batchesOf, isTooLongFor } from '../argument-limits.js'
 
 /** Each file in the folder `$1` holds one command line. All run, and the first failure counts. */
@@ -32,7 +32,7 @@ export function inBatches(marked: string, staged: ReadonlySet<string>): string[]
 
 /** The arguments for a bash that runs these command lines, which would not fit into its own. */
 export function runningEach(lines: string[][]): string[] {
-  const folder = mkdtempSync(join(tmpdir(), 'ops-'))
+  const folder = mkdtempSync(join(temporaryFolder(), 'ops-'))
   for (const [index, line] of lines.entries()) {
     writeFileSync(join(folder, String(index).padStart(6, '0')), `${line.join('\0')}\0`)
   }

@@ -81,9 +81,10 @@ export function startScript(plan: ProcessPlan, finished: AbortSignal): Started {
   return {
     tree,
     isOver: new Promise((resolve) => {
-      tree.child.once('disconnect', () => {
-        if (!connection.isLast || !reported || reported.error) return
+      tree.child.on('message', ({ type }: WorkerMessage) => {
+        if (type !== 'over') return
         tree.child.unref()
+        tree.child.channel?.unref()
         resolve({ code: 0, signal: null })
       })
     }),
@@ -91,7 +92,11 @@ export function startScript(plan: ProcessPlan, finished: AbortSignal): Started {
       await Promise.all(calls)
       if (exit.error) return { error: cannotStart('node', exit.error) }
       if (refusal) return { error: refusal }
-      if (reported) return reported
+      if (reported && (reported.error || !exit.code)) return reported
+      if (reported) {
+        const reason = `${action.source} exited with code ${exit.code} after run() had returned.`
+        return { ...reported, exitCode: exit.code, stderr, error: failed(reason) }
+      }
       if (isUnanswered) {
         return { error: failed(`${action.source} exited while its question was open.`) }
       }

@@ -32,7 +32,7 @@ export class Fixes {
     for (const path of paths) this.changed.add(path)
     if (end.status !== 'succeeded') return end
 
-    if (!withNewFiles && created.length > 0) this.note(`new, and not staged: ${someOf(created)}`)
+    if (!withNewFiles && created.length > 0) await this.noteUnstaged(created)
     const unsafe = await this.repository.unsafeToStage(paths)
     if (unsafe.size > 0) {
       this.note(
@@ -82,6 +82,13 @@ export class Fixes {
     }
     if (!repository.isLock) await repository.takeEntries(paths, before)
     return paths
+  }
+
+  /** The step may have staged some itself. */
+  private async noteUnstaged(created: string[]): Promise<void> {
+    const staged = await this.repository.entries()
+    const left = created.filter((path) => !staged.has(path))
+    if (left.length > 0) this.note(`new, and not staged: ${someOf(left)}`)
   }
 
   private async look(): Promise<{ stamps: Map<string, string>; untracked: Set<string> }> {
