@@ -16,7 +16,6 @@ interface Script {
 
 /**
  * Runs a script of our own while no one is waiting, since code is slow the first time that it runs.
- * Its command also leaves pipes in stock for the first real one.
  */
 export async function warmUp(): Promise<void> {
   const commands = new Commands()
@@ -25,7 +24,10 @@ export async function warmUp(): Promise<void> {
     const modules = { [URL]: { code: CODE, imports: { 'ops-as-code': API_URL } } }
     const script = (await replay({ entry: URL, modules })) as Script
     // With no variables, bash reads no file of the user's.
-    await script.default.run({ $: zx.$({ env: {}, quiet: true }) })
+    const context = { $: zx.$({ env: {}, quiet: true }) }
+    await script.default.run(context)
+    // The first command used up its pipes. This one leaves some in stock for the real script.
+    await script.default.run(context)
   }
   await outcomeOfRun(run, commands, '/', () => {})
 }
