@@ -11,7 +11,10 @@ export function saveData(root: string, { runId, data }: Result): string | null {
   try {
     stateFolder(root, 'data')
     // Indented, so that it can be read and searched by the line.
-    writeStateFile(join(root, dataFileOf(runId)), `${JSON.stringify(data, null, 1)}\n`)
+    const path = join(root, dataFileOf(runId))
+    writeStateFile(path, JSON.stringify(data, null, 1))
+    // Apart, since joining the two would copy up to 10 MB.
+    writeStateFile(path, '\n', 'a')
     return dataFileOf(runId)
   } catch {
     return null // `truncated` still says that something is missing.

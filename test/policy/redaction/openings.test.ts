@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { REUSED_BYTES } from '../../../tools/policy/redaction/byte-view.js'
 import { Openings } from '../../../tools/policy/redaction/openings.js'
 
 test('finds the first word wherever a pattern does, in either case', () => {
@@ -13,4 +14,11 @@ test('finds the first word wherever a pattern does, in either case', () => {
     }),
     { seed: 1, numRuns: 5000 },
   )
+})
+
+test('finds a word across the border between two pieces of a large text', () => {
+  const openings = new Openings(['secret'])
+  for (let start = REUSED_BYTES - 10; start < REUSED_BYTES + 4; start++) {
+    expect(openings.firstIn(`${'.'.repeat(start)}Secret`)).toBe(start)
+  }
 })

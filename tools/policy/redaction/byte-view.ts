@@ -1,6 +1,6 @@
 import type { Bytes } from './spans.js'
 
-const REUSED_BYTES = 256 * 1024
+export const REUSED_BYTES = 256 * 1024
 
 let reused: Buffer | undefined
 /** The text that `reused` holds. Several searches read each text. */

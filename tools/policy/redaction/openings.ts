@@ -1,4 +1,4 @@
-import { viewOf } from './byte-view.js'
+import { REUSED_BYTES, viewOf } from './byte-view.js'
 import type { Bytes } from './spans.js'
 
 const FIRST_AND_SECOND = 1
@@ -26,15 +26,21 @@ export class Openings {
 
   /** Where the first word starts, or -1. */
   firstIn(text: Bytes): number {
-    const view = viewOf(text)
-    for (let at = 0; (at = nextCandidate(view, this.#places, at)) !== -1; at++) {
-      const start = at
-      const first = text.charAt(start).toLowerCase()
-      const startsHere = (word: string): boolean =>
-        word[0] === first && text.slice(start, start + word.length).toLowerCase() === word
-      if (this.#words.some(startsHere)) return start
+    // In pieces, so that a large text is not copied whole. A candidate needs three bytes.
+    for (let offset = 0; offset < text.length; offset += REUSED_BYTES - 2) {
+      const view = viewOf(text.slice(offset, offset + REUSED_BYTES))
+      for (let at = 0; (at = nextCandidate(view, this.#places, at)) !== -1; at++) {
+        if (this.#startsAt(text, offset + at)) return offset + at
+      }
     }
     return -1
+  }
+
+  #startsAt(text: Bytes, start: number): boolean {
+    const first = text.charAt(start).toLowerCase()
+    return this.#words.some(
+      (word) => word[0] === first && text.slice(start, start + word.length).toLowerCase() === word,
+    )
   }
 }
 
