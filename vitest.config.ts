@@ -10,7 +10,9 @@ const NEED_A_REGISTRY = [
 /** What is built on the core. These start many more processes for each test. */
 const FEATURES = [
   'test/{adopt,api,dsh,e2e,github,surfaces}/**/*.test.ts',
-  'test/run/{agent,scope,services,staged,wrappers}/**/*.test.ts',
+  'test/run/{agent,body,output,scope,services,staged,workflow,wrappers}/**/*.test.ts',
+  'test/process/{terminal/*,macos,project-code}.test.ts',
+  'test/policy/approval.test.ts',
   'test/run/{environments,in-run,sources}.test.ts',
 ]
 const SLOW = [

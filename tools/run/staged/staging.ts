@@ -1,3 +1,4 @@
+import { statfsSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '../../base/errors.js'
 import { someOf } from '../../base/text.js'
@@ -41,7 +42,10 @@ export class Staging {
 
   hideUnstaged(): Promise<void> {
     return (this.hiding ??= this.hide().catch((error: unknown) => {
-      throw new Failure('UNAVAILABLE', `Unstaged changes could not be hidden. ${messageOf(error)}`)
+      // git does not always say why it could not write.
+      const isFull = statfsSync(this.repository.gitFolder).bavail === 0
+      const cause = `${isFull ? 'The disk has no space left. ' : ''}${messageOf(error)}`
+      throw new Failure('UNAVAILABLE', `Unstaged changes could not be hidden. ${cause}`)
     }))
   }
 
