@@ -14,6 +14,11 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
+/** Differs once a file has been written or replaced, since no program can set `ctime`. */
+export function versionOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`
+}
+
 export function isFolder(path: string): boolean {
   return statOf(path)?.isDirectory() ?? false
 }

@@ -1,7 +1,7 @@
 // What all the actions of a repository declare about secrets, found without running any script.
 import type { Stats } from 'node:fs'
 import { join } from 'node:path'
-import { statOf, textIfThere } from '../base/files.js'
+import { statOf, textIfThere, versionOf } from '../base/files.js'
 import type { Config } from '../define/config.js'
 import { LIMITS } from '../define/limits.js'
 import type { Catalog } from './action.js'
@@ -89,7 +89,7 @@ function generatedOrWritten(root: string, { cache, files }: AtHand): Declared[] 
 
 function declaredInGenerated(root: string, stats: Stats, cache?: ScriptCache): Declared {
   if (stats.size < WORTH_CACHING_BYTES) return declaredIn(readGeneratedCatalog(root))
-  const key = [stats.ino, stats.size, stats.ctimeMs].join()
+  const key = versionOf(stats)
   const cached = cache?.read('declared', key) as Declared | undefined
   const declared = cached ?? declaredIn(readGeneratedCatalog(root))
   if (!cached) cache?.write('declared', declared, key)

@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs'
-import { statOf } from '../base/files.js'
+import { statOf, versionOf } from '../base/files.js'
 import { hashFile } from '../base/hash.js'
 import { filesBehind } from '../process/loader/project/candidates.js'
 import type { Sources } from '../process/protocol.js'
@@ -32,14 +32,14 @@ export class SourceCheck {
     const stamps = filesOf(sources).flatMap(([path, hash]) => {
       const stats = this.statsOf(path)
       const isKnown = stats && isSettled(stats) && this.holds(path, hash)
-      return isKnown ? [[path, stampOf(stats)] as const] : []
+      return isKnown ? [[path, versionOf(stats)] as const] : []
     })
     return Object.fromEntries(stamps)
   }
 
   private holds(path: string, hash: string | null | undefined, stamp?: string): boolean {
     const stats = this.statsOf(path)
-    if (stats && stamp === stampOf(stats)) return true
+    if (stats && stamp === versionOf(stats)) return true
     if (!this.hashes.has(path)) this.hashes.set(path, stats ? hashFile(path) : null)
     return this.hashes.get(path) === hash
   }
@@ -57,11 +57,6 @@ export class SourceCheck {
 
 function filesOf({ surroundings, files }: Sources): [string, string | null][] {
   return Object.entries({ ...surroundings, ...files })
-}
-
-/** No program can set `ctime`, so the stamp of an edited file differs. */
-function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
-  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`
 }
 
 function isSettled({ ctimeMs }: Stats): boolean {

@@ -7,7 +7,7 @@ import { PipeWatch, type FailedPart } from '../bash/pipe-watch.js'
 import { STRICT_PREFIX } from '../bash/pipelines.js'
 import { discard, drain } from '../drain.js'
 import { BASH_IS_MISSING, findProgram } from '../find-program.js'
-import { distFile } from '../installation.js'
+import { withWholeOutput } from '../node-options.js'
 import { bindValues, markValue } from './bind-values.js'
 import { loadZx } from './load-zx.js'
 import { OutputStore } from './output-store.js'
@@ -16,8 +16,6 @@ import { inBatches, runningEach } from './staged-batches.js'
 import { keepFailures, setExit, type Commands } from './zx-failures.js'
 
 export const zx = loadZx()
-
-const PRELOAD = `--require ${JSON.stringify(distFile('whole-output.cjs'))}`
 
 type Stores = Record<'stdout' | 'stderr' | 'stdall', OutputStore>
 
@@ -104,7 +102,9 @@ function launch(
   }
   // Given a socket for stdin, bash takes itself for a remote shell and reads ~/.bashrc.
   const flags = shell.endsWith('bash') ? ['--norc'] : []
-  const direct = { ...options, env: withWholeOutput(options.env ?? process.env), shell: false }
+  const given = options.env ?? process.env
+  const env = { ...given, NODE_OPTIONS: withWholeOutput(given.NODE_OPTIONS) }
+  const direct = { ...options, env, shell: false }
   const batches = inBatches(command, staged)
   if (batches.length > 1) {
     const lines = batches.map((batch) => [shell, ...flags, ...bindValues(batch)])
@@ -112,11 +112,6 @@ function launch(
   }
   const watch = shell.endsWith('bash') ? new PipeWatch(command) : undefined
   return { line: [shell, [...flags, ...bindValues(command, watch?.script)], direct], watch }
-}
-
-/** A Node program would drop what it has queued for a pipe when it exits. */
-function withWholeOutput(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return { ...env, NODE_OPTIONS: [env.NODE_OPTIONS, PRELOAD].filter(Boolean).join(' ') }
 }
 
 function track(child: ChildProcess): ChildProcess {

@@ -1,6 +1,6 @@
 import type { Action } from '../../catalog/action.js'
 import { isAgentReading } from '../../policy/lineage.js'
-import { distFile } from '../../process/installation.js'
+import { withWholeOutput } from '../../process/node-options.js'
 import type { Environment } from '../../process/tree.js'
 import { PIPES } from '../../process/wiring.js'
 import { isDataRead, isTopRun } from '../model/run.js'
@@ -40,10 +40,7 @@ export function variablesFor(
       (connection.stdin === 'terminal' || env[name] !== process.env[name])
     if (!isChosen('PAGER')) for (const name of PAGERS) if (!isChosen(name)) added[name] = 'cat'
   }
-  if (connection.endsInFile && action.exec) {
-    const preload = `--require ${JSON.stringify(distFile('whole-output.cjs'))}`
-    added.NODE_OPTIONS = [env.NODE_OPTIONS, preload].filter(Boolean).join(' ')
-  }
+  if (connection.endsInFile && action.exec) added.NODE_OPTIONS = withWholeOutput(env.NODE_OPTIONS)
   return added
 }
 

@@ -29,7 +29,7 @@ export function settingFor(
   for (const [name, value] of Object.entries(action.env)) env[name] = expand(value, root, base)
   const folders = [
     ...(config.path ?? []).map((folder) => resolve(root, expand(folder, root, base))),
-    ...[...new Set(foldersWithTools(cwd, root))].map((folder) => join(folder, 'node_modules/.bin')),
+    ...foldersWithTools(cwd, root).map((folder) => join(folder, 'node_modules/.bin')),
   ]
   env.PATH = [...new Set(folders), env.PATH].filter(Boolean).join(delimiter)
   return { cwd, env }

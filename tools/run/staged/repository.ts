@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../base/errors.js'
-import { statOf, textIfThere } from '../../base/files.js'
+import { statOf, textIfThere, versionOf } from '../../base/files.js'
 import { quote } from '../../base/text.js'
 import { Failure } from '../../define/failure.js'
 import { findGitPlace } from '../../process/git-folder.js'
@@ -71,8 +71,8 @@ export class Repository {
 
   /** Differs when what is staged may differ. git replaces the index whenever it changes it. */
   version(): string {
-    const { ino, size, ctimeMs } = statOf(this.indexFile) ?? {}
-    return [ino, size, ctimeMs, headCommit(this.top)].join()
+    const index = statOf(this.indexFile)
+    return [index && versionOf(index), headCommit(this.top)].join()
   }
 
   staged(): Promise<Change[]> {
