@@ -30,7 +30,7 @@ export default defineConfig({
       name: 'use-the-built-programs',
       transform: (code, id) =>
         id.endsWith('/process/installation.ts')
-          ? code.replace(/new URL\(["']\.["'],/, "new URL('../../dist/',")
+          ? code.replace('import.meta.dirname', JSON.stringify(`${import.meta.dirname}/dist`))
           : undefined,
     },
   ],

@@ -41,10 +41,11 @@ const LATE: Record<string, string[]> = {
   sandbox: ['policy/sandbox'],
   other: [
     'policy/confirmation',
-    'process/{git,stop-tree}',
-    'state/{cut-log,lock,services}',
+    'process/stop-tree',
+    'state/{cut-log,services}',
     'surfaces/cli/read-json',
   ],
+  git: ['process/git', 'state/lock'],
 }
 const LATE_LIBRARIES: Record<string, string> = { 'fastest-levenshtein': 'faults' }
 

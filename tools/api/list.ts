@@ -9,7 +9,6 @@ import { availableActions } from '../policy/availability.js'
 import { refusalOf } from '../policy/gate.js'
 import { basicRedactor } from '../policy/grants.js'
 
-export { availableActions }
 export { describeCallers } from '../policy/gate.js'
 
 /** The actions to show a caller. An agent's come from the generated spec, which runs no code. */

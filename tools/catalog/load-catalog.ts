@@ -1,8 +1,8 @@
 import type { Action, Catalog } from './action.js'
 import { withoutTakenAliases } from './aliases.js'
-import { byId, findScripts } from './find-scripts.js'
 import { Graph } from './graph.js'
-import { actionsOf, checkStepInputs, configFile, idProblems } from './loading.js'
+import { loadAllScripts } from './load-all-scripts.js'
+import { actionsOf, checkStepInputs, idProblems } from './loading.js'
 import { CONFIG_FILE } from './paths.js'
 import { isError, type Problem } from './problem.js'
 import { neverAskingScripts } from './rules/approvals.js'
@@ -12,7 +12,6 @@ import { stagedProblems } from './rules/git-hooks.js'
 import { graphProblems } from './rules/graph.js'
 import type { ScriptStore } from './script-store.js'
 import type { Script } from './script.js'
-import { findShared, type Shared } from './shared-scripts.js'
 
 export interface LoadedCatalog extends Catalog {
   /** Every problem of every script. A script with an error is not among `actions`. */
@@ -20,19 +19,6 @@ export interface LoadedCatalog extends Catalog {
   scripts: Script[]
   /** Those that `extends` names, relative to the root. */
   sharedFolders: string[]
-}
-
-/** The config first, if there is one, then every script by id. Nothing is checked between them. */
-export async function loadAllScripts(
-  store: ScriptStore,
-): Promise<{ scripts: Script[]; shared: Shared }> {
-  const files = findScripts(store.root)
-  const own = await store.load([...configFile(store.root), ...files])
-  const shared = findShared(store.root, own[0]?.config ?? {}, files)
-  if (shared.files.length === 0) return { scripts: own.sort(byId), shared }
-  // All together, so that no script of ours has seen what a shared one declares secret.
-  const scripts = await store.load([...configFile(store.root), ...files, ...shared.files])
-  return { scripts: scripts.sort(byId), shared }
 }
 
 export async function loadCatalog(store: ScriptStore): Promise<LoadedCatalog> {

@@ -1,4 +1,4 @@
-import { accessSync, constants, statSync } from 'node:fs'
+import { accessSync, constants, existsSync, statSync } from 'node:fs'
 import { delimiter, isAbsolute, resolve } from 'node:path'
 
 export const BASH_IS_MISSING =
@@ -18,7 +18,7 @@ export function canExecute(name: string, cwd: string, searchPath?: string): bool
 
 export function isExecutable(path: string): boolean {
   try {
-    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false
+    if (!existsSync(path) || !statSync(path).isFile()) return false
     accessSync(path, constants.X_OK)
     return true
   } catch {

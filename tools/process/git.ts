@@ -25,11 +25,10 @@ export function git(args: string[], { cwd, env, input, confine }: GitOptions): P
   }
   child.stdin?.on('error', () => {}).end(input)
   return new Promise((resolve, reject) => {
-    const fail = (message: string): void => reject(new Failure('UNAVAILABLE', message))
-    child.on('error', () => fail('git could not start. Install it, or add its folder to PATH.'))
+    child.on('error', () => reject(gitIsMissing()))
     child.on('close', (code) => {
       if (code === 0) resolve(printed.stdout)
-      else fail(`"git ${args.join(' ')}" failed in ${cwd}: ${printed.stderr.trim()}`)
+      else reject(gitFailed(args, cwd, printed.stderr))
     })
   })
 }
@@ -38,4 +37,12 @@ export function git(args: string[], { cwd, env, input, confine }: GitOptions): P
 export function askGit(cwd: string, args: string[], env?: Environment): string | undefined {
   const { status, stdout } = spawnSync('git', args, { cwd, env, encoding: 'utf8' })
   return status === 0 ? stdout.trim() : undefined
+}
+
+export function gitIsMissing(): Failure {
+  return new Failure('UNAVAILABLE', 'git could not start. Install it, or add its folder to PATH.')
+}
+
+export function gitFailed(args: string[], cwd: string, stderr: string): Failure {
+  return new Failure('UNAVAILABLE', `"git ${args.join(' ')}" failed in ${cwd}: ${stderr.trim()}`)
 }

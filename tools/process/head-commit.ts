@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import { textIfThere } from '../base/files.js'
 import { findGitPlace } from './git-folder.js'
 import { askGit } from './git.js'
@@ -13,18 +12,18 @@ export function headCommit(root: string): string | null {
 
   // A linked work tree has its own HEAD, and shares the branches.
   const { gitFolder, commonFolder: shared } = place
-  const head = readText(join(gitFolder, 'HEAD')) ?? ''
+  const head = readText(`${gitFolder}/HEAD`) ?? ''
   if (HASH.test(head)) return head
   const branch = /^ref: (refs\/heads\/.+)$/.exec(head)?.[1]
-  if (!branch || existsSync(join(shared, 'reftable'))) return headByGit(root, gitFolder)
+  if (!branch || existsSync(`${shared}/reftable`)) return headByGit(root, gitFolder)
 
-  const target = readText(join(shared, branch)) ?? packedRef(shared, branch)
+  const target = readText(`${shared}/${branch}`) ?? packedRef(shared, branch)
   if (target === undefined) return null // The branch has no commit yet.
   return HASH.test(target) ? target : headByGit(root, gitFolder)
 }
 
 function packedRef(gitFolder: string, name: string): string | undefined {
-  const lines = `${readText(join(gitFolder, 'packed-refs')) ?? ''}\n`
+  const lines = `${readText(`${gitFolder}/packed-refs`) ?? ''}\n`
   const end = lines.indexOf(` ${name}\n`)
   return end === -1 ? undefined : lines.slice(lines.lastIndexOf('\n', end) + 1, end)
 }

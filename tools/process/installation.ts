@@ -1,11 +1,17 @@
-import { fileURLToPath } from 'node:url'
+import { resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { lazily } from '../base/lazily.js'
 
 // The build puts every bundle side by side, so any of them finds the others.
-export const DIST_URL = new URL('.', import.meta.url).href
+export const DIST_FOLDER = `${import.meta.dirname}/`
+
+export const distUrl = lazily(() => pathToFileURL(DIST_FOLDER).href)
 
 /** What `ops-as-code` means in a script. */
-export const API_URL = new URL('index.js', DIST_URL).href
+export function apiUrl(): string {
+  return `${distUrl()}index.js`
+}
 
 export function distFile(name: string): string {
-  return fileURLToPath(new URL(name, DIST_URL))
+  return resolve(DIST_FOLDER, name)
 }

@@ -43,7 +43,7 @@ const held = new Map<string, { name: string; fifo?: number }>()
 /** Gives the name of this process's lifeline in a folder, which must exist and hold nothing else. */
 export function holdLifeline(folder: string, prepared?: string): string {
   const before = held.get(folder)
-  if (before && existsSync(join(folder, before.name))) return before.name
+  if (before && existsSync(`${folder}/${before.name}`)) return before.name
   if (before?.fifo !== undefined) closeSync(before.fifo)
   if (held.size === 0) process.once('exit', removeOwn)
   const name = before?.name ?? prepared ?? newName(folder)

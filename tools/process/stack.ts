@@ -1,9 +1,8 @@
 import { fileURLToPath } from 'node:url'
-import { DIST_URL } from './installation.js'
+import { DIST_FOLDER } from './installation.js'
 import type { Position } from './protocol.js'
 
 const FRAME = /^\s*at (?:async )?(?:.*? \()?((?:file:\/\/)?\/.*):(\d+):(\d+)\)?$/gm
-const DIST_FOLDER = fileURLToPath(DIST_URL)
 
 /** The innermost frame in the user's own code: not Node's, a package's or ours. */
 export function userPosition(stack = ''): Position | undefined {

@@ -1,7 +1,7 @@
 // Where a run keeps the unstaged work that it hides: in git's own folder, which no "git clean" reaches.
 import { existsSync, readdirSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
 import { statOf } from '../base/files.js'
+import { remove } from '../base/remove.js'
 
 const FOLDER = 'ops-backup'
 const KEEP_REPLACED_MS = 7 * 24 * 3600 * 1000
@@ -17,13 +17,13 @@ export interface BackupPaths {
 }
 
 export function backupPaths(gitFolder: string, runId: string): BackupPaths {
-  const folder = join(gitFolder, FOLDER, runId)
+  const folder = `${gitFolder}/${FOLDER}/${runId}`
   return {
     folder,
-    unstaged: join(folder, 'unstaged'),
-    replaced: join(folder, 'replaced'),
-    scratch: join(folder, 'scratch'),
-    manifest: join(folder, 'manifest.json'),
+    unstaged: `${folder}/unstaged`,
+    replaced: `${folder}/replaced`,
+    scratch: `${folder}/scratch`,
+    manifest: `${folder}/manifest.json`,
   }
 }
 
@@ -49,9 +49,7 @@ export function discardBackup({
   scratch,
   manifest,
 }: BackupPaths): void {
-  for (const path of [unstaged, scratch, existsSync(replaced) ? manifest : folder]) {
-    rmSync(path, { recursive: true, force: true })
-  }
+  for (const path of [unstaged, scratch, existsSync(replaced) ? manifest : folder]) remove(path)
 }
 
 function isOpen({ manifest, unstaged }: BackupPaths): boolean {
@@ -59,7 +57,7 @@ function isOpen({ manifest, unstaged }: BackupPaths): boolean {
 }
 
 function allBackups(gitFolder: string): BackupPaths[] {
-  const parent = join(gitFolder, FOLDER)
+  const parent = `${gitFolder}/${FOLDER}`
   try {
     const runIds = existsSync(parent) ? readdirSync(parent) : []
     return runIds.sort().map((runId) => backupPaths(gitFolder, runId))

@@ -1,5 +1,5 @@
 // Makes the files and folders of the state: private, and the checkout owner's even when root runs.
-import { closeSync, existsSync, mkdirSync, openSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, openSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { giveToFolderOwner } from '../process/ownership.js'
 
@@ -23,10 +23,9 @@ export function writeStateFile(
   content: string | Buffer,
   flags: 'w' | 'a' = 'w',
 ): void {
-  const file = openStateFile(path, flags)
   try {
-    writeFileSync(file, content)
+    writeFileSync(path, content, { flag: flags, mode: STATE_FILE_MODE, encoding: 'utf8' })
   } finally {
-    closeSync(file)
+    giveToFolderOwner(path)
   }
 }

@@ -10,6 +10,7 @@ export { STATE_FOLDER }
 /** A server runs for days, in which its repository may be made or replaced. */
 const TEND_EVERY_MS = 5000
 const tendedAt = new Map<string, number>()
+const checkedAt = new Map<string, number>()
 
 /** Where the state of a repository is, whether or not there is any yet. */
 export function statePath(root: string): string {
@@ -21,10 +22,12 @@ export function stateFolder(root: string, name = ''): string {
   const state = statePath(root)
   const folder = name ? `${state}/${name}` : state
   if (!existsSync(`${folder}/`)) makeStateFolder(folder)
+  else if (!isDue(checkedAt.get(state))) return folder
   const ignoreFile = `${state}/.gitignore`
   // A kill or a full disk can leave it empty.
   const isNew = !statSync(ignoreFile, { throwIfNoEntry: false })?.size
   if (isNew) writeStateFile(ignoreFile, '*\n')
+  checkedAt.set(state, uptimeMs())
   tendState(root, isNew)
   return folder
 }
@@ -33,8 +36,7 @@ export function stateFolder(root: string, name = ''): string {
 export function tendState(root: string, isNew = false): void {
   const state = statePath(root)
   const last = tendedAt.get(state)
-  const isDue = isNew || last === undefined || uptimeMs() - last > TEND_EVERY_MS
-  if (!isDue || !existsSync(state)) return
+  if (!(isNew || isDue(last)) || !existsSync(state)) return
   // The first release left root's files behind, and so may a library that writes its own.
   if (last === undefined) giveAllToFolderOwner(state)
   if (tendedAt.size === 0 && isRoot()) {
@@ -42,4 +44,8 @@ export function tendState(root: string, isNew = false): void {
   }
   tendedAt.set(state, uptimeMs())
   shield(state)
+}
+
+function isDue(last: number | undefined): boolean {
+  return last === undefined || uptimeMs() - last > TEND_EVERY_MS
 }

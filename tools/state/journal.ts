@@ -41,7 +41,7 @@ export class Journal {
 
   add(line: Line): void {
     try {
-      const file = join(stateFolder(this.root, FOLDER), `${this.runId}.jsonl`)
+      const file = `${stateFolder(this.root, FOLDER)}/${this.runId}.jsonl`
       writeStateFile(file, `${JSON.stringify(line)}\n`, 'a')
     } catch {
       // If a step cannot be noted, --resume only runs it again, so the workflow goes on.

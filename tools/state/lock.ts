@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../base/errors.js'
 import { statOf } from '../base/files.js'
+import { remove } from '../base/remove.js'
 import { cancelled, Failure } from '../define/failure.js'
 import { birthOf, type Life } from '../process/alive.js'
 import { holdLifeline, lifeOf } from '../process/lifeline.js'
@@ -73,7 +74,7 @@ function claim(
       rmSync(path, { force: true })
       return []
     })
-    return { others, release: () => rmSync(join(locks, own), { force: true }) }
+    return { others, release: () => remove(join(locks, own)) }
   } catch (error) {
     const place = folder ?? STATE_FOLDER
     throw new Failure('UNAVAILABLE', `Cannot take a lock in ${place}/: ${messageOf(error)}.`)

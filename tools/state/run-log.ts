@@ -57,7 +57,7 @@ export class RunLog {
     private readonly mostBytes = Infinity,
   ) {
     try {
-      this.path = join(stateFolder(root, FOLDER), `${runId}.log`)
+      this.path = `${stateFolder(root, FOLDER)}/${runId}.log`
       this.file = openStateFile(this.path, 'wx+')
     } catch {
       // The Result then says that there is no log file.

@@ -1,4 +1,5 @@
 // The text of a hook, and of the line that chains one from someone else's.
+import { posixWord } from '../../base/posix-word.js'
 import { LAUNCHER, OPS_FOLDER } from '../../catalog/paths.js'
 import type { GitHook } from '../../define/git-hook.js'
 
@@ -41,9 +42,4 @@ export function isOurs(text: string, hook: GitHook, prefix: string): boolean {
 
 export function hookCommand(hook: GitHook, prefix: string): string {
   return `${posixWord(`${prefix.startsWith('-') ? './' : ''}${prefix}${LAUNCHER}`)} hooks run ${hook}`
-}
-
-/** Hooks run in sh, which may not know bash's `$'...'`. */
-function posixWord(text: string): string {
-  return /^[\w.][\w./-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
 }

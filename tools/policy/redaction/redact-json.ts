@@ -32,9 +32,14 @@ export function redactJson(value: Json, masks: JsonMasks, under?: KeyKind): Json
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [
       rename(key),
-      redactJson(item, masks, (isPackage(key, item) ? undefined : kindOfKey(key)) ?? under),
+      redactJson(item, masks, kindOfEntry(key, item) ?? under),
     ]),
   )
+}
+
+function kindOfEntry(key: string, value: Json): KeyKind | undefined {
+  const kind = kindOfKey(key)
+  return kind && !isPackage(key, value) ? kind : undefined
 }
 
 /** An entry of a manifest, a lockfile or `npm ls`. */

@@ -39,7 +39,7 @@ export class Redactor {
   }
 
   json(value: Json): Json {
-    if (value === '') return value
+    if (value === '' || value === null) return value
     const strings = [...stringsIn(value)]
     const masked = this.#maskAll(strings, false)
     const masks = new Map(strings.map((text, index) => [text, masked?.[index]]))

@@ -13,6 +13,7 @@ export const KEY_ENDING =
  */
 export type KeyKind = 'password' | 'token' | 'header'
 
+const ANY_KIND = new RegExp(`(?:${KEY_ENDING})$`)
 const PASSWORD = /(?:password|passwd|passphrase|[a-z][_.-](?:pass|pwd))$/
 const HEADER = /(?:authorization|cookie)$/
 const TOKEN =
@@ -22,9 +23,8 @@ const NO_PASSWORD = /(?:^|[_.-])(?:tests|checks|should|must|did|will)[_.-]pass$/
 const CURSOR = /(?:page|next|continuation|pagination)[_-]?token$/
 
 export function kindOfKey(key: string): KeyKind | undefined {
-  if (isPublished(key)) return undefined
   const ending = key.slice(-32).toLowerCase()
-  if (NO_PASSWORD.test(ending)) return undefined
+  if (!ANY_KIND.test(ending) || isPublished(key) || NO_PASSWORD.test(ending)) return undefined
   // In capitals, PWD is the working directory.
   if (PASSWORD.test(ending) || key === 'pwd' || key === 'Pwd') return 'password'
   if (HEADER.test(ending)) return 'header'

@@ -5,7 +5,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url'
 import type { MessagePort } from 'node:worker_threads'
 import { codeOf } from '../../base/errors.js'
 import { hashFile } from '../../base/hash.js'
-import { API_URL, DIST_URL } from '../installation.js'
+import { apiUrl, distUrl } from '../installation.js'
 import type { Sources } from '../protocol.js'
 import { isUserFile } from '../stack.js'
 import { LoadAhead } from './load-ahead.js'
@@ -55,7 +55,7 @@ export function resolve(
     // What project code requires is left to require-hooks.ts, as it must be on Node 20.
     if (isRequire(context) && isProjectUrl(parent)) return found
     const result = withFormat(found)
-    if (parent.startsWith(DIST_URL) && isUserUrl(result.url)) {
+    if (parent.startsWith(distUrl()) && isUserUrl(result.url)) {
       markAsScript(fileURLToPath(result.url))
     }
     if (!isUserUrl(parent)) return result
@@ -80,9 +80,9 @@ function locate(
   next: NextResolve,
 ): MaybeAsync<ResolveFnOutput> {
   const parent = context.parentURL ?? ''
-  if (specifier === 'ops-as-code') return next(API_URL, context)
+  if (specifier === 'ops-as-code') return next(apiUrl(), context)
   if (!isUserUrl(parent)) return next(specifier, context)
-  if (/^zx($|\/)/.test(specifier)) return next(specifier, { ...context, parentURL: API_URL })
+  if (/^zx($|\/)/.test(specifier)) return next(specifier, { ...context, parentURL: apiUrl() })
   if (isRequire(context)) return next(specifier, context)
 
   const findAlias = (): string | undefined => {

@@ -3,7 +3,7 @@ import childProcess from 'node:child_process'
 import fs from 'node:fs'
 import { syncBuiltinESMExports } from 'node:module'
 import os from 'node:os'
-import { DIST_URL, distFile } from '../installation.js'
+import { DIST_FOLDER, distUrl } from '../installation.js'
 import type { Sources } from '../protocol.js'
 import { userPosition } from '../stack.js'
 import type { Environment } from '../tree.js'
@@ -112,7 +112,7 @@ function currentStack(): string {
 /** The innermost frame that is neither ours nor a built-in function such as `Object.entries`. */
 function callerIn(stack: string): string {
   const isOurs = (frame: string): boolean =>
-    frame.includes(DIST_URL) || frame.includes(distFile('.'))
+    frame.includes(distUrl()) || frame.includes(DIST_FOLDER)
   return stack.split('\n').find((frame) => /:\d+:\d+/.test(frame) && !isOurs(frame)) ?? ''
 }
 

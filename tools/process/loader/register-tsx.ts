@@ -1,6 +1,6 @@
 import * as nodeModule from 'node:module'
 import type { MessagePort } from 'node:worker_threads'
-import { DIST_URL } from '../installation.js'
+import { distUrl } from '../installation.js'
 import * as hooks from './hooks.js'
 import { installRequireHooks } from './require-hooks.js'
 import * as scriptFormat from './script-format.js'
@@ -37,9 +37,9 @@ async function inThisThread(registerHooks: RegisterHooks, port?: MessagePort): P
 /** For an earlier Node. tsx's own `register` would load all of tsx in this thread too, for nothing. */
 function inHooksThread(port?: MessagePort, upcoming?: string[]): void {
   process.setSourceMapsEnabled(true)
-  nodeModule.register('./script-format.js', DIST_URL)
-  nodeModule.register('tsx/esm', DIST_URL, { data: { tsconfig: false } })
-  nodeModule.register('./hooks.js', DIST_URL, {
+  nodeModule.register('./script-format.js', distUrl())
+  nodeModule.register('tsx/esm', distUrl(), { data: { tsconfig: false } })
+  nodeModule.register('./hooks.js', distUrl(), {
     data: { port, upcoming },
     transferList: port ? [port] : [],
   })

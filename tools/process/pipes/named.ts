@@ -1,16 +1,8 @@
 import { execFileSync } from 'node:child_process'
-import {
-  constants,
-  existsSync,
-  mkdtempSync,
-  openSync,
-  readdirSync,
-  rmdirSync,
-  unlinkSync,
-  writeFileSync,
-} from 'node:fs'
+import { constants, existsSync, mkdtempSync, openSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { temporaryFolder } from '../../base/files.js'
+import { remove } from '../../base/remove.js'
 import { startWatchdogMaking } from '../watchdog.js'
 import { PipeStock, type Pipe } from './stock.js'
 
@@ -39,7 +31,7 @@ export async function makeFifoMeanwhile(path: string): Promise<void> {
     await startWatchdogMaking([...paths, path])
     stock.refill(() => opened(paths))
   } finally {
-    removeFlatFolder(folder)
+    remove(folder)
   }
 }
 
@@ -56,7 +48,7 @@ export function fileHolding(text: string): number | undefined {
   } catch {
     return undefined // The disk is full or read-only.
   } finally {
-    if (folder) removeFlatFolder(folder)
+    if (folder) remove(folder)
   }
 }
 
@@ -66,7 +58,7 @@ function* makePipes(count: number): Generator<Pipe> {
     mkfifo(paths)
     yield* opened(paths)
   } finally {
-    removeFlatFolder(folder)
+    remove(folder)
   }
 }
 
@@ -85,10 +77,4 @@ function* opened(paths: string[]): Generator<Pipe> {
 /** With no other variables, it loads no locale. */
 function mkfifo(paths: string[]): void {
   execFileSync('mkfifo', paths, { stdio: 'ignore', env: { PATH: process.env.PATH } })
-}
-
-/** `rmSync` would load a module of its own in every run. */
-function removeFlatFolder(folder: string): void {
-  for (const name of readdirSync(folder)) unlinkSync(`${folder}/${name}`)
-  rmdirSync(folder)
 }

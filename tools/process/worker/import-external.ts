@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module'
 import { fileURLToPath } from 'node:url'
 import { requireCompiled } from '../compile-cache/main.js'
-import { API_URL } from '../installation.js'
+import { apiUrl } from '../installation.js'
 
 type Namespace = Record<string, unknown>
 
@@ -11,7 +11,9 @@ type Namespace = Record<string, unknown>
  */
 export async function importExternal(url: string): Promise<Namespace> {
   const twin = url.startsWith('file:') ? fileURLToPath(url).replace(/\.js$/, '.cjs') : ''
-  return (url === API_URL || isOurZx(twin) ? requireCompiled(twin) : await import(url)) as Namespace
+  return (
+    url === apiUrl() || isOurZx(twin) ? requireCompiled(twin) : await import(url)
+  ) as Namespace
 }
 
 function isOurZx(file: string): boolean {

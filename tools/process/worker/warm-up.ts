@@ -1,4 +1,4 @@
-import { API_URL } from '../installation.js'
+import { apiUrl } from '../installation.js'
 import { outcomeOfRun } from './raw-outcome.js'
 import { replay } from './replay.js'
 import { setUpShell, zx } from './shell.js'
@@ -21,7 +21,7 @@ export async function warmUp(): Promise<void> {
   const commands = new Commands()
   const run = async (): Promise<void> => {
     setUpShell(false, commands, new Set())
-    const modules = { [URL]: { code: CODE, imports: { 'ops-as-code': API_URL } } }
+    const modules = { [URL]: { code: CODE, imports: { 'ops-as-code': apiUrl() } } }
     const script = (await replay({ entry: URL, modules })) as Script
     // With no variables, bash reads no file of the user's.
     const context = { $: zx.$({ env: {}, quiet: true }) }

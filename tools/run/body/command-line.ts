@@ -1,3 +1,4 @@
+import { forNow } from '../../base/for-now.js'
 import type { Action } from '../../catalog/action.js'
 import { matrixVariable, variableName } from '../../catalog/names.js'
 import { Failure } from '../../define/failure.js'
@@ -6,6 +7,8 @@ import type { InputValues } from '../../define/inputs.js'
 import { LIMITS } from '../../define/limits.js'
 import { BASH_IS_MISSING, findProgram } from '../../process/find-program.js'
 import type { Environment } from '../../process/tree.js'
+
+const bashOn = forNow((searchPath) => findProgram('bash', searchPath))
 
 export interface CommandLine {
   argv: string[]
@@ -62,7 +65,7 @@ export function commandLine(
 }
 
 function bash(env: Environment): string {
-  const path = findProgram('bash', env.PATH)
+  const path = bashOn(env.PATH ?? '')
   if (path) return path
   throw new Failure('UNAVAILABLE', BASH_IS_MISSING)
 }

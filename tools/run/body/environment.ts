@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs'
-import { delimiter, join, relative, resolve } from 'node:path'
+import { delimiter, relative, resolve } from 'node:path'
 import { isFolder, upwardFrom } from '../../base/files.js'
 import { quote } from '../../base/text.js'
 import type { Action } from '../../catalog/action.js'
@@ -29,7 +29,9 @@ export function settingFor(
   for (const [name, value] of Object.entries(action.env)) env[name] = expand(value, root, base)
   const folders = [
     ...(config.path ?? []).map((folder) => resolve(root, expand(folder, root, base))),
-    ...foldersWithTools(cwd, root).map((folder) => join(folder, 'node_modules/.bin')),
+    ...foldersWithTools(cwd, root).map(
+      (folder) => `${folder === '/' ? '' : folder}/node_modules/.bin`,
+    ),
   ]
   env.PATH = [...new Set(folders), env.PATH].filter(Boolean).join(delimiter)
   return { cwd, env }
@@ -39,7 +41,7 @@ export function settingFor(
 function foldersWithTools(cwd: string, root: string): string[] {
   const fromRoot = upwardFrom(root)
   const belowRoot = upwardFrom(cwd).filter((folder) => !fromRoot.includes(folder))
-  return [cwd, ...belowRoot, root, join(root, OPS_FOLDER), ...fromRoot]
+  return [cwd, ...belowRoot, root, resolve(root, OPS_FOLDER), ...fromRoot]
 }
 
 function existingFolder(root: string, path: string, action: Action): string {

@@ -2,8 +2,16 @@ import { basename, join } from 'node:path'
 import { someOf } from '../../base/text.js'
 import type { Backup, Note } from './backup.js'
 import { firstNonFolder, move, stampOf, statsOf } from './files.js'
+import type { HiddenWork } from './hidden-work.js'
 import { setAside } from './put-back.js'
 import type { Repository } from './repository.js'
+
+/** The work tree at one moment. */
+export interface Look {
+  /** Of the files that differ from the index as it was, or that a fix has changed. */
+  stamps: Map<string, string>
+  untracked: Set<string>
+}
 
 /** What the steps with `fix` have changed. */
 export class Fixes {
@@ -13,19 +21,22 @@ export class Fixes {
   constructor(
     private readonly repository: Repository,
     private readonly backup: Backup,
+    private readonly hidden: HiddenWork,
     private readonly note: Note,
   ) {}
 
   /** Stages what `work` changes, if it succeeds. */
   async around<End extends { status: string }>(
     work: () => Promise<End>,
-    { withNewFiles }: { withNewFiles: boolean },
+    { withNewFiles, lastLook }: { withNewFiles: boolean; lastLook?: Look },
   ): Promise<End> {
-    const before = await this.look()
+    const before = lastLook ?? (await this.look())
     const end = await work()
     const after = await this.look()
+    // git lists a file that its filters cannot write back as it was, even straight from the index.
     const edited = [...new Set([...before.stamps.keys(), ...after.stamps.keys()])].filter(
-      (path) => before.stamps.get(path) !== after.stamps.get(path),
+      (path) =>
+        (before.stamps.get(path) ?? this.hidden.stamps.get(path)) !== after.stamps.get(path),
     )
     const created = [...after.untracked].filter((path) => !before.untracked.has(path))
     const paths = withNewFiles ? [...edited, ...created] : edited
@@ -91,9 +102,9 @@ export class Fixes {
     if (left.length > 0) this.note(`new, and not staged: ${someOf(left)}`)
   }
 
-  private async look(): Promise<{ stamps: Map<string, string>; untracked: Set<string> }> {
+  private async look(): Promise<Look> {
     const { before } = this.backup
-    const [unstaged, untracked] = await Promise.all([before.unstaged(), before.untracked()])
+    const { unstaged, untracked } = await before.status({ withUntracked: true })
     const paths = new Set([...unstaged, ...this.changed])
     return {
       stamps: new Map([...paths].map((path) => [path, stampOf(join(before.top, path))])),

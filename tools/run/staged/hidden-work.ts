@@ -7,6 +7,8 @@ import { isHidden, putBack } from './put-back.js'
 
 /** Swaps the files that have unstaged changes for their staged versions, and back. */
 export class HiddenWork {
+  /** Of the staged versions that stand in for the hidden files. */
+  readonly stamps = new Map<string, string>()
   private files: HiddenFile[] = []
   private readonly top: string
 
@@ -29,7 +31,8 @@ export class HiddenWork {
     backup.record(files)
     this.files = files
     for (const file of files) {
-      const { path, place } = file
+      const { path, place, stamp } = file
+      this.stamps.set(path, stamp)
       if (!isHidden(backup.paths, file)) move(join(top, place), join(backup.paths.unstaged, place))
       move(join(staged, path), join(top, path))
     }

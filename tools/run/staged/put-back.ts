@@ -1,5 +1,5 @@
 // Each step here is one rename or removal, and can be repeated after a kill.
-import { lutimesSync, rmSync } from 'node:fs'
+import { lutimesSync, unlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import type { BackupPaths } from '../../state/backups.js'
 import { ABSENT, move, removeEmptyFolders, stampOf, statsOf } from './files.js'
@@ -20,7 +20,7 @@ export function putBack(top: string, paths: BackupPaths, files: readonly HiddenF
   const replaced = []
   for (const { path, place, stamp } of files) {
     const now = stampOf(join(top, path))
-    if (now === stamp) rmSync(join(top, path))
+    if (now === stamp) unlinkSync(join(top, path))
     else if (now !== ABSENT) {
       setAside(top, paths, path)
       replaced.push(path)

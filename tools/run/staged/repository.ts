@@ -6,6 +6,7 @@ import { statOf, textIfThere, versionOf } from '../../base/files.js'
 import { quote } from '../../base/text.js'
 import { Failure } from '../../define/failure.js'
 import { findGitPlace } from '../../process/git-folder.js'
+import { GitShell } from '../../process/git-shell.js'
 import { git, type GitOptions } from '../../process/git.js'
 import { headCommit } from '../../process/head-commit.js'
 
@@ -17,15 +18,17 @@ export interface Change {
   mode: string
 }
 
-// Whatever the person's config says, so that the list means the same everywhere.
-const DIFF = [
-  '-c',
-  'diff.autoRefreshIndex=true',
-  'diff',
-  '--raw',
-  '-z',
-  '--no-renames',
-  '--ignore-submodules=all',
+/** How the work tree differs from the index. What `git add -N` announced is in neither list. */
+export interface Status {
+  unstaged: string[]
+  untracked: string[]
+}
+
+// Whatever the person's config says, so that the lists mean the same everywhere.
+const STAGED = ['diff', '--cached', '--raw', '-z', '--no-renames']
+const STATUS = [
+  '--no-optional-locks',
+  ...['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=all'],
 ]
 
 const LAYOUT_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_COMMON_DIR', 'GIT_CEILING_DIRECTORIES']
@@ -47,26 +50,28 @@ export class Repository {
     readonly prefix: string,
     readonly indexFile: string,
     private readonly access: GitAccess,
+    private readonly shell: GitShell,
   ) {}
 
   static async open(root: string, access: GitAccess): Promise<Repository> {
     const query = ['rev-parse', '--show-toplevel', '--absolute-git-dir', '--show-prefix']
     const [top = '', gitFolder = '', prefix = ''] =
       ordinaryLayout(root) ?? (await git(query, { ...access, cwd: root })).split('\n')
-    return new Repository(top, gitFolder, prefix, indexOf(top, gitFolder), access)
+    const shell = new GitShell({ ...access, cwd: top })
+    return new Repository(top, gitFolder, prefix, indexOf(top, gitFolder), access, shell)
   }
 
   withIndex(indexFile: string): Repository {
-    return new Repository(this.top, this.gitFolder, this.prefix, indexFile, this.access)
+    return new Repository(this.top, this.gitFolder, this.prefix, indexFile, this.access, this.shell)
   }
 
   git(args: string[], lines?: readonly string[]): Promise<string> {
-    return git(args, {
-      cwd: this.top,
-      env: { ...this.access.env, GIT_INDEX_FILE: this.indexFile },
-      input: lines?.map((line) => `${line}\0`).join(''),
-      confine: this.access.confine,
-    })
+    return this.shell.run(args, this.indexFile, lines)
+  }
+
+  /** Also for those that `withIndex` gave. */
+  close(): void {
+    this.shell.close()
   }
 
   /** Differs when what is staged may differ. git replaces the index whenever it changes it. */
@@ -75,23 +80,29 @@ export class Repository {
     return [index && versionOf(index), headCommit(this.top)].join()
   }
 
-  staged(): Promise<Change[]> {
-    return this.diff('--cached')
-  }
-
-  /** Without what `git add -N` announced: no commit holds that, so it counts as untracked. */
-  async unstaged(): Promise<string[]> {
-    const changes = await this.diff()
+  async staged(): Promise<Change[]> {
+    const text = await this.git([...STAGED, '--ignore-submodules=all'])
+    const changes = [...text.matchAll(/:\d+ (\d+) \S+ \S+ (\w)\0([^\0]+)\0/g)].map(
+      ([, mode = '', status = '', path = '']) => ({ path, status, mode }),
+    )
+    const conflict = changes.find(({ status }) => status === 'U')
+    if (conflict) throw conflictIn(conflict.path)
     return changes
-      .filter(({ status }) => status !== 'A')
-      .map(({ path }) => path)
-      .filter(isUtf8Name)
   }
 
-  async untracked(): Promise<string[]> {
-    const paths = await this.list('--others', '--exclude-standard')
-    // A repository inside this one is listed as a folder.
-    return paths.filter((path) => !path.endsWith('/') && isUtf8Name(path))
+  /** One pass over the work tree. Unless asked, it spares the search for untracked files. */
+  async status({ withUntracked }: { withUntracked: boolean }): Promise<Status> {
+    const text = await this.git([...STATUS, `--untracked-files=${withUntracked ? 'all' : 'no'}`])
+    const status: Status = { unstaged: [], untracked: [] }
+    for (const line of text.split('\0').slice(0, -1)) {
+      const [code, path] = [line.slice(0, 2), line.slice(3)]
+      if (code.includes('U') || code === 'AA' || code === 'DD') throw conflictIn(path)
+      // A repository inside this one is listed as a folder.
+      if (path.endsWith('/') || !isUtf8Name(path)) continue
+      if (code === '??') status.untracked.push(path)
+      else if (code[1] !== ' ' && code[1] !== 'A') status.unstaged.push(path)
+    }
+    return status
   }
 
   /** From each path to its line, as `update-index --index-info` reads it. */
@@ -127,7 +138,7 @@ export class Repository {
 
   /** Unlike `staged`, it counts submodules. */
   async hasNothingStaged(): Promise<boolean> {
-    return (await this.git([...DIFF, '--cached', '--ignore-submodules=none'])) === ''
+    return (await this.git([...STAGED, '--ignore-submodules=none'])) === ''
   }
 
   async stage(paths: readonly string[]): Promise<void> {
@@ -169,19 +180,10 @@ export class Repository {
   private async list(...flags: string[]): Promise<string[]> {
     return (await this.git(['ls-files', '-z', ...flags])).split('\0').slice(0, -1)
   }
+}
 
-  private async diff(...flags: string[]): Promise<Change[]> {
-    const text = await this.git([...DIFF, ...flags])
-    const changes = [...text.matchAll(/:\d+ (\d+) \S+ \S+ (\w)\0([^\0]+)\0/g)].map(
-      ([, mode = '', status = '', path = '']) => ({ path, status, mode }),
-    )
-    const conflict = changes.find(({ status }) => status === 'U')
-    if (!conflict) return changes
-    throw new Failure(
-      'FAILED',
-      `${quote(conflict.path)} has a conflict. Resolve it, then "git add" it.`,
-    )
-  }
+function conflictIn(path: string): Failure {
+  return new Failure('FAILED', `${quote(path)} has a conflict. Resolve it, then "git add" it.`)
 }
 
 /** What `rev-parse` would answer, where nothing tells git to look beyond the `.git` above `root`. */

@@ -1,7 +1,8 @@
 // One staging at a time in a work tree, whichever root of ops it belongs to.
-import { rmSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { statOf } from '../../base/files.js'
+import { remove } from '../../base/remove.js'
 import { anySignal } from '../../base/signals.js'
 import { birthOf, type Life } from '../../process/alive.js'
 import { holdLifeline, lifeOf, type Holder } from '../../process/lifeline.js'
@@ -62,7 +63,7 @@ export function lifeOfStaging({ gitFolder }: WorkTree, holder: Holder): Life {
 export function notePutBack({ gitFolder }: WorkTree): void {
   try {
     const file = join(gitFolder, FOLDER, LAST_PUT_BACK)
-    rmSync(file, { force: true }) // It may be root's.
+    remove(file) // It may be root's.
     writeFileSync(file, '')
   } catch {
     // The work is back, which matters more.

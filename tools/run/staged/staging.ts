@@ -2,26 +2,33 @@ import { statfsSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf } from '../../base/errors.js'
 import { someOf } from '../../base/text.js'
-import type { Step } from '../../catalog/step.js'
+import { hasFix, hasStagedStep, type Step } from '../../catalog/step.js'
 import { Failure } from '../../define/failure.js'
 import { headCommit } from '../../process/head-commit.js'
 import type { ApprovedCall } from '../model/call.js'
 import { Backup, howToRecover, type Note } from './backup.js'
 import { mayBeEmpty } from './empty-commit.js'
 import { statsOf } from './files.js'
-import { Fixes } from './fixes.js'
+import { Fixes, type Look } from './fixes.js'
 import { HiddenWork } from './hidden-work.js'
 import { matchStaged } from './match.js'
 import type { Change, Repository } from './repository.js'
 import { notePutBack } from './staging-lock.js'
 import { StepTurns } from './step-turns.js'
 
+/** Another version of these makes git see other files differently. */
+const STEERS_GIT = /(^|\/)\.git(ignore|attributes)$/
+
 /** The index and the work tree during one call. Neither is touched until something is to run. */
 export class Staging {
   private changes: { version: string; list: Promise<Change[]> } | undefined
+  /** Whether `changes` holds for the next step, whatever has been staged since. */
+  private isListFixed = false
   private head: string | null = null
   private hiding: Promise<void> | undefined
   private begun: { backup: Backup; hidden: HiddenWork; fixes: Fixes } | undefined
+  /** What hiding saw, which spares the first fix a pass over the work tree if it is the first to run. */
+  private lastLook: Look | undefined
   private readonly turns: StepTurns
 
   constructor(
@@ -31,22 +38,22 @@ export class Staging {
     private readonly note: Note,
   ) {
     this.turns = new StepTurns(call.graph)
+    // git answers while the workflow is set up.
+    if (call.graph.actions.some(hasStagedStep)) this.listChanges()
   }
 
   async inputsFor(
     staged: NonNullable<Step['staged']>,
   ): Promise<Record<string, string[]> | undefined> {
-    this.changes ??= { version: this.repository.version(), list: this.stagedChanges() }
-    return matchStaged(await this.changes.list, this.repository.prefix, staged)
+    if (!this.isListFixed) this.listChanges()
+    this.isListFixed = true
+    return matchStaged(await this.changes!.list, this.repository.prefix, staged)
   }
 
-  hideUnstaged(): Promise<void> {
-    return (this.hiding ??= this.hide().catch((error: unknown) => {
-      // git does not always say why it could not write.
-      const isFull = statfsSync(this.repository.gitFolder).bavail === 0
-      const cause = `${isFull ? 'The disk has no space left. ' : ''}${messageOf(error)}`
-      throw new Failure('UNAVAILABLE', `Unstaged changes could not be hidden. ${cause}`)
-    }))
+  /** For anything that is about to run. */
+  async hideUnstaged(): Promise<void> {
+    await this.hideOnce()
+    this.lastLook = undefined
   }
 
   async aroundStep<End extends { status: string }>(
@@ -55,7 +62,8 @@ export class Staging {
     work: () => Promise<End>,
   ): Promise<End> {
     // Before its inputs are checked: a staged file may be missing from the work tree.
-    if (step.staged || step.fix) await this.hideUnstaged()
+    if (step.fix) await this.hideOnce()
+    else if (step.staged) await this.hideUnstaged()
     return this.turns.take(workflowRunId, step, step.fix ? () => this.fix(step, work) : work)
   }
 
@@ -85,6 +93,14 @@ export class Staging {
     }
   }
 
+  private listChanges(): void {
+    const version = this.repository.version()
+    if (this.changes?.version === version) return
+    this.changes = { version, list: this.stagedChanges() }
+    // The step that needs the list reports its failure.
+    this.changes.list.catch(() => {})
+  }
+
   /** Without the files that a sparse checkout leaves out, as after a merge: no step could open them. */
   private async stagedChanges(): Promise<Change[]> {
     const { repository } = this
@@ -96,27 +112,42 @@ export class Staging {
     return changes.filter((change) => !(unwatched.has(change.path) && isMissing(change)))
   }
 
+  private hideOnce(): Promise<void> {
+    return (this.hiding ??= this.hide().catch((error: unknown) => {
+      // git does not always say why it could not write.
+      const isFull = statfsSync(this.repository.gitFolder).bavail === 0
+      const cause = `${isFull ? 'The disk has no space left. ' : ''}${messageOf(error)}`
+      throw new Failure('UNAVAILABLE', `Unstaged changes could not be hidden. ${cause}`)
+    }))
+  }
+
   private async hide(): Promise<void> {
     const { root, graph, code } = this.call
     this.head = headCommit(root)
     const backup = new Backup(this.repository, this.runId)
     const hidden = new HiddenWork(backup)
-    this.begun = { backup, hidden, fixes: new Fixes(this.repository, backup, this.note) }
-    const paths = await backup.before.unstaged()
-    if (paths.length === 0) return
+    this.begun = { backup, hidden, fixes: new Fixes(this.repository, backup, hidden, this.note) }
+    const withUntracked = graph.actions.some(hasFix)
+    const { unstaged, untracked } = await backup.before.status({ withUntracked })
+    if (!unstaged.some((path) => STEERS_GIT.test(path))) {
+      this.lastLook = { stamps: new Map(), untracked: new Set(untracked) }
+    }
+    if (unstaged.length === 0) return
     // Hiding may swap the scripts too, so their admitted code is read first.
     for (const { id, exec } of graph.actions) if (!exec) await code.snapshotOf(id)
-    await hidden.hide(paths)
+    await hidden.hide(unstaged)
   }
 
   private async fix<End extends { status: string }>(
     step: Step,
     work: () => Promise<End>,
   ): Promise<End> {
+    const { lastLook } = this
+    this.lastLook = undefined
     // A step with `staged` is a formatter, whose new files are caches or copies and stay unstaged.
     // Any other is a generator, whose new files belong in the commit.
-    const end = await this.begun!.fixes.around(work, { withNewFiles: !step.staged })
-    if (this.changes?.version !== this.repository.version()) this.changes = undefined
+    const end = await this.begun!.fixes.around(work, { withNewFiles: !step.staged, lastLook })
+    this.isListFixed = false
     return end
   }
 

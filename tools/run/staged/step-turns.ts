@@ -1,6 +1,6 @@
 import { Turns } from '../../base/turns.js'
 import type { Graph } from '../../catalog/graph.js'
-import type { Step } from '../../catalog/step.js'
+import { hasFix, type Step } from '../../catalog/step.js'
 
 /** A fix runs alone, or the changes of another step would be lost, or staged as if the fix made them. */
 export class StepTurns {
@@ -13,8 +13,7 @@ export class StepTurns {
     const reached = this.graph.reach(this.graph.get(step.uses))
     const turns = this.turns.get(workflowRunId) ?? new Turns()
     this.turns.set(workflowRunId, turns)
-    const holdsAFix = reached.some(({ steps = {} }) => Object.values(steps).some(({ fix }) => fix))
-    if (step.fix || holdsAFix) return turns.alone(work)
+    if (step.fix || reached.some(hasFix)) return turns.alone(work)
     return reached.every(({ effect }) => effect === 'read') ? work() : turns.shared(work)
   }
 }

@@ -53,7 +53,7 @@ export class StepRecord {
     const finished = earlier ?? { step: key, uses, data, masked: Boolean(holdsMasks) }
     this.finished.set(key, finished)
     const shown = this.scope.shared.secrets.redactor.json(data)
-    const masked = finished.masked || !isDeepStrictEqual(shown, data)
+    const masked = finished.masked || (shown !== data && !isDeepStrictEqual(shown, data))
     this.journal.add({ ...finished, data: shown, masked })
   }
 

@@ -10,7 +10,7 @@ import type { Note } from '../staged/backup.js'
 import { gitEnvironment } from '../staged/git-environment.js'
 import { recoverLeftWork, untold } from '../staged/left-work.js'
 import { readManifest } from '../staged/manifest.js'
-import { recoverUnderLock, type Report } from '../staged/recover.js'
+import type { Report } from '../staged/recover.js'
 import { Repository } from '../staged/repository.js'
 import {
   lifeOfStaging,
@@ -44,13 +44,19 @@ export const withStaging: Wrapper = async (scope, next) => {
     }
   } finally {
     release()
+    repository.close()
   }
 }
 
 /** In place of `withStaging`. It moves nothing, so it has nothing to lock or to put back. */
 export const withAllFiles: Wrapper = async (scope, next) => {
-  const staging = new AllFiles(scope.call.graph, await openRepository(scope))
-  return next({ ...scope, shared: { ...scope.shared, staging } })
+  const repository = await openRepository(scope)
+  const staging = new AllFiles(scope.call.graph, repository)
+  try {
+    return await next({ ...scope, shared: { ...scope.shared, staging } })
+  } finally {
+    repository.close()
+  }
 }
 
 /** Unstaged changes are hidden only once some action is about to run. */
@@ -95,7 +101,9 @@ async function takeTurn(scope: Scope, repository: Repository): Promise<() => voi
     )
   }
   try {
-    if (level === 0) tell(scope, await recoverUnderLock(repository))
+    if (level === 0 && openBackups(repository.gitFolder).length > 0) {
+      tell(scope, await (await import('../staged/recover.js')).recoverUnderLock(repository))
+    }
     pruneBackups(repository.gitFolder)
     if (!holdsIndex || !wasReadWhileHidden(repository)) return release
     throw new Failure(

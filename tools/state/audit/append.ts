@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, writeSync } from 'node:fs'
 import { userInfo } from 'node:os'
-import { join } from 'node:path'
 import { codeOf, messageOf } from '../../base/errors.js'
+import { forNow } from '../../base/for-now.js'
 import { lazily } from '../../base/lazily.js'
 import { Failure } from '../../define/failure.js'
 import { agentSandboxAdvice } from '../../process/agent-shell.js'
@@ -13,6 +13,7 @@ import { AUDIT_FILE, NEWLINE, type AuditFields, type AuditRecord } from './recor
 import { noteEnd, noteStart } from './unended.js'
 
 const SETTLE_MS = 10
+const commitNow = forNow(headCommit)
 
 class ShortWrite extends Error {}
 
@@ -23,9 +24,8 @@ export function appendRecord(root: string, fields: AuditFields): AuditRecord {
   if (fields.event === 'start') noteStart(root, fields.runId)
   try {
     stateFolder(root)
-    const file = openStateFile(join(root, AUDIT_FILE), 'a+')
+    const file = openStateFile(`${root}/${AUDIT_FILE}`, 'a+')
     try {
-      if (!fstatSync(file).isFile()) throw new Error('it is not a regular file')
       // There is no lock, which a killed writer would leave behind: the system keeps appends whole.
       while (!appendLine(file, line));
     } finally {
@@ -40,7 +40,6 @@ export function appendRecord(root: string, fields: AuditFields): AuditRecord {
 }
 
 function toRecord(root: string, fields: AuditFields): AuditRecord {
-  const commit = headCommit(root)
   return {
     v: 1,
     time: new Date().toISOString(),
@@ -54,7 +53,7 @@ function toRecord(root: string, fields: AuditFields): AuditRecord {
     caller: fields.caller,
     user: userName(),
     inputs: fields.inputs,
-    commit,
+    commit: commitNow(root),
     sourceHash: fields.sourceHash,
     approvedBy: fields.approvedBy,
     confined: fields.confined,
@@ -93,7 +92,9 @@ function appendLine(file: number, line: Buffer): boolean {
 /** A line that is still being written looks torn too, but then the file grows. */
 function settledEnd(file: number): { size: number; isTorn: boolean } {
   for (let sizeBefore = 0; ;) {
-    const { size } = fstatSync(file)
+    const stats = fstatSync(file)
+    if (!stats.isFile()) throw new Error('it is not a regular file')
+    const { size } = stats
     const isTorn = size > 0 && readRange(file, size - 1, size)[0] !== NEWLINE
     if (!isTorn || size === sizeBefore) return { size, isTorn }
     sizeBefore = size

@@ -1,6 +1,5 @@
 // Each run that has a start record and no end has a file, which names the lifeline of its process.
 import { unlinkSync } from 'node:fs'
-import { join } from 'node:path'
 import { textIfThere } from '../../base/files.js'
 import { writeStateFile } from '../files.js'
 import { stateFolder, statePath } from '../folder.js'
@@ -11,7 +10,7 @@ const FOLDER = 'unended'
 
 export function noteStart(root: string, runId: string): void {
   try {
-    const file = join(stateFolder(root, FOLDER), runId)
+    const file = `${stateFolder(root, FOLDER)}/${runId}`
     writeStateFile(file, ownLifeline(root))
   } catch {
     // The pid in the record then has to do.
@@ -20,7 +19,7 @@ export function noteStart(root: string, runId: string): void {
 
 export function noteEnd(root: string, runId: string): void {
   try {
-    unlinkSync(join(statePath(root), FOLDER, runId))
+    unlinkSync(fileOf(root, runId))
   } catch {
     // No one asks about a run that has its end record.
   }
@@ -28,5 +27,9 @@ export function noteEnd(root: string, runId: string): void {
 
 export function lifelineOfRun(root: string, runId: string): string | undefined {
   if (!RUN_ID_PATTERN.test(runId)) return undefined
-  return textIfThere(join(statePath(root), FOLDER, runId)) || undefined
+  return textIfThere(fileOf(root, runId)) || undefined
+}
+
+function fileOf(root: string, runId: string): string {
+  return `${statePath(root)}/${FOLDER}/${runId}`
 }

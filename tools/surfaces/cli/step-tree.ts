@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { RunEvent, StepEvent } from '../../api/events.js'
+import { uptimeMs } from '../../base/clock.js'
 import { duration, oneLine, paint, type Style } from './output.js'
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
@@ -39,7 +40,7 @@ export class StepTree {
       )
     const known = siblings?.get(name)
     if (event.type === 'step') {
-      const startedAt = event.status === 'running' ? performance.now() : undefined
+      const startedAt = event.status === 'running' ? uptimeMs() : undefined
       const children = known?.children ?? new Map<string, StepState>()
       siblings?.set(name, {
         ...event,
@@ -121,8 +122,8 @@ interface Row {
 function draw({ step, branch }: Row, width: number): string {
   const { status, name, startedAt, durationMs, needs } = step
   const [mark, style] = LOOKS[status]
-  const spinner = SPINNER[Math.floor(performance.now() / FRAME_MS) % SPINNER.length] ?? ''
-  const ms = startedAt === undefined ? durationMs : performance.now() - startedAt
+  const spinner = SPINNER[Math.floor(uptimeMs() / FRAME_MS) % SPINNER.length] ?? ''
+  const ms = startedAt === undefined ? durationMs : uptimeMs() - startedAt
   const detail =
     status === 'waiting' && needs.length > 0
       ? `after ${needs.join(', ')}`

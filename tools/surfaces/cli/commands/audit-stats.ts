@@ -1,4 +1,4 @@
-import { availableActions } from '../../../api/list.js'
+import { availableActions } from '../../../api/availability.js'
 import { actionStats, type ActionStats } from '../../../api/stats.js'
 import { loadCatalog } from '../../../catalog/load-catalog.js'
 import { openStore } from '../open-store.js'

@@ -4,7 +4,7 @@ import { codeOwnersHint, FIRST_ACTION, initialize, type Setup } from '../../../a
 import { installDependency } from '../../../adopt/init/install.js'
 import { findPlace } from '../../../adopt/init/place.js'
 import { findStarter, listStarters, STARTERS } from '../../../adopt/starters.js'
-import { availableActions } from '../../../api/list.js'
+import { availableActions } from '../../../api/availability.js'
 import { openStoreAt } from '../../../api/store.js'
 import { visible } from '../../../base/visible.js'
 import { withoutInternal } from '../../../catalog/action.js'

@@ -1,4 +1,4 @@
-import { availableActions } from '../../../api/list.js'
+import { availableActions } from '../../../api/availability.js'
 import { compareText } from '../../../base/text.js'
 import { withoutInternal, type Action } from '../../../catalog/action.js'
 import { describeProblems } from '../../../catalog/diagnostics.js'

@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { packageFolderIn } from '../../../adopt/find-dsh.js'
-import { DIST_URL, distFile } from '../../../process/installation.js'
+import { distFile, distUrl } from '../../../process/installation.js'
 import type { PluginConfig } from '../config.js'
 
 export const PACKAGE_NAME = 'ops-as-code-harness'
@@ -33,7 +33,7 @@ export function pinRow(toolset: string, { module, root }: PluginConfig): AnyRow 
 }
 
 export function pluginRow(options: Omit<PluginConfig, 'module'>): Row {
-  const module = new URL('harness.js', DIST_URL).href
+  const module = `${distUrl()}harness.js`
   return { id: 'ops', name: PACKAGE_NAME, config: { module, ...options } }
 }
 

@@ -1,0 +1,1 @@
+export { availableActions } from '../policy/availability.js'
