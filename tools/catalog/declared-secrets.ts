@@ -19,7 +19,6 @@ export interface Declared {
 }
 
 const WRITTEN_OUT = /\b(secrets|urlSecret|envFile)['"]?\s*:\s*(\[[^\]]*\]|'[^']*'|"[^"]*")/g
-const WORTH_CACHING_BYTES = 32 * 1024
 const NAME = /^[A-Za-z_]\w*[?*]?$/
 
 /** What spares a run some reading. */
@@ -88,7 +87,6 @@ function generatedOrWritten(root: string, { cache, files }: AtHand): Declared[] 
 }
 
 function declaredInGenerated(root: string, stats: Stats, cache?: ScriptCache): Declared {
-  if (stats.size < WORTH_CACHING_BYTES) return declaredIn(readGeneratedCatalog(root))
   const key = versionOf(stats)
   const cached = cache?.read('declared', key) as Declared | undefined
   const declared = cached ?? declaredIn(readGeneratedCatalog(root))

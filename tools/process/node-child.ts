@@ -10,7 +10,7 @@ export function nodeArgv(program: 'loader' | 'worker'): string[] {
   return [process.execPath, ...NODE_FLAGS, ...start]
 }
 
-export function sendTo(tree: Tree, message: object): void {
+export function sendTo(tree: Tree, message: object | string): void {
   // A failed send is ignored: the child has then ended, which its exit event reports.
   if (tree.child.connected) tree.child.send(message, () => {})
 }

@@ -123,7 +123,11 @@ export interface RawOutcome {
   deliberate?: boolean
 }
 
+/** What a spare worker gets before its job. */
+export const WARM_UP = 'warm up'
+
 export type WorkerMessage =
+  | { type: 'warm' }
   | { type: 'progress'; progress: Progress }
   | { type: 'call'; ticket: number; id: string; inputs: Json }
   | { type: 'confirm'; ticket: number; confirmation: Json }

@@ -8,7 +8,7 @@ import type { StepDefinition } from '../../define/workflow.js'
 import { takeChannel } from '../channel.js'
 import { guardStarts } from '../guard-starts.js'
 import { TREES_VARIABLE } from '../list-processes.js'
-import type { Job, RawOutcome, WorkerMessage } from '../protocol.js'
+import { WARM_UP, type Job, type RawOutcome, type WorkerMessage } from '../protocol.js'
 import { askOps } from './ask-ops.js'
 import { createGitHub } from './github.js'
 import { outcomeOfRun, outcomeOfThrow } from './raw-outcome.js'
@@ -41,9 +41,8 @@ for (const stream of [process.stdout, process.stderr]) {
 void main()
 
 async function main(): Promise<void> {
-  const arriving = new Promise<Job>((resolve) => process.once('message', resolve))
-  if (process.argv.splice(2).includes('--ahead')) await (await import('./warm-up.js')).warmUp()
-  const job = await arriving
+  guardStarts(() => commands.gate.requireOpen())
+  const job = await awaitJob()
   hangsUp = job.hangsUp ?? false
   // A script may wait for nothing but its signal, which alone would not keep Node running.
   setInterval(() => {}, 2 ** 30)
@@ -66,6 +65,21 @@ async function main(): Promise<void> {
   }
 }
 
+/** A spare worker is first told to warm up. By a message, since the channel is slow at first too. */
+function awaitJob(): Promise<Job> {
+  let warming: Promise<void> | undefined
+  return new Promise((resolve) => {
+    process.on('message', function take(message: Job | typeof WARM_UP) {
+      if (message === WARM_UP) {
+        warming = import('./warm-up.js').then(({ warmUp }) => warmUp(channel))
+        return
+      }
+      process.off('message', take)
+      resolve(warming?.then(() => message) ?? message)
+    })
+  })
+}
+
 function enter({ cwd, env, interactive, inputs, stagedLists }: Job): void {
   for (const name of Object.keys(process.env)) {
     if (name !== TREES_VARIABLE && env[name] === undefined) delete process.env[name]
@@ -76,7 +90,6 @@ function enter({ cwd, env, interactive, inputs, stagedLists }: Job): void {
   process.chdir(cwd)
   const staged = stagedLists.flatMap((name) => inputs[name] as string[])
   setUpShell(interactive, commands, new Set(staged))
-  guardStarts(() => commands.gate.requireOpen())
 }
 
 async function importScript({ snapshot, file }: Job): Promise<Script> {

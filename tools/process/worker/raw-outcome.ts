@@ -67,11 +67,10 @@ export function outcomeOfThrow(error: unknown, root: string): RawOutcome {
 
 function outcomeOfCommand(output: ProcessOutput, root: string): RawOutcome {
   const origin = originOf(firstFailure(output))
-  const place = placeOf(origin?.stack, root)
   if (output.cause instanceof Error) {
     // The command never started. The cause's stack may have no frame of the script, so it gets the
     // stack of the `$` call.
-    output.cause.stack = origin?.stack ?? output.cause.stack
+    output.cause.stack = origin?.call.stack ?? output.cause.stack
     return outcomeOfThrow(output.cause, root)
   }
   const printed = originOf(output)?.stores.stdout.capture.printed()
@@ -80,6 +79,7 @@ function outcomeOfCommand(output: ProcessOutput, root: string): RawOutcome {
   const command = withoutMarks(origin?.command ?? '')
   const stderr = origin?.stores.stderr.capture.printed().text.slice(-STDERR_TAIL)
   const { exitCode, signal } = output
+  const place = placeOf(origin?.call.stack, root)
   const message = place + describeExit(command, { code: exitCode, signal }, origin?.failedParts)
   return { printed, exitCode, stderr, error: { code: 'FAILED', message, retryable: false } }
 }

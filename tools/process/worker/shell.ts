@@ -22,7 +22,8 @@ type Stores = Record<'stdout' | 'stderr' | 'stdall', OutputStore>
 /** What a zx result came from. */
 export interface Origin {
   command: string
-  stack: string | undefined
+  /** Made where the script called `$`. Its stack is slow to write out, and seldom read. */
+  call: Error
   stores: Stores
   /** Of a pipe in the command's own text. */
   failedParts?: FailedPart[]
@@ -149,7 +150,7 @@ export function guardCommands(hasBash: boolean): void {
       stdall: new OutputStore(),
     }
     this._snapshot.store = stores
-    started.set(this, { stores, stack: new Error().stack })
+    started.set(this, { stores, call: new Error() })
     closeUnusedStdin(this)
     build.call(this)
   }

@@ -1,4 +1,6 @@
+import type { Channel } from '../channel.js'
 import { apiUrl } from '../installation.js'
+import type { WorkerMessage } from '../protocol.js'
 import { outcomeOfRun } from './raw-outcome.js'
 import { replay } from './replay.js'
 import { setUpShell, zx } from './shell.js'
@@ -17,7 +19,7 @@ interface Script {
 /**
  * Runs a script of our own while no one is waiting, since code is slow the first time that it runs.
  */
-export async function warmUp(): Promise<void> {
+export async function warmUp(channel: Channel<WorkerMessage>): Promise<void> {
   const commands = new Commands()
   const run = async (): Promise<void> => {
     setUpShell(false, commands, new Set())
@@ -30,4 +32,5 @@ export async function warmUp(): Promise<void> {
     await script.default.run(context)
   }
   await outcomeOfRun(run, commands, '/', () => {})
+  await channel.send({ type: 'warm' })
 }

@@ -1,5 +1,6 @@
 import { withoutSecrets } from '../../policy/secrets.js'
-import { nodeArgv } from '../../process/node-child.js'
+import { nodeArgv, sendTo } from '../../process/node-child.js'
+import { WARM_UP } from '../../process/protocol.js'
 import { Tree } from '../../process/tree.js'
 
 /** A worker that is started before a call needs it. It has no secrets, and serves one run only. */
@@ -19,13 +20,13 @@ export class SpareWorker {
 
   refill(): void {
     if (this.spare || this.closed) return
-    const argv = [...nodeArgv('worker'), '--ahead']
     this.spare = new Tree({
-      argv,
+      argv: nodeArgv('worker'),
       cwd: this.root,
       env: withoutSecrets(process.env),
       messages: true,
     }).holdProcessOpen(false)
+    sendTo(this.spare, WARM_UP)
   }
 
   async close(): Promise<void> {
