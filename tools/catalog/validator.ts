@@ -18,15 +18,23 @@ const ajv = new Ajv({
     { keyword: 'isFunction', validate: (_: true, value: unknown) => isFunction(value) },
   ],
 })
-const compiled = new Map<string, ValidateFunction>()
+const byText = new Map<string, ValidateFunction>()
+/** Spares writing a large schema out again for each of many scripts. */
+const byIdentity = new WeakMap<Schema, ValidateFunction>()
 
 export function schemaErrors(schema: Schema, value: unknown): ErrorObject[] {
-  const key = JSON.stringify(schema)
-  const validate = compiled.get(key) ?? ajv.compile(schema)
-  compiled.set(key, validate)
+  const validate = byIdentity.get(schema) ?? validatorFor(schema)
   return validate(value) ? [] : (validate.errors ?? [])
 }
 
 export function hintOf(error: ErrorObject): string | undefined {
   return error.parentSchema?.hint as string | undefined
+}
+
+function validatorFor(schema: Schema): ValidateFunction {
+  const text = JSON.stringify(schema)
+  const validate = byText.get(text) ?? ajv.compile(schema)
+  byText.set(text, validate)
+  byIdentity.set(schema, validate)
+  return validate
 }

@@ -23,11 +23,16 @@ export const descriptionSuitsAModel: ScriptRule = ({ action, definition }) => {
   if (action.description.length > MOST_CHARACTERS) {
     return warn('a model reads this long description on every turn. Cut it to a few sentences.')
   }
-  // Words are counted by the rules of Unicode, since Chinese puts no spaces between words.
-  const segments = new Intl.Segmenter('en', { granularity: 'word' }).segment(action.description)
-  if ([...segments].filter(({ isWordLike }) => isWordLike).length >= FEWEST_WORDS) return []
+  if (hasEnoughWords(action.description)) return []
   return warn(
     'this description is too short for a model to choose by. ' +
       'Say what the tool does, what it returns and when to use it.',
   )
+}
+
+function hasEnoughWords(text: string): boolean {
+  if ((text.match(/(?<!\S)[a-z]/gi)?.length ?? 0) >= FEWEST_WORDS) return true
+  // Chinese puts no spaces between words. The rules of Unicode find them, but are slow to load.
+  const segments = new Intl.Segmenter('en', { granularity: 'word' }).segment(text)
+  return [...segments].filter(({ isWordLike }) => isWordLike).length >= FEWEST_WORDS
 }

@@ -8,6 +8,13 @@ import { takesFunction } from './definitions.js'
 import type { Schema } from './parts.js'
 import { isFunction, unlikeJson } from './unlike-json.js'
 
+interface Part {
+  field?: string
+  part: Schema
+}
+
+const partsOf = new Map<Schema, Part[]>()
+
 /** How a definition breaks its schema, in words, with at most one finding for a field. */
 export function schemaFindings(schema: Schema, definition: unknown): Finding[] {
   const errors = errorsByField(schema, definition).filter(({ keyword }) => keyword !== 'if')
@@ -22,15 +29,21 @@ export function schemaFindings(schema: Schema, definition: unknown): Finding[] {
 
 /** Compiling a schema takes most of the time, so only the fields that are set are compiled. */
 function errorsByField(schema: Schema, definition: unknown): ErrorObject[] {
+  if (!partsOf.has(schema)) partsOf.set(schema, split(schema))
+  return partsOf
+    .get(schema)!
+    .filter(({ field }) => field === undefined || Object.hasOwn(recordOf(definition), field))
+    .flatMap(({ part }) => schemaErrors(part, definition))
+}
+
+/** First the outline, which takes any value for a field, and then each field. */
+function split(schema: Schema): Part[] {
   const fields = Object.entries(recordOf(schema.properties))
-  const outline = {
-    ...schema,
-    properties: Object.fromEntries(fields.map(([name]) => [name, true])),
-  }
-  const given = fields
-    .filter(([name]) => Object.hasOwn(recordOf(definition), name))
-    .map(([name, field]) => ({ properties: { [name]: field } }))
-  return [outline, ...given].flatMap((part) => schemaErrors(part, definition))
+  const properties = Object.fromEntries(fields.map(([field]) => [field, true]))
+  return [
+    { part: { ...schema, properties } },
+    ...fields.map(([field, own]) => ({ field, part: { properties: { [field]: own } } })),
+  ]
 }
 
 function toFinding(error: ErrorObject): Finding {

@@ -51,10 +51,10 @@ export function resolve(
   next: NextResolve,
 ): MaybeAsync<ResolveFnOutput> {
   const parent = context.parentURL ?? ''
-  return whenReady(locate(specifier, context, next), (found) => {
+  return whenReady(locate(specifier, context, next), (located) => {
     // What project code requires is left to require-hooks.ts, as it must be on Node 20.
-    if (isRequire(context) && isProjectUrl(parent)) return found
-    const result = withFormat(found)
+    if (isRequire(context) && isProjectUrl(parent)) return located
+    const result = withFormat(located)
     if (parent.startsWith(distUrl()) && isUserUrl(result.url)) {
       markAsScript(fileURLToPath(result.url))
     }
@@ -70,7 +70,7 @@ export function resolve(
     if (isUserUrl(result.url)) {
       report({ url: result.url, hash: hashFile(fileURLToPath(result.url)), code: null })
     }
-    return { url: bridge, format: 'module', shortCircuit: true }
+    return found(bridge)
   })
 }
 
@@ -80,7 +80,12 @@ function locate(
   next: NextResolve,
 ): MaybeAsync<ResolveFnOutput> {
   const parent = context.parentURL ?? ''
-  if (specifier === 'ops-as-code') return next(apiUrl(), context)
+  if (specifier === 'ops-as-code') {
+    // Every script imports it, and there is nothing to look for.
+    return isRequire(context) ? next(apiUrl(), context) : found(apiUrl())
+  }
+  // The loader has followed its links already.
+  if (parent.startsWith(distUrl()) && ahead?.has(specifier)) return found(specifier)
   if (!isUserUrl(parent)) return next(specifier, context)
   if (/^zx($|\/)/.test(specifier)) return next(specifier, { ...context, parentURL: apiUrl() })
   if (isRequire(context)) return next(specifier, context)
@@ -100,6 +105,10 @@ function locate(
       return next(alias, context)
     },
   )
+}
+
+function found(url: string): ResolveFnOutput {
+  return { url, format: 'module', shortCircuit: true }
 }
 
 function withFormat(result: ResolveFnOutput): ResolveFnOutput {

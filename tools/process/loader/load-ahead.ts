@@ -12,6 +12,10 @@ export class LoadAhead<Loaded> {
     this.waiting = new Set(upcoming)
   }
 
+  has(url: string): boolean {
+    return this.waiting.has(url) || this.started.has(url)
+  }
+
   /** Undefined for a module that is not among them. */
   take(url: string, load: (url: string) => Promise<Loaded>): Promise<Loaded> | undefined {
     const loading = this.waiting.delete(url) ? load(url) : this.started.get(url)

@@ -14,6 +14,8 @@ export type Observed = Pick<Sources, 'variables' | 'volatile'>
 const STACK_FRAMES = 16
 const READERS = /^(read(File|dir|link)?|open(dir)?|l?stat|exists|access|glob)(Sync)?$/
 const STARTERS = /^(spawn|exec(File)?)(Sync)?$/
+/** Node reads these for each module, and to find out who reads takes as long as the import. */
+const READ_BY_NODE = ['NODE_V8_COVERAGE', 'WATCH_REPORT_DEPENDENCIES']
 const LOADER_FRAME = /node:internal|\/node_modules\/(tsx|esbuild)\//
 /** As it loads, zx lists the environment for its own settings, which no definition holds. */
 const ZX_FRAME = /\/node_modules\/zx\//
@@ -24,12 +26,13 @@ export const observedInPackages: Observed = { variables: {}, volatile: false }
 let current: Observed | undefined
 /** As ops gave it. What a script sets must not pass for what the next one was given. */
 let given: Environment = {}
+/** What is behind our stand-in for `process.env`, which is slow to list. */
+const unobserved = new WeakMap<Environment, Environment>()
 
 /** What imports have changed in the environment so far. */
 export function variablesSet(): Environment {
-  return Object.fromEntries(
-    Object.entries(process.env).filter(([name, value]) => value !== given[name]),
-  )
+  const now = unobserved.get(process.env) ?? process.env
+  return Object.fromEntries(Object.entries(now).filter(([name, value]) => value !== given[name]))
 }
 
 /** Collects into `observed` from now on, or stops collecting. */
@@ -41,7 +44,7 @@ export function installObservers(): void {
   const { env } = process
   given = { ...env }
   const noteVariable = (name: string | symbol): void => {
-    if (typeof name !== 'string') return
+    if (typeof name !== 'string' || READ_BY_NODE.includes(name)) return
     for (const observed of readersOfVariable()) {
       observed.variables[name] = hashOfVariable(given, name)
       // Another script may have set it, from a file that this one never opened.
@@ -71,6 +74,7 @@ export function installObservers(): void {
     ),
     set: (_, name, value) => Reflect.set(env, name, value),
   })
+  unobserved.set(process.env, env)
   // Last, so that `import { env } from 'node:process'` gets the proxy too.
   syncBuiltinESMExports()
 }
