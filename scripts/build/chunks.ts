@@ -18,9 +18,11 @@ export interface Starts {
  */
 const LATE: Record<string, string[]> = {
   masks: [
-    'policy/redaction/{byte-view,decode-line,form-index,hidden-values,known-values,openings,pairs}',
-    'policy/redaction/{personal,private-keys,readings,redacting-stream,secret-keys,source-code}',
-    'policy/redaction/{token-shapes,value-forms}',
+    'policy/redaction/{byte-view,form-index,known-values,openings,private-keys,readings}',
+    'policy/redaction/{secret-keys,token-shapes,value-forms}',
+  ],
+  output: [
+    'policy/redaction/{decode-line,hidden-values,pairs,personal,redacting-stream,source-code}',
     'base/{deadline,pattern}',
   ],
   drawing: ['base/terminal-text/{row,screen}'],

@@ -2,6 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process'
 import { posixWord } from '../base/posix-word.js'
 import { gitFailed, gitIsMissing, type GitOptions } from './git.js'
 import { randomHex } from './random.js'
+import { send } from './stop-tree.js'
 
 // Where sh is bash, an exported SHELLOPTS could otherwise end it at git's first failure.
 const SHELL = ['/bin/sh', '+e', '-s']
@@ -40,7 +41,9 @@ export class GitShell {
     throw code === NOT_FOUND ? gitIsMissing() : gitFailed(args, this.options.cwd, stderr)
   }
 
+  /** Stops what no one has waited for. */
   close(): void {
+    if (this.shell?.pid && this.waiting.length > 0) send(-this.shell.pid, 'SIGTERM')
     this.shell?.unref()
     for (const stream of this.shell?.stdio ?? []) stream?.destroy()
   }

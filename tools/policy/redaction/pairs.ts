@@ -1,6 +1,6 @@
 /* eslint-disable no-control-regex */
 import { Openings } from './openings.js'
-import { isVersion, KEY_ENDING, kindOfKey, type KeyKind } from './secret-keys.js'
+import { isVersion, KEY_ENDING, kindOfKey, PAIR_WORDS, type KeyKind } from './secret-keys.js'
 import { isSourceCode } from './source-code.js'
 import { nextIndex, type Bytes, type Span } from './spans.js'
 
@@ -11,8 +11,6 @@ const PAIR = new RegExp(
   String.raw`(${KEY_ENDING})(?:(?:\\{0,3}["']\]?)?${GAP}(=>|:=|:(?!:)|=(?!=))${GAP}| (?<=--[\w-]{1,32} )(?!-))`,
   'gi',
 )
-/** What each alternative of the ending has before its optional part. */
-export const PAIR_WORDS = KEY_ENDING.replace(/\(.*?\)\?/g, '').split('|')
 const OPENINGS = new Openings(PAIR_WORDS)
 const OPENING_QUOTE = /\\{0,3}["'`]/y
 const SCHEME = /(?:bearer|basic|token|digest|negotiate|bot|apikey) +/iy

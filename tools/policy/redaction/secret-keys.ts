@@ -7,6 +7,9 @@ import { isPublished } from '../published-names.js'
 export const KEY_ENDING =
   'pass(?:word|wd|phrase)?|pwd|secret|token|authorization|credential|key(?:_base)?|cookie'
 
+/** What each alternative of the ending has before its optional part. */
+export const PAIR_WORDS = KEY_ENDING.replace(/\(.*?\)\?/g, '').split('|')
+
 /**
  * The kind decides what is masked: a password may be any word or number, but a token is never a
  * plain word or a small number.

@@ -1,5 +1,4 @@
 import { statfsSync } from 'node:fs'
-import { join } from 'node:path'
 import { messageOf } from '../../base/errors.js'
 import { someOf } from '../../base/text.js'
 import { hasFix, hasStagedStep, type Step } from '../../catalog/step.js'
@@ -8,11 +7,12 @@ import { headCommit } from '../../process/head-commit.js'
 import type { ApprovedCall } from '../model/call.js'
 import { Backup, howToRecover, type Note } from './backup.js'
 import { mayBeEmpty } from './empty-commit.js'
-import { statsOf } from './files.js'
+import { askStatusEarly } from './early-status.js'
 import { Fixes, type Look } from './fixes.js'
 import { HiddenWork } from './hidden-work.js'
 import { matchStaged } from './match.js'
-import type { Change, Repository } from './repository.js'
+import type { Repository, Status } from './repository.js'
+import { StagedChanges } from './staged-changes.js'
 import { notePutBack } from './staging-lock.js'
 import { StepTurns } from './step-turns.js'
 
@@ -21,9 +21,8 @@ const STEERS_GIT = /(^|\/)\.git(ignore|attributes)$/
 
 /** The index and the work tree during one call. Neither is touched until something is to run. */
 export class Staging {
-  private changes: { version: string; list: Promise<Change[]> } | undefined
-  /** Whether `changes` holds for the next step, whatever has been staged since. */
-  private isListFixed = false
+  private readonly changes: StagedChanges
+  private readonly statusOf: (copy: Repository) => Promise<Status>
   private head: string | null = null
   private hiding: Promise<void> | undefined
   private begun: { backup: Backup; hidden: HiddenWork; fixes: Fixes } | undefined
@@ -38,16 +37,16 @@ export class Staging {
     private readonly note: Note,
   ) {
     this.turns = new StepTurns(call.graph)
-    // git answers while the workflow is set up.
-    if (call.graph.actions.some(hasStagedStep)) this.listChanges()
+    this.changes = new StagedChanges(repository)
+    const { actions } = call.graph
+    if (actions.some(hasStagedStep)) this.changes.askEarly()
+    this.statusOf = askStatusEarly(repository, { withUntracked: actions.some(hasFix) })
   }
 
   async inputsFor(
     staged: NonNullable<Step['staged']>,
   ): Promise<Record<string, string[]> | undefined> {
-    if (!this.isListFixed) this.listChanges()
-    this.isListFixed = true
-    return matchStaged(await this.changes!.list, this.repository.prefix, staged)
+    return matchStaged(await this.changes.list(), this.repository.prefix, staged)
   }
 
   /** For anything that is about to run. */
@@ -93,25 +92,6 @@ export class Staging {
     }
   }
 
-  private listChanges(): void {
-    const version = this.repository.version()
-    if (this.changes?.version === version) return
-    this.changes = { version, list: this.stagedChanges() }
-    // The step that needs the list reports its failure.
-    this.changes.list.catch(() => {})
-  }
-
-  /** Without the files that a sparse checkout leaves out, as after a merge: no step could open them. */
-  private async stagedChanges(): Promise<Change[]> {
-    const { repository } = this
-    const changes = await repository.staged()
-    const isMissing = ({ path, status }: Change): boolean =>
-      status !== 'D' && !statsOf(join(repository.top, path))
-    if (!changes.some(isMissing)) return changes
-    const unwatched = await repository.unwatched()
-    return changes.filter((change) => !(unwatched.has(change.path) && isMissing(change)))
-  }
-
   private hideOnce(): Promise<void> {
     return (this.hiding ??= this.hide().catch((error: unknown) => {
       // git does not always say why it could not write.
@@ -127,8 +107,7 @@ export class Staging {
     const backup = new Backup(this.repository, this.runId)
     const hidden = new HiddenWork(backup)
     this.begun = { backup, hidden, fixes: new Fixes(this.repository, backup, hidden, this.note) }
-    const withUntracked = graph.actions.some(hasFix)
-    const { unstaged, untracked } = await backup.before.status({ withUntracked })
+    const { unstaged, untracked } = await this.statusOf(backup.before)
     if (!unstaged.some((path) => STEERS_GIT.test(path))) {
       this.lastLook = { stamps: new Map(), untracked: new Set(untracked) }
     }
@@ -147,7 +126,7 @@ export class Staging {
     // A step with `staged` is a formatter, whose new files are caches or copies and stay unstaged.
     // Any other is a generator, whose new files belong in the commit.
     const end = await this.begun!.fixes.around(work, { withNewFiles: !step.staged, lastLook })
-    this.isListFixed = false
+    this.changes.noteFix()
     return end
   }
 
