@@ -11,6 +11,7 @@ import { hashOfVariable } from '../process/variables-read.js'
 import { declaredInScripts, declaredSecrets, type Declared } from './declared-secrets.js'
 import { withExposures } from './exposed-secrets.js'
 import type { ScriptFile } from './find-scripts.js'
+import { OPS_FOLDER } from './paths.js'
 import type { Problem } from './problem.js'
 import { ScriptIndex } from './script-index.js'
 import type { Script, ScriptCache } from './script.js'
@@ -69,6 +70,11 @@ export class ScriptStore {
   /** The scripts as they were last loaded, by this process or an earlier one. Some may have changed. */
   remembered(): Script[] {
     return this.known.all()
+  }
+
+  /** How many steps the action had when it was last loaded, if it is one of the repository's own. */
+  rememberedSteps(id: string): number {
+    return Object.keys(this.known.get(`${OPS_FOLDER}/${id}.ts`)?.action?.steps ?? {}).length
   }
 
   private environment(): Environment {

@@ -1,6 +1,7 @@
 import type { ScriptStore } from '../catalog/script-store.js'
 import type { Result } from '../define/result.js'
 import { parentRunOf } from '../policy/lineage.js'
+import { expectProcesses } from '../process/pipes/named.js'
 import { prepareLifeline } from '../state/holders.js'
 import { pruneRunFiles } from '../state/prune.js'
 import { approveUpFront } from './admission/approve.js'
@@ -26,6 +27,8 @@ export async function invokeInOrder(
 ): Promise<Result[]> {
   const all: Prepared[] = []
   const isInSeries = calls.length > 1
+  // Their pipes are made with the lifeline, while the calls are judged.
+  for (const { id } of calls) expectProcesses(store.rememberedSteps(id))
   const lifeline = prepareLifeline(store.root)
   try {
     for (const call of calls) {

@@ -6,8 +6,7 @@ import { remove } from '../../base/remove.js'
 import { startWatchdogMaking } from '../watchdog.js'
 import { PipeStock, type Pipe } from './stock.js'
 
-const FIRST_PIPES = 4
-const stock = new PipeStock(FIRST_PIPES)
+const stock = new PipeStock(4)
 
 /** A real pipe, where one is needed and can be made. Two streams can share only a real one. */
 export function takePipe({ isShared = false } = {}): Pipe | undefined {
@@ -25,7 +24,7 @@ export function makeFifo(path: string): void {
 
 /** Has a new watchdog make this FIFO and the first pipes, while ops does other work. */
 export async function makeFifoMeanwhile(path: string): Promise<void> {
-  const count = process.platform === 'linux' ? FIRST_PIPES : 0
+  const count = process.platform === 'linux' ? stock.batchSize : 0
   const { folder, paths } = placesFor(count)
   try {
     await startWatchdogMaking([...paths, path])

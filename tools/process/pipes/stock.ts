@@ -14,7 +14,7 @@ const LARGEST_BATCH = 48
 export class PipeStock {
   private readonly spare: Pipe[] = []
 
-  constructor(private batchSize: number) {}
+  constructor(public batchSize: number) {}
 
   /** Lets the next batch be large enough for this many. */
   expect(count: number): void {
