@@ -6,6 +6,7 @@ import type { ChunkingContext, CodeSplittingOptions } from 'rolldown'
 export interface Starts {
   cli: string
   runCommand: string
+  hook: string
   worker: string
   /** What scripts import. */
   api: string
@@ -13,7 +14,7 @@ export interface Starts {
 }
 
 /**
- * Modules that a run imports, but a short command that succeeds does not call. Each entry becomes
+ * Modules that a run may need, but a short command that succeeds does not call. Each entry becomes
  * the file `late-<name>`, which is loaded at its first use. None may do anything as it is imported.
  */
 const LATE: Record<string, string[]> = {
@@ -26,7 +27,20 @@ const LATE: Record<string, string[]> = {
     'base/{deadline,pattern}',
   ],
   drawing: ['base/terminal-text/{row,screen}'],
-  steps: ['catalog/matrix', 'state/journal', 'surfaces/cli/{step-tree,workflow-view}'],
+  steps: [
+    'catalog/matrix',
+    'run/workflow/!(run-matrix)',
+    'state/journal',
+    'surfaces/cli/{step-tree,workflow-view}',
+  ],
+  commit: [
+    'base/{posix-word,signals,turns}',
+    'process/{git,git-shell,relatives}',
+    'run/staged/!(first-release-backup|left-work|recover)',
+    'run/wrappers/staging',
+    'state/lock',
+    'surfaces/hooks/!(install)',
+  ],
   agents: [
     'catalog/toolsets',
     'policy/{conversation,work-tree}',
@@ -47,7 +61,6 @@ const LATE: Record<string, string[]> = {
     'state/{cut-log,services}',
     'surfaces/cli/read-json',
   ],
-  git: ['process/git', 'state/lock'],
 }
 const LATE_LIBRARIES: Record<string, string> = { 'fastest-levenshtein': 'faults' }
 
@@ -74,12 +87,12 @@ export function groupByStart(starts: Starts): CodeSplittingOptions {
       if (!reached.has(start)) reached.set(start, importsOf(start, graph))
       return reached.get(start)?.has(id) ?? false
     }
-    const inOps = reaches(starts.cli) || reaches(starts.runCommand)
+    const inOps = [starts.cli, starts.runCommand, starts.hook].some(reaches)
     const inLoader = reaches(starts.loader)
     if (reaches(starts.worker) || reaches(starts.api)) {
       return inOps || inLoader ? 'shared-with-worker' : undefined
     }
-    if (!inOps) return undefined
+    if (!inOps) return inLoader ? undefined : lateGroupOf(id)
     if (inLoader) return 'shared-with-loader'
     return lateGroupOf(id) ?? (reaches(starts.cli) ? 'command-line' : 'core')
   }

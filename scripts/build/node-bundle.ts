@@ -42,6 +42,7 @@ const IMPORTED_ENTRY_POINTS = {
 const STARTS = {
   cli: ENTRY_POINTS['ops-cli'],
   runCommand: 'tools/surfaces/cli/commands/run.ts',
+  hook: 'tools/surfaces/hooks/run.ts',
   worker: ENTRY_POINTS.worker,
   api: IMPORTED_ENTRY_POINTS.index,
   loader: ENTRY_POINTS.loader,
@@ -85,7 +86,6 @@ export async function bundleForNode(constants: Record<string, string>): Promise<
       // `groupByStart` needs this. No file may take code from an entry point, since requiring one
       // starts its program: a test holds that.
       preserveEntrySignatures: 'allow-extension',
-      experimental: { chunkOptimization: false },
       plugins: [
         keepApart(resolve(COMPILE_CACHE), './compile-cache.cjs'),
         layOutHelpLazily,

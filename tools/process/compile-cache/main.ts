@@ -62,7 +62,7 @@ export function requireCompiled(file: string): unknown {
  * gets the real ones. It is read now, since an action such as `npm ci` may remove it meanwhile.
  */
 export function requireLater(file: string, use: (exports: object) => object): object {
-  if (!keptSources.has(file)) keptSources.set(file, readFileSync(file))
+  if (!keptSources.has(file) && !nodeRequire.cache[file]) keptSources.set(file, readFileSync(file))
   const get = (_: object, key: string): unknown =>
     Reflect.get(use(requireCompiled(file) as object), key)
   return new Proxy({}, { get })
