@@ -18,8 +18,8 @@ const CHECKSUM_BYTES = 4
 const NODE = [process.execPath, process.version, process.arch, process.env.NODE_OPTIONS].join('\0')
 
 /** V8 compares only the length of the source, so the name has to stand for its content. */
-export function entryName(file: string, source: Buffer): string {
-  return [crc32(`${NODE}\0${file}`), crc32(source), source.length].join('-')
+export function entryName(file: string, source: Buffer, habit = ''): string {
+  return [crc32(`${NODE}\0${file}\0${habit}`), crc32(source), source.length].join('-')
 }
 
 /** Undefined if the entry is missing or damaged. V8 would crash on damaged bytecode. */

@@ -4,7 +4,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { createRequire, Module } from 'node:module'
 import { dirname } from 'node:path'
-import { compile } from './compile.js'
+import { compile, type Cache } from './compile.js'
 import { makeCacheFolder } from './folder.js'
 
 type ModuleFunction = (...args: [unknown, unknown, Module, string, string]) => void
@@ -12,7 +12,7 @@ type ModuleFunction = (...args: [unknown, unknown, Module, string, string]) => v
 const nodeRequire = createRequire(import.meta.filename)
 const keptSources = new Map<string, Buffer>()
 let found: { folder: string | undefined } | undefined
-let folderInUse: string | undefined
+let cache: Cache | undefined
 
 /** Where this user's cache is. Undefined if no place is safe. */
 export function compileCacheFolder(): string | undefined {
@@ -28,7 +28,7 @@ export function startProgram(name: string, folder = compileCacheFolder()): void 
   found = { folder: folder || undefined }
   // Node applies source maps, and measures coverage, only for what it loads itself.
   const isInspected = process.sourceMapsEnabled || process.env.NODE_V8_COVERAGE
-  folderInUse = isInspected ? undefined : found.folder
+  cache = isInspected || !folder ? undefined : { folder, habit: habitOf(process.argv.slice(2)) }
   requireCompiled(`${import.meta.dirname}/${name}.cjs`)
 }
 
@@ -40,9 +40,9 @@ export function requireCompiled(file: string): unknown {
   const loaded = nodeRequire.cache[file]
   if (loaded) return loaded.exports
   const kept = keptSources.get(file)
-  if (!folderInUse && (!kept || existsSync(file))) return nodeRequire(file)
+  if (!cache && (!kept || existsSync(file))) return nodeRequire(file)
 
-  const script = compile(file, kept ?? readFileSync(file), folderInUse)
+  const script = compile(file, kept ?? readFileSync(file), cache)
   // Code from node:vm cannot use import(), so the build makes it call `importModule`.
   const module = Object.assign(new Module(file), { filename: file, importModule })
   nodeRequire.cache[file] = module
@@ -66,6 +66,12 @@ export function requireLater(file: string, use: (exports: object) => object): ob
   const get = (_: object, key: string): unknown =>
     Reflect.get(use(requireCompiled(file) as object), key)
   return new Proxy({}, { get })
+}
+
+/** The command line up to the name of its action or hook. */
+function habitOf([command, ...words]: string[]): string | undefined {
+  if (command === 'run') return `run ${words[0]}`
+  return command === 'hooks' && words[0] === 'run' ? `hook ${words[1]}` : undefined
 }
 
 function requireFrom(file: string): NodeJS.Require {

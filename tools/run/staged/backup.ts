@@ -19,29 +19,29 @@ export class Backup {
   /** The repository with its index as it was. git may drop the real one at any time. */
   readonly before: Repository
   private readonly head: string
-  private readonly holder: Holder
-  private readonly heartbeat: NodeJS.Timeout
+  private holder: Holder | undefined
+  private heartbeat: NodeJS.Timeout | undefined
 
   constructor(repository: Repository, runId: string) {
     this.paths = backupPaths(repository.gitFolder, runId)
     this.before = repository.withIndex(join(this.paths.scratch, 'index'))
     this.head = headOf(repository)
-    this.holder = thisHolder(repository)
     mkdirSync(dirname(this.paths.folder), { recursive: true })
     giveToFolderOwner(dirname(this.paths.folder))
     // A hidden file may have been private only through the folder that held it.
     mkdirSync(this.paths.scratch, { recursive: true, mode: 0o700 })
-    this.record([])
     const index = statsOf(repository.indexFile)
     if (index) {
       copyFileSync(repository.indexFile, this.before.indexFile)
       // git goes by this time to spot a file that changed in the second in which it was staged.
       utimesSync(this.before.indexFile, index.atime, Math.floor(index.mtimeMs / 1000))
     }
-    this.heartbeat = setInterval(() => markAlive(this.paths), ALIVE_EVERY_MS).unref()
   }
 
+  /** From the first call on, a later command knows what to do if this process is killed. */
   record(files: HiddenFile[]): void {
+    this.holder ??= thisHolder(this.before)
+    this.heartbeat ??= setInterval(() => markAlive(this.paths), ALIVE_EVERY_MS).unref()
     writeManifest(this.paths, { ...this.holder, head: this.head, files })
     giveAllToFolderOwner(this.paths.folder)
   }

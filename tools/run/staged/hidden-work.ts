@@ -22,7 +22,14 @@ export class HiddenWork {
 
   async hide(paths: string[]): Promise<void> {
     const { top, backup } = this
-    const staged = await backup.stagedVersions(paths)
+    const writing = paths.length > 0 ? backup.stagedVersions(paths) : undefined
+    let staged: string | undefined
+    try {
+      backup.record([])
+    } finally {
+      staged = await writing
+    }
+    if (!staged) return
     const files = paths.map((path) => {
       const place = firstNonFolder(top, path)
       const wasThere = statsOf(join(top, place)) !== undefined

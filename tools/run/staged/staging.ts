@@ -6,8 +6,8 @@ import { Failure } from '../../define/failure.js'
 import { headCommit } from '../../process/head-commit.js'
 import type { ApprovedCall } from '../model/call.js'
 import { Backup, howToRecover, type Note } from './backup.js'
-import { mayBeEmpty } from './empty-commit.js'
 import { askStatusEarly } from './early-status.js'
+import { mayBeEmpty } from './empty-commit.js'
 import { Fixes, type Look } from './fixes.js'
 import { HiddenWork } from './hidden-work.js'
 import { matchStaged } from './match.js'
@@ -111,9 +111,9 @@ export class Staging {
     if (!unstaged.some((path) => STEERS_GIT.test(path))) {
       this.lastLook = { stamps: new Map(), untracked: new Set(untracked) }
     }
-    if (unstaged.length === 0) return
     // Hiding may swap the scripts too, so their admitted code is read first.
-    for (const { id, exec } of graph.actions) if (!exec) await code.snapshotOf(id)
+    for (const { id, exec } of graph.actions)
+      if (!exec && unstaged.length > 0) await code.snapshotOf(id)
     await hidden.hide(unstaged)
   }
 
