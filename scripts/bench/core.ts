@@ -10,7 +10,6 @@ export const core: Suite = async function* () {
     ours: coldGen(root),
     against: TSX_SCRIPT,
     target: 3,
-    rounds: 5,
   })
   yield await compare({
     work: 'ops gen --check, 200 scripts, warm',

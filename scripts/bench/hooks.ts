@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path'
 import { shellWord } from '../../tools/generate/shell.js'
 import { command, compare, type Suite } from './measure.js'
 import { peer } from './peers.js'
-import { manyScripts, NPM_RUN, OPS, scratch, script } from './scratch.js'
+import { INSTALLED, manyScripts, NPM_RUN, OPS, scratch, script } from './scratch.js'
 
 const FILES =
   "inputs: { files: { type: 'path', list: true, required: true, description: 'Files' } }"
@@ -26,7 +26,7 @@ export const hooks: Suite = async function* () {
     ),
   })
   mkdirSync(join(root, 'node_modules'))
-  symlinkSync(resolve('.'), join(root, 'node_modules/ops-as-code'))
+  symlinkSync(INSTALLED, join(root, 'node_modules/ops-as-code'))
   const setUp = [
     [...GIT, 'init'],
     [...OPS, 'gen'],
@@ -54,6 +54,7 @@ export const hooks: Suite = async function* () {
       ours: commitOf(root, ['one.py']),
       against: [name, commitOf(theirs, ['one.py'])],
       target,
+      rounds: 45,
     })
   }
   yield await compare({

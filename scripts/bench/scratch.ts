@@ -1,14 +1,28 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
-import { command } from './measure.js'
+import { benchEnv, command } from './measure.js'
 
-export const OPS_BIN = resolve('bin/ops.js')
-export const OPS = [process.execPath, OPS_BIN]
 const TSX = resolve('node_modules/tsx/dist/cli.mjs')
 
 const parent = mkdtempSync(join(tmpdir(), 'ops-bench-'))
 process.on('exit', () => rmSync(parent, { recursive: true, force: true }))
+
+/** The package as a user gets it. */
+export const INSTALLED = installTarball()
+export const OPS_BIN = join(INSTALLED, 'bin/ops.js')
+export const OPS = [process.execPath, OPS_BIN]
+
+function installTarball(): string {
+  const folder = scratch({ 'package.json': '{}' })
+  const npm = (...args: string[]): unknown =>
+    execFileSync('npm', [...args, '--ignore-scripts', '--loglevel=error'], { env: benchEnv })
+  npm('pack', '--pack-destination', folder)
+  const tarball = readdirSync(folder).find((name) => name.endsWith('.tgz')) ?? ''
+  npm('install', '--prefix', folder, '--no-audit', '--no-fund', join(folder, tarball))
+  return join(folder, 'node_modules/ops-as-code')
+}
 
 export function scratch(files: Record<string, string>): string {
   const root = mkdtempSync(join(parent, 'repo-'))

@@ -21,7 +21,7 @@ export const workflow: Suite = async function* () {
   for (const against of peersOn(layers(20))) {
     const target = against[0] === 'wireit' ? 0.35 : undefined
     const work = 'ops run, a workflow of 20 commands'
-    yield await compare({ work, ours: twenty, against, target, rounds: 9 })
+    yield await compare({ work, ours: twenty, against, target, rounds: 25 })
   }
   yield await compare({
     work: 'ops run, a workflow of 200 commands',

@@ -90,7 +90,7 @@ export function groupByStart(starts: Starts): CodeSplittingOptions {
     const inOps = [starts.cli, starts.runCommand, starts.hook].some(reaches)
     const inLoader = reaches(starts.loader)
     if (reaches(starts.worker) || reaches(starts.api)) {
-      return inOps || inLoader ? 'shared-with-worker' : undefined
+      return inOps || inLoader || reaches(starts.api) ? 'shared-with-worker' : undefined
     }
     if (!inOps) return inLoader ? undefined : lateGroupOf(id)
     if (inLoader) return 'shared-with-loader'

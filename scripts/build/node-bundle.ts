@@ -10,7 +10,6 @@ import {
   importThroughModule,
   keepApart,
   layOutHelpLazily,
-  onlyAscii,
   requireLateFilesLazily,
   requireNodeLazily,
 } from './plugins.js'
@@ -57,6 +56,13 @@ const output = {
   entryFileNames: '[name].cjs',
   chunkFileNames: '[name]-[hash].cjs',
   comments: false,
+  // Shorter names load sooner. Those of functions stay, and so do the lines, for a stack trace. One
+  // character beyond ASCII would make V8 decode a whole file, and hold it at twice the size.
+  minify: {
+    compress: false,
+    mangle: { keepNames: true },
+    codegen: { removeWhitespace: false, asciiOnly: true },
+  },
   sourcemap: true,
   sourcemapExcludeSources: true,
   // Inside dist/, which is how a mapped stack frame is told from one of the user's.
@@ -94,7 +100,6 @@ export async function bundleForNode(constants: Record<string, string>): Promise<
         requireNodeLazily,
         requireLateFilesLazily,
         exportPlainly,
-        onlyAscii,
       ],
       output: { ...output, codeSplitting: groupByStart(STARTS) },
     }),

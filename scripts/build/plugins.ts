@@ -75,7 +75,7 @@ export const requireNodeLazily: Plugin = {
       /^let ([\w$]+) = require\("([\w:/]+)"\);$/gm,
       (line, name: string, specifier: string) =>
         // A default or namespace import copies the module's keys at once.
-        isBuiltin(specifier) && !original.includes(`__toESM(${name}`)
+        isBuiltin(specifier) && !original.includes(`\n${name} = `)
           ? `let ${name} = new Proxy({}, { get: (_, key) => (${name} = process.getBuiltinModule("${specifier}"))[key] });`
           : line,
     )
@@ -97,26 +97,6 @@ export const requireLateFilesLazily: Plugin = {
     )
     // Every line stays where it was, so the source map holds.
     return { code, map: null }
-  },
-}
-
-/** One character beyond ASCII would make V8 decode a whole file, and hold it at twice the size. */
-export const onlyAscii: Plugin = {
-  name: 'only-ascii',
-  renderChunk(original) {
-    // An escape would change the text of a tagged template.
-    const tagged: [start: number, end: number][] = []
-    const escape = (unit: string, at: number): string =>
-      tagged.some(([start, end]) => at >= start && at < end)
-        ? unit
-        : `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
-    // After a backslash, or as half of a pair in a name, an escape would mean something else.
-    const beyondAscii = /(?<!\\)[\u0080-\ud7ff\ue000-\uffff]/g
-    if (original.search(beyondAscii) === -1) return undefined
-    new Visitor({
-      TaggedTemplateExpression: ({ start, end }) => void tagged.push([start, end]),
-    }).visit(this.parse(original))
-    return { code: original.replace(beyondAscii, escape), map: null }
   },
 }
 

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import { hash } from 'node:crypto'
 import { mkdirSync, symlinkSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import type { AuditRecord } from '../../tools/state/audit/record.js'
-import { OPS, scratch } from '../bench/scratch.js'
+import { INSTALLED, OPS, scratch } from '../bench/scratch.js'
 import { mustRun, STRESS_ENV } from './started.js'
 
 /** Throws for a fault. Otherwise it says what it has put ops through. */
@@ -25,7 +25,7 @@ export function seededRandom(seed: number): () => number {
 export async function repositoryOf(files: Record<string, string>): Promise<Repository> {
   const root = scratch({ '.gitignore': 'node_modules\n', ...files })
   mkdirSync(join(root, 'node_modules'))
-  symlinkSync(resolve('.'), join(root, 'node_modules/ops-as-code'))
+  symlinkSync(INSTALLED, join(root, 'node_modules/ops-as-code'))
   const git = (...args: string[]): string =>
     execFileSync('git', args, { cwd: root, env: STRESS_ENV, encoding: 'utf8', stdio: 'pipe' })
   git('init', '--quiet')

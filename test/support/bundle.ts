@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { repository } from './project.js'
 
@@ -9,10 +9,11 @@ export function bundleFiles(): string[] {
   return readdirSync(dist).filter((file) => file.endsWith('.cjs'))
 }
 
-/** The paths of the modules in a file of dist/. The bundler starts each with a comment. */
+/** The paths of the modules in a file of dist/, by its source map. */
 export function modulesIn(file: string): string[] {
-  const comments = read(file).matchAll(/^\/\/ ((?:tools|node_modules)\/\S+\.[cm]?[jt]s)$/gm)
-  return [...new Set([...comments].map(([, path = '']) => path))]
+  if (!existsSync(join(dist, `${file}.map`))) return []
+  const { sources } = JSON.parse(read(`${file}.map`))
+  return sources.map((source: string) => source.replace(/^source\//, ''))
 }
 
 export function fileHolding(module: string): string {

@@ -48,7 +48,3 @@ export function inRunOrder(steps: Steps): [string, Step][] {
 export function hasStagedStep({ steps = {} }: { steps?: Steps }): boolean {
   return Object.values(steps).some(({ staged, fix }) => staged ?? fix)
 }
-
-export function hasFix({ steps = {} }: { steps?: Steps }): boolean {
-  return Object.values(steps).some(({ fix }) => fix)
-}

@@ -9,7 +9,7 @@ const LINGER_MS = 200
  */
 export function drain(stream: Readable): Promise<void> {
   return new Promise((resolve) => {
-    if (stream.closed) return resolve()
+    if (stream.closed || stream.readableEnded) return resolve()
     // setImmediate lets Node read the pipe once more after the timer, so a busy event loop loses no
     // output.
     const timer = setTimeout(() => setImmediate(() => discard(stream)), LINGER_MS)

@@ -124,7 +124,7 @@ export interface RawOutcome {
 }
 
 /** What a spare worker gets before its job. */
-export const WARM_UP = 'warm up'
+export type WarmUp = 'warm up'
 
 export type WorkerMessage =
   | { type: 'warm' }

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../base/errors.js'
@@ -83,7 +83,7 @@ function claim(
 
 function makeFolderIn(parent: string, name: string): string {
   const folder = join(parent, name)
-  makeStateFolder(folder)
+  if (!existsSync(`${folder}/`)) makeStateFolder(folder)
   return folder
 }
 

@@ -42,7 +42,12 @@ export function compile(filename: string, source: Buffer, cache?: Cache): Script
 function saveHabitAtExit(folder: string): void {
   if (isHabitNew) return
   isHabitNew = true
-  process.once('exit', () => habitual.forEach((script, name) => save(folder, name, script)))
+  process.once('exit', (code) => {
+    // A failure may have come early. With its first entry missing, the next run adds what it calls.
+    const [first = ''] = habitual.keys()
+    for (const [name, script] of habitual) save(folder, name, script)
+    if (code !== 0) removeEntry(folder, first)
+  })
 }
 
 function save(folder: string, name: string, script: Script): void {

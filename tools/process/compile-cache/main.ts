@@ -70,6 +70,8 @@ export function requireLater(file: string, use: (exports: object) => object): ob
 
 /** The command line up to the name of its action or hook. */
 function habitOf([command, ...words]: string[]): string | undefined {
+  // These would teach the cache a command that runs nothing.
+  if (words.some((word) => ['--help', '-h', '--plan', '--remote'].includes(word))) return undefined
   if (command === 'run') return `run ${words[0]}`
   return command === 'hooks' && words[0] === 'run' ? `hook ${words[1]}` : undefined
 }

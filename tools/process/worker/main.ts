@@ -8,13 +8,14 @@ import type { StepDefinition } from '../../define/workflow.js'
 import { takeChannel } from '../channel.js'
 import { guardStarts } from '../guard-starts.js'
 import { TREES_VARIABLE } from '../list-processes.js'
-import { WARM_UP, type Job, type RawOutcome, type WorkerMessage } from '../protocol.js'
+import type { Job, RawOutcome, WarmUp, WorkerMessage } from '../protocol.js'
 import { askOps } from './ask-ops.js'
 import { createGitHub } from './github.js'
 import { outcomeOfRun, outcomeOfThrow } from './raw-outcome.js'
 import { replay } from './replay.js'
 import { releaseCommands, setUpShell, zx } from './shell.js'
 import { doStepJob } from './step-job.js'
+import { warmUp } from './warm-up.js'
 import { Commands } from './zx-failures.js'
 
 interface Script {
@@ -69,11 +70,8 @@ async function main(): Promise<void> {
 function awaitJob(): Promise<Job> {
   let warming: Promise<void> | undefined
   return new Promise((resolve) => {
-    process.on('message', function take(message: Job | typeof WARM_UP) {
-      if (message === WARM_UP) {
-        warming = import('./warm-up.js').then(({ warmUp }) => warmUp(channel))
-        return
-      }
+    process.on('message', function take(message: Job | WarmUp) {
+      if (message === 'warm up') return void (warming = warmUp(channel))
       process.off('message', take)
       resolve(warming?.then(() => message) ?? message)
     })

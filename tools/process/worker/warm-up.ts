@@ -10,7 +10,7 @@ const URL = 'file:///warm-up.ts'
 const SOURCE_MAP = JSON.stringify({ version: 3, sources: [URL], mappings: 'AAAA;AACA,gBAAgB' })
 const CODE = `import { defineAction } from 'ops-as-code'
 export default defineAction({ run: ({ $ }) => $\`:\` })
-//# sourceMappingURL=data:application/json;base64,${btoa(SOURCE_MAP)}`
+//# sourceMappingURL=data:application/json;base64,`
 
 interface Script {
   default: { run(context: { $: unknown }): unknown }
@@ -23,7 +23,9 @@ export async function warmUp(channel: Channel<WorkerMessage>): Promise<void> {
   const commands = new Commands()
   const run = async (): Promise<void> => {
     setUpShell(false, commands, new Set())
-    const modules = { [URL]: { code: CODE, imports: { 'ops-as-code': apiUrl() } } }
+    const modules = {
+      [URL]: { code: CODE + btoa(SOURCE_MAP), imports: { 'ops-as-code': apiUrl() } },
+    }
     const script = (await replay({ entry: URL, modules })) as Script
     // With no variables, bash reads no file of the user's.
     const context = { $: zx.$({ env: {}, quiet: true }) }

@@ -1,6 +1,6 @@
 import { withoutSecrets } from '../../policy/secrets.js'
 import { nodeArgv, sendTo } from '../../process/node-child.js'
-import { WARM_UP } from '../../process/protocol.js'
+import type { WarmUp } from '../../process/protocol.js'
 import { Tree } from '../../process/tree.js'
 
 /** A worker that is started before a call needs it. It has no secrets, and serves one run only. */
@@ -26,7 +26,7 @@ export class SpareWorker {
       env: withoutSecrets(process.env),
       messages: true,
     }).holdProcessOpen(false)
-    sendTo(this.spare, WARM_UP)
+    sendTo(this.spare, 'warm up' satisfies WarmUp)
   }
 
   async close(): Promise<void> {

@@ -1,7 +1,7 @@
 import { statfsSync } from 'node:fs'
 import { messageOf } from '../../base/errors.js'
 import { someOf } from '../../base/text.js'
-import { hasFix, hasStagedStep, type Step } from '../../catalog/step.js'
+import { hasStagedStep, type Step } from '../../catalog/step.js'
 import { Failure } from '../../define/failure.js'
 import { headCommit } from '../../process/head-commit.js'
 import type { ApprovedCall } from '../model/call.js'
@@ -14,7 +14,7 @@ import { matchStaged } from './match.js'
 import type { Repository, Status } from './repository.js'
 import { StagedChanges } from './staged-changes.js'
 import { notePutBack } from './staging-lock.js'
-import { StepTurns } from './step-turns.js'
+import { hasFix, StepTurns } from './step-turns.js'
 
 /** Another version of these makes git see other files differently. */
 const STEERS_GIT = /(^|\/)\.git(ignore|attributes)$/

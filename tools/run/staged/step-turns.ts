@@ -1,6 +1,7 @@
 import { Turns } from '../../base/turns.js'
+import type { Action } from '../../catalog/action.js'
 import type { Graph } from '../../catalog/graph.js'
-import { hasFix, type Step } from '../../catalog/step.js'
+import type { Step } from '../../catalog/step.js'
 
 /** A fix runs alone, or the changes of another step would be lost, or staged as if the fix made them. */
 export class StepTurns {
@@ -16,4 +17,8 @@ export class StepTurns {
     if (step.fix || reached.some(hasFix)) return turns.alone(work)
     return reached.every(({ effect }) => effect === 'read') ? work() : turns.shared(work)
   }
+}
+
+export function hasFix({ steps = {} }: Action): boolean {
+  return Object.values(steps).some(({ fix }) => fix)
 }
