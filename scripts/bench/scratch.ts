@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
-import { benchEnv, command } from './measure.js'
+import { command } from './measure.js'
 
 const TSX = resolve('node_modules/tsx/dist/cli.mjs')
 
@@ -17,7 +17,7 @@ export const OPS = [process.execPath, OPS_BIN]
 function installTarball(): string {
   const folder = scratch({ 'package.json': '{}' })
   const npm = (...args: string[]): unknown =>
-    execFileSync('npm', [...args, '--ignore-scripts', '--loglevel=error'], { env: benchEnv })
+    execFileSync('npm', [...args, '--ignore-scripts', '--loglevel=error'])
   npm('pack', '--pack-destination', folder)
   const tarball = readdirSync(folder).find((name) => name.endsWith('.tgz')) ?? ''
   npm('install', '--prefix', folder, '--no-audit', '--no-fund', join(folder, tarball))

@@ -13,6 +13,7 @@ export interface Cache {
 
 /** The files of this process's habit, by the names of their entries. */
 const habitual = new Map<string, Script>()
+const milestones = new Set<string>()
 let isHabitNew = false
 let hasPruned = false
 
@@ -38,16 +39,22 @@ export function compile(filename: string, source: Buffer, cache?: Cache): Script
   return script
 }
 
+/** The first time that a habit reaches a milestone, its entries get the functions that it calls then. */
+export function noteMilestone({ folder, habit }: Cache, milestone: string): void {
+  const [first] = habitual.keys()
+  if (!habit || !first || milestones.has(milestone)) return
+  milestones.add(milestone)
+  const name = `${first}-${milestone}`
+  if (readEntry(folder, name) || !canWrite(folder)) return
+  saveHabitAtExit(folder)
+  process.once('exit', () => writeEntry(folder, name, Buffer.alloc(0)))
+}
+
 /** All its files: a command that needs one more has called more of the others too. */
 function saveHabitAtExit(folder: string): void {
   if (isHabitNew) return
   isHabitNew = true
-  process.once('exit', (code) => {
-    // A failure may have come early. With its first entry missing, the next run adds what it calls.
-    const [first = ''] = habitual.keys()
-    for (const [name, script] of habitual) save(folder, name, script)
-    if (code !== 0) removeEntry(folder, first)
-  })
+  process.once('exit', () => habitual.forEach((script, name) => save(folder, name, script)))
 }
 
 function save(folder: string, name: string, script: Script): void {

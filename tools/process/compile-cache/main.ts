@@ -4,7 +4,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { createRequire, Module } from 'node:module'
 import { dirname } from 'node:path'
-import { compile, type Cache } from './compile.js'
+import { compile, noteMilestone, type Cache } from './compile.js'
 import { makeCacheFolder } from './folder.js'
 
 type ModuleFunction = (...args: [unknown, unknown, Module, string, string]) => void
@@ -68,10 +68,13 @@ export function requireLater(file: string, use: (exports: object) => object): ob
   return new Proxy({}, { get })
 }
 
+/** For code that only some runs of a command reach: the first may have been refused, or had nothing to do. */
+export function reachMilestone(name: string): void {
+  if (cache) noteMilestone(cache, name)
+}
+
 /** The command line up to the name of its action or hook. */
 function habitOf([command, ...words]: string[]): string | undefined {
-  // These would teach the cache a command that runs nothing.
-  if (words.some((word) => ['--help', '-h', '--plan', '--remote'].includes(word))) return undefined
   if (command === 'run') return `run ${words[0]}`
   return command === 'hooks' && words[0] === 'run' ? `hook ${words[1]}` : undefined
 }

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import { CANCELLED, READER_CLOSED } from '../../define/failure.js'
+import { reachMilestone } from '../../process/compile-cache/main.js'
 import { BROKEN_PIPE, STDERR_TAIL, withLastLines } from '../../process/describe-exit.js'
 import { lastWord } from '../../process/node-child.js'
 import type { RawOutcome } from '../../process/protocol.js'
@@ -17,6 +18,7 @@ export async function runProcess(plan: ProcessPlan): Promise<RawOutcome> {
   const finished = action.exec ? undefined : new AbortController()
   const started = finished ? startScript(plan, finished.signal) : startCommand(plan, action.exec!)
   const { tree } = started
+  reachMilestone(action.exec ? 'command' : 'script')
   const carriesStderr = connection.stderr === 'stdout' ? 'stdout' : 'stderr'
   let stderr = Buffer.alloc(0)
   tree.onOutput((stream, chunk) => {

@@ -1,5 +1,6 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { reachMilestone } from '../../process/compile-cache/main.js'
 import type { Backup } from './backup.js'
 import { copyAccess, firstNonFolder, isExecutable, move, stampOf, statsOf } from './files.js'
 import type { HiddenFile } from './manifest.js'
@@ -30,6 +31,7 @@ export class HiddenWork {
       staged = await writing
     }
     if (!staged) return
+    reachMilestone('hiding')
     const files = paths.map((path) => {
       const place = firstNonFolder(top, path)
       const wasThere = statsOf(join(top, place)) !== undefined
