@@ -34,7 +34,7 @@ const LATE: Record<string, string[]> = {
     'surfaces/cli/{step-tree,workflow-view}',
   ],
   commit: [
-    'base/{posix-word,signals,turns}',
+    'base/{posix-word,turns}',
     'process/{git,git-shell,relatives}',
     'run/staged/!(first-release-backup|left-work|recover)',
     'run/wrappers/staging',

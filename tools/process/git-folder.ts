@@ -21,7 +21,7 @@ export function findGitPlace(start: string): GitPlace | undefined {
       ? '.git'
       : /^gitdir: (.+)$/.exec(textIfThere(`${top}/.git`)?.trim() ?? '')?.[1]
     if (link) {
-      const gitFolder = resolve(top, link)
+      const gitFolder = link === '.git' && top !== '/' ? `${top}/.git` : resolve(top, link)
       const common = textIfThere(`${gitFolder}/commondir`)?.trim()
       const commonFolder = common ? resolve(gitFolder, common) : gitFolder
       return { top, gitFolder, commonFolder, isApart: isAbsolute(link) }

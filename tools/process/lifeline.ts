@@ -49,7 +49,7 @@ export function holdLifeline(folder: string, prepared?: string): string {
   const name = before?.name ?? prepared ?? newName(folder)
   held.set(folder, { name })
   removeDead(folder)
-  held.set(folder, { name, fifo: create(join(folder, name)) })
+  held.set(folder, { name, fifo: create(`${folder}/${name}`) })
   return name
 }
 
@@ -68,7 +68,7 @@ export function lifeOf(folder: string, { lifeline, pid, birth, writtenAt }: Hold
   if (lifeline === undefined) return pid ? lifeByNumber(pid, birth, writtenAt) : 'dead'
   const [, machine, kernel, numbering, ownPid, ownBirth] = NAME.exec(lifeline) ?? []
   if (!machine) return 'dead'
-  const found = probe(join(folder, lifeline))
+  const found = probe(`${folder}/${lifeline}`)
   if (found === 'held') return 'alive'
 
   const here = vantageOn(folder)
@@ -133,7 +133,7 @@ function probe(path: string): 'held' | 'let go' | 'missing' | 'unclear' {
 
 function removeDead(folder: string): void {
   for (const name of readdirSync(folder)) {
-    const path = join(folder, name)
+    const path = `${folder}/${name}`
     try {
       const isOver = name.endsWith(UNFINISHED)
         ? Date.now() - lstatSync(path).mtimeMs > ABANDONED_AFTER_MS
@@ -149,7 +149,7 @@ function removeDead(folder: string): void {
 function removeOwn(): void {
   for (const [folder, { name }] of held) {
     try {
-      unlinkSync(join(folder, name))
+      unlinkSync(`${folder}/${name}`)
       removeDead(folder)
     } catch {
       // The next process to hold a lifeline here removes it.

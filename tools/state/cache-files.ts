@@ -28,7 +28,7 @@ export class CacheFiles {
   /** The JSON of each value, for a reader that needs few of them. */
   readLines(name: string, key = ''): string[] | undefined {
     try {
-      const bytes = readFileSync(join(this.root, STATE_FOLDER, FOLDER, name))
+      const bytes = readFileSync(`${this.root}/${STATE_FOLDER}/${FOLDER}/${name}`)
       const body = bytes.subarray(bytes.indexOf('\n'))
       const isWhole =
         bytes.toString('utf8', 0, bytes.length - body.length) === this.labelOf(body, key)

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { uptimeMs } from '../base/clock.js'
 import { messageOf } from '../base/errors.js'
 import { statOf } from '../base/files.js'
 import { remove } from '../base/remove.js'
@@ -39,12 +39,25 @@ export async function takeLock(
   name: string,
   options: LockOptions,
 ): Promise<() => void> {
+  return (await takeLockWithin(Infinity, root, name, options))!
+}
+
+/** As `takeLock`, but undefined if others keep the lock for longer than `patienceMs`. */
+export async function takeLockWithin(
+  patienceMs: number,
+  root: string,
+  name: string,
+  options: LockOptions,
+): Promise<(() => void) | undefined> {
   const { holders = 1, signal, onWait } = options
+  const deadline = uptimeMs() + patienceMs
   for (let attempt = 0; !signal?.aborted; attempt++) {
     const { release, others } = claim(root, name, options)
     if (others.length < holders) return release
     release()
+    // Two that claim at the same moment both step back, so the first attempt says nothing.
     if (attempt === 1) onWait?.(adviceOn(others))
+    if (attempt > 0 && uptimeMs() >= deadline) return undefined
     await sleep(20 + Math.random() * 60)
   }
   throw cancelled()
@@ -63,10 +76,10 @@ function claim(
     const random = randomHex(4)
     // The first release reads the first three parts.
     const own = [name, process.pid, birthOf(process.pid), random, holdLifeline(lifelines)].join('.')
-    writeStateFile(join(locks, own), '')
+    writeStateFile(`${locks}/${own}`, '')
     const others = readdirSync(locks).flatMap((file): Claim[] => {
       if (file === own || !file.startsWith(`${name}.`)) return []
-      const path = join(locks, file)
+      const path = `${locks}/${file}`
       const [pid, birth, , lifeline] = file.slice(name.length + 1).split('.')
       const writtenAt = statOf(path)?.mtimeMs
       const life = lifeOf(lifelines, { lifeline, pid: Number(pid), birth, writtenAt })
@@ -74,7 +87,7 @@ function claim(
       rmSync(path, { force: true })
       return []
     })
-    return { others, release: () => remove(join(locks, own)) }
+    return { others, release: () => remove(`${locks}/${own}`) }
   } catch (error) {
     const place = folder ?? STATE_FOLDER
     throw new Failure('UNAVAILABLE', `Cannot take a lock in ${place}/: ${messageOf(error)}.`)
@@ -82,7 +95,7 @@ function claim(
 }
 
 function makeFolderIn(parent: string, name: string): string {
-  const folder = join(parent, name)
+  const folder = `${parent}/${name}`
   if (!existsSync(`${folder}/`)) makeStateFolder(folder)
   return folder
 }

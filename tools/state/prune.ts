@@ -1,5 +1,4 @@
 import { lstatSync, readdirSync, statSync, unlinkSync } from 'node:fs'
-import { join } from 'node:path'
 import { lifelineOfRun } from './audit/unended.js'
 import { writeStateFile } from './files.js'
 import { STATE_FOLDER } from './folder.js'
@@ -29,15 +28,15 @@ interface RunFile {
 
 /** Removes what old runs left, at most once an hour. It never throws, and never touches a record. */
 export function pruneRunFiles(root: string): void {
-  const state = join(root, STATE_FOLDER)
-  const stamp = join(state, 'pruned')
+  const state = `${root}/${STATE_FOLDER}`
+  const stamp = `${state}/pruned`
   attempt(() => {
     const sweptAt = statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0
     // A stamp far in the future, from a wrong clock, must not put off every sweep.
     if (Math.abs(Date.now() - sweptAt) < HOUR_MS) return
     // A full disk refuses the stamp, and needs the sweep most.
     attempt(() => writeStateFile(stamp, ''))
-    const files = [...FOLDERS].flatMap(([folder, ours]) => runFilesIn(join(state, folder), ours))
+    const files = [...FOLDERS].flatMap(([folder, ours]) => runFilesIn(`${state}/${folder}`, ours))
     sweep(files, (runId) => isRunning(root, runId))
   })
 }
@@ -64,7 +63,7 @@ function runFilesIn(folder: string, ours: RegExp): RunFile[] {
   return names.flatMap((name) => {
     const id = name.replace(/\..*/s, '')
     if (!ours.test(id)) return []
-    const path = join(folder, name)
+    const path = `${folder}/${name}`
     const stats = attempt(() => lstatSync(path))
     return stats?.isFile() ? { id, path, size: stats.size, ageMs: Date.now() - stats.mtimeMs } : []
   })

@@ -5,12 +5,24 @@ import type { GitHook } from '../../define/git-hook.js'
 
 /** git starts a hook at the top of the work tree, so one file serves every linked work tree. */
 export function hookText(hook: GitHook, prefix: string): string {
+  return hookTextWith(shortcut(hook, prefix) + withoutCarriageReturns(hook, prefix), hook, prefix)
+}
+
+/** On a branch without .ops/.gitattributes, core.autocrlf gives the launcher CRLF. */
+function withoutCarriageReturns(hook: GitHook, prefix: string): string {
   const launcher = `${posixWord(prefix + OPS_FOLDER)}/ops`
-  // On a branch without .ops/.gitattributes, core.autocrlf gives the launcher CRLF.
-  const withoutCarriageReturns = `[ -f ${launcher} ] && read -r ops_line <${launcher} && [ "\${ops_line%sh?}" != "$ops_line" ] &&
+  return `[ -f ${launcher} ] && read -r ops_line <${launcher} && [ "\${ops_line%sh?}" != "$ops_line" ] &&
   exec /bin/sh -c "$(command -p tr -d '\\r' <${launcher})" ${hookCommand(hook, prefix)} "$@"
 `
-  return hookTextWith(withoutCarriageReturns, hook, prefix)
+}
+
+/** What the launcher would come to for the usual installation, without a second shell. */
+function shortcut(hook: GitHook, prefix: string): string {
+  const root = `"$PWD"${prefix && `/${posixWord(prefix.slice(0, -1))}`}`
+  const bin = `${root}/node_modules/ops-as-code/bin/ops.js`
+  return `[ -f ${root}/${LAUNCHER} ] && [ ! -e ${root}/${OPS_FOLDER}/node_modules ] && [ -f ${bin} ] &&
+  command -v node >/dev/null && export OPS_ROOT=${root} && exec node ${bin} hooks run ${hook} "$@"
+`
 }
 
 /** The first release wrote it with no `opening`. */
@@ -35,7 +47,8 @@ export function isOurs(text: string, hook: GitHook, prefix: string): boolean {
       .split(/\r?\n/)
       .filter((line) => !/^\s*(#|$)/.test(line))
       .join('\n')
-  return [hookText(hook, prefix), hookTextWith('', hook, prefix)]
+  const earlier = ['', withoutCarriageReturns(hook, prefix)]
+  return [hookText(hook, prefix), ...earlier.map((opening) => hookTextWith(opening, hook, prefix))]
     .map(commands)
     .includes(commands(text))
 }

@@ -1,3 +1,4 @@
+import { lazily } from '../../base/lazily.js'
 import { Openings } from './openings.js'
 import { addMatches, type Bytes, type Span } from './spans.js'
 
@@ -58,16 +59,18 @@ const SHAPES: [openings: string, pattern: string][] = [
   ['eyJ', String.raw`${word('eyJ')}[\w-]{8}[\w-]*\.eyJ[\w-]{4}[\w-]*\.[\w-]*`],
 ]
 
-export const TOKEN_WORDS = SHAPES.flatMap(([openings]) => openings.split(' '))
-const OPENINGS = new Openings(TOKEN_WORDS)
+export const TOKEN_WORDS = SHAPES.flatMap(([words]) => words.split(' '))
+const openings = lazily(() => new Openings(TOKEN_WORDS))
 const PATTERNS = SHAPES.map(([, pattern]) => pattern)
-const TOKEN = new RegExp(PATTERNS.join('|'), 'g')
-
-const WORD_TOKEN = new RegExp(PATTERNS.filter((shape) => shape.includes('(?<=')).join('|'), 'g')
+// Most runs print nothing that looks like a token, and need none of these.
+const anyToken = lazily(() => new RegExp(PATTERNS.join('|'), 'g'))
+const wordToken = lazily(
+  () => new RegExp(PATTERNS.filter((shape) => shape.includes('(?<=')).join('|'), 'g'),
+)
 
 /** Once codes are taken out, a token that follows one may no longer start a word. */
 export function addTokensAfterCodes(text: Bytes, spans: Span[]): void {
-  if (OPENINGS.firstIn(text) !== -1) addMatches(WORD_TOKEN, text, spans)
+  if (openings().firstIn(text) !== -1) addMatches(wordToken(), text, spans)
 }
 
 // Neither the user name nor the password can match a slash, so no text is scanned for two URLs. A
@@ -75,7 +78,7 @@ export function addTokensAfterCodes(text: Bytes, spans: Span[]): void {
 const URL_CREDENTIALS = /:\/\/(?:([^\0- /:"<>]*:)(?!\d+[?#,'])([^\0- /"<>]+)|([\w-]{20}[\w-]*))@/g
 
 export function addTokens(text: Bytes, spans: Span[]): void {
-  if (OPENINGS.firstIn(text) !== -1) addMatches(TOKEN, text, spans)
+  if (openings().firstIn(text) !== -1) addMatches(anyToken(), text, spans)
   if (!text.includes('@')) return
   URL_CREDENTIALS.lastIndex = 0
   for (let match; (match = URL_CREDENTIALS.exec(text));) {

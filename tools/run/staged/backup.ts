@@ -1,5 +1,5 @@
 import { copyFileSync, mkdirSync, mkdtempSync, utimesSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { dirname } from 'node:path'
 import { someOf } from '../../base/text.js'
 import { shellWord } from '../../generate/shell.js'
 import type { Holder } from '../../process/lifeline.js'
@@ -24,7 +24,7 @@ export class Backup {
 
   constructor(repository: Repository, runId: string) {
     this.paths = backupPaths(repository.gitFolder, runId)
-    this.before = repository.withIndex(join(this.paths.scratch, 'index'))
+    this.before = repository.withIndex(`${this.paths.scratch}/index`)
     this.head = headOf(repository)
     mkdirSync(dirname(this.paths.folder), { recursive: true })
     giveToFolderOwner(dirname(this.paths.folder))
@@ -51,16 +51,16 @@ export class Backup {
    * tree. git is not let write there: it would outlive a kill, and overwrite what was put back.
    */
   async stagedVersions(paths: readonly string[]): Promise<string> {
-    const folder = mkdtempSync(join(this.paths.scratch, 'staged-'))
+    const folder = mkdtempSync(`${this.paths.scratch}/staged-`)
     await this.before.checkOut(paths, folder)
     let tracksModes: boolean | undefined
     for (const path of paths) {
-      const [own, staged] = [join(this.before.top, path), join(folder, path)].map(statsOf)
+      const [own, staged] = [`${this.before.top}/${path}`, `${folder}/${path}`].map(statsOf)
       if (!own?.isFile() || !staged?.isFile()) continue
       const isModeChange =
         isExecutable(own) !== isExecutable(staged) &&
         (tracksModes ??= await this.before.tracksModes())
-      copyAccess(own, join(folder, path), isExecutable(isModeChange ? staged : own))
+      copyAccess(own, `${folder}/${path}`, isExecutable(isModeChange ? staged : own))
     }
     return folder
   }

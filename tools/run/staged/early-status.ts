@@ -12,13 +12,13 @@ export function askStatusEarly(
   repository: Repository,
   options: { withUntracked: boolean },
 ): (copy: Repository) => Promise<Status> {
-  const version = repository.version()
+  const version = repository.indexVersion()
   let answeredAt = Infinity
   const early = repository.status(options).finally(() => (answeredAt = uptimeMs()))
   // Where no step runs, no one needs it.
   early.catch(() => {})
   return (copy) =>
-    uptimeMs() - answeredAt < FRESH_MS && repository.version() === version
+    uptimeMs() - answeredAt < FRESH_MS && repository.indexVersion() === version
       ? early
       : copy.status(options)
 }

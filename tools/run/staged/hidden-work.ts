@@ -1,5 +1,4 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { reachMilestone } from '../../process/compile-cache/main.js'
 import type { Backup } from './backup.js'
 import { copyAccess, firstNonFolder, isExecutable, move, stampOf, statsOf } from './files.js'
@@ -34,16 +33,17 @@ export class HiddenWork {
     reachMilestone('hiding')
     const files = paths.map((path) => {
       const place = firstNonFolder(top, path)
-      const wasThere = statsOf(join(top, place)) !== undefined
-      return { path, place, wasThere, stamp: stampOf(join(staged, path)) }
+      const wasThere = statsOf(`${top}/${place}`) !== undefined
+      return { path, place, wasThere, stamp: stampOf(`${staged}/${path}`) }
     })
     backup.record(files)
     this.files = files
     for (const file of files) {
       const { path, place, stamp } = file
       this.stamps.set(path, stamp)
-      if (!isHidden(backup.paths, file)) move(join(top, place), join(backup.paths.unstaged, place))
-      move(join(staged, path), join(top, path))
+      if (!isHidden(backup.paths, file))
+        move(`${top}/${place}`, `${backup.paths.unstaged}/${place}`)
+      move(`${staged}/${path}`, `${top}/${path}`)
     }
   }
 
@@ -55,7 +55,7 @@ export class HiddenWork {
     const { top, backup } = this
     const files = []
     for (const file of this.files.filter((each) => isHidden(backup.paths, each))) {
-      const now = stampOf(join(top, file.path))
+      const now = stampOf(`${top}/${file.path}`)
       const isMerged = merge && now !== file.stamp && (await this.mergeIntoBackup(file))
       files.push(isMerged ? { ...file, stamp: now } : file)
     }
@@ -65,14 +65,14 @@ export class HiddenWork {
   private async mergeIntoBackup({ path, place, stamp }: HiddenFile): Promise<boolean> {
     const { before } = this.backup
     const { scratch, unstaged } = this.backup.paths
-    const own = join(unstaged, path)
-    const base = join(scratch, 'base', path)
-    const changed = join(this.top, path)
+    const own = `${unstaged}/${path}`
+    const base = `${scratch}/base/${path}`
+    const changed = `${this.top}/${path}`
     const [ownStats, changedStats] = [statsOf(own), statsOf(changed)]
     if (place !== path || !ownStats?.isFile() || !changedStats?.isFile()) return false
-    const merged = join(scratch, 'merged')
+    const merged = `${scratch}/merged`
     try {
-      await before.checkOut([path], join(scratch, 'base'))
+      await before.checkOut([path], `${scratch}/base`)
       if (!statsOf(base)?.isFile()) return false
       writeFileSync(merged, readFileSync(own))
       if (!readFileSync(base).equals(readFileSync(changed))) {

@@ -1,7 +1,6 @@
 // What a backup says of itself. It is written before any file moves, so a kill at any moment leaves
 // enough to put all of them back.
 import { readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { statOf, textIfThere } from '../../base/files.js'
 import { isRecord } from '../../base/json.js'
 import { headCommit } from '../../process/head-commit.js'
@@ -34,7 +33,7 @@ export interface Manifest extends Holder {
 
 /** Differs after a commit, and on another branch. */
 export function headOf({ top, gitFolder }: WorkTree): string {
-  return `${textIfThere(join(gitFolder, 'HEAD'))?.trim()} ${headCommit(top)}`
+  return `${textIfThere(`${gitFolder}/HEAD`)?.trim()} ${headCommit(top)}`
 }
 
 export function writeManifest(

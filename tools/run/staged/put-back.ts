@@ -1,26 +1,25 @@
 // Each step here is one rename or removal, and can be repeated after a kill.
 import { lutimesSync, unlinkSync } from 'node:fs'
-import { join } from 'node:path'
 import type { BackupPaths } from '../../state/backups.js'
 import { ABSENT, move, removeEmptyFolders, stampOf, statsOf } from './files.js'
 import type { HiddenFile } from './manifest.js'
 
 /** False for a file that has not been moved yet, or is back already. */
 export function isHidden({ unstaged }: BackupPaths, { place, wasThere }: HiddenFile): boolean {
-  return !wasThere || statsOf(join(unstaged, place)) !== undefined
+  return !wasThere || statsOf(`${unstaged}/${place}`) !== undefined
 }
 
 /** Moves a file out of the way. It is kept, since a person may have saved it during the run. */
 export function setAside(top: string, { replaced }: BackupPaths, path: string): void {
-  if (statsOf(join(top, path))) move(join(top, path), join(replaced, path))
+  if (statsOf(`${top}/${path}`)) move(`${top}/${path}`, `${replaced}/${path}`)
 }
 
 /** Gives the paths at which something other than the staged version was set aside. */
 export function putBack(top: string, paths: BackupPaths, files: readonly HiddenFile[]): string[] {
   const replaced = []
   for (const { path, place, stamp } of files) {
-    const now = stampOf(join(top, path))
-    if (now === stamp) unlinkSync(join(top, path))
+    const now = stampOf(`${top}/${path}`)
+    if (now === stamp) unlinkSync(`${top}/${path}`)
     else if (now !== ABSENT) {
       setAside(top, paths, path)
       replaced.push(path)
@@ -29,9 +28,9 @@ export function putBack(top: string, paths: BackupPaths, files: readonly HiddenF
   }
   for (const place of new Set(files.filter(({ wasThere }) => wasThere).map(({ place }) => place))) {
     setAside(top, paths, place)
-    move(join(paths.unstaged, place), join(top, place))
+    move(`${paths.unstaged}/${place}`, `${top}/${place}`)
     // A new time stamp makes tools such as make rebuild what a step built from the staged version.
-    lutimesSync(join(top, place), new Date(), new Date())
+    lutimesSync(`${top}/${place}`, new Date(), new Date())
   }
   return replaced
 }

@@ -8,7 +8,6 @@ import { Failure } from '../../define/failure.js'
 import { findGitPlace } from '../../process/git-folder.js'
 import { GitShell } from '../../process/git-shell.js'
 import { git, type GitOptions } from '../../process/git.js'
-import { headCommit } from '../../process/head-commit.js'
 
 /** One line of `git diff --raw`. */
 export interface Change {
@@ -74,10 +73,10 @@ export class Repository {
     this.shell.close()
   }
 
-  /** Differs when what is staged may differ. git replaces the index whenever it changes it. */
-  version(): string {
+  /** git replaces the index whenever it changes it. */
+  indexVersion(): string | undefined {
     const index = statOf(this.indexFile)
-    return [index && versionOf(index), headCommit(this.top)].join()
+    return index && versionOf(index)
   }
 
   async staged(): Promise<Change[]> {

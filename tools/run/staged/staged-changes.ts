@@ -1,4 +1,4 @@
-import { join } from 'node:path'
+import { headCommit } from '../../process/head-commit.js'
 import { statsOf } from './files.js'
 import type { Change, Repository } from './repository.js'
 
@@ -23,7 +23,7 @@ export class StagedChanges {
   }
 
   private ask(): Promise<Change[]> {
-    const version = this.repository.version()
+    const version = `${this.repository.indexVersion()} ${headCommit(this.repository.top)}`
     if (this.asked?.version !== version) this.asked = { version, list: this.read() }
     return this.asked.list
   }
@@ -33,7 +33,7 @@ export class StagedChanges {
     const { repository } = this
     const changes = await repository.staged()
     const isMissing = ({ path, status }: Change): boolean =>
-      status !== 'D' && !statsOf(join(repository.top, path))
+      status !== 'D' && !statsOf(`${repository.top}/${path}`)
     if (!changes.some(isMissing)) return changes
     const unwatched = await repository.unwatched()
     return changes.filter((change) => !(unwatched.has(change.path) && isMissing(change)))

@@ -1,13 +1,11 @@
 // One staging at a time in a work tree, whichever root of ops it belongs to.
 import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { statOf } from '../../base/files.js'
 import { remove } from '../../base/remove.js'
-import { anySignal } from '../../base/signals.js'
 import { birthOf, type Life } from '../../process/alive.js'
 import { holdLifeline, lifeOf, type Holder } from '../../process/lifeline.js'
 import { LIFELINES } from '../../state/holders.js'
-import { takeLock } from '../../state/lock.js'
+import { takeLockWithin } from '../../state/lock.js'
 import type { WorkTree } from './manifest.js'
 
 const FOLDER = 'ops-staging'
@@ -22,27 +20,16 @@ interface Waiting {
 }
 
 /** Gives the way to release it, or undefined if another run keeps it past `patienceMs`. */
-export async function lockStaging(
+export function lockStaging(
   { top, gitFolder }: WorkTree,
   { level = 0, patienceMs = 0, signal, onWait }: Waiting = {},
 ): Promise<(() => void) | undefined> {
-  const patience = new AbortController()
-  let timer: NodeJS.Timeout | undefined
-  try {
-    return await takeLock(top, `staging_${level}`, {
-      folder: join(gitFolder, FOLDER),
-      signal: anySignal(signal, patience.signal),
-      onWait(advice) {
-        timer = setTimeout(() => patience.abort(), patienceMs)
-        if (patienceMs > 0) onWait?.(advice)
-      },
-    })
-  } catch (error) {
-    if (patience.signal.aborted && !signal?.aborted) return undefined
-    throw error
-  } finally {
-    clearTimeout(timer)
+  const options = {
+    folder: `${gitFolder}/${FOLDER}`,
+    signal,
+    onWait: patienceMs > 0 ? onWait : undefined,
   }
+  return takeLockWithin(patienceMs, top, `staging_${level}`, options)
 }
 
 /** What the processes of a staging carry among the locks that they inherit. */
@@ -52,17 +39,17 @@ export function markOfStaging(runId: string): string {
 
 /** Only while the lock is held. */
 export function thisHolder({ gitFolder }: WorkTree): Holder {
-  const lifeline = holdLifeline(join(gitFolder, FOLDER, LIFELINES))
+  const lifeline = holdLifeline(`${gitFolder}/${FOLDER}/${LIFELINES}`)
   return { lifeline, pid: process.pid, birth: birthOf(process.pid) }
 }
 
 export function lifeOfStaging({ gitFolder }: WorkTree, holder: Holder): Life {
-  return lifeOf(join(gitFolder, FOLDER, LIFELINES), holder)
+  return lifeOf(`${gitFolder}/${FOLDER}/${LIFELINES}`, holder)
 }
 
 export function notePutBack({ gitFolder }: WorkTree): void {
   try {
-    const file = join(gitFolder, FOLDER, LAST_PUT_BACK)
+    const file = `${gitFolder}/${FOLDER}/${LAST_PUT_BACK}`
     remove(file) // It may be root's.
     writeFileSync(file, '')
   } catch {
@@ -72,8 +59,8 @@ export function notePutBack({ gitFolder }: WorkTree): void {
 
 /** `git commit -a` makes `index.lock`, then reads the work tree, and only then starts its hook. */
 export function wasReadWhileHidden({ gitFolder }: WorkTree): boolean {
-  const [index, putBack] = ['index.lock', join(FOLDER, LAST_PUT_BACK)].map((name) =>
-    statOf(join(gitFolder, name)),
+  const [index, putBack] = ['index.lock', `${FOLDER}/${LAST_PUT_BACK}`].map((name) =>
+    statOf(`${gitFolder}/${name}`),
   )
   return Boolean(index && putBack && putBack.mtimeMs >= (index.birthtimeMs || index.mtimeMs))
 }

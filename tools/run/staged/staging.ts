@@ -83,8 +83,8 @@ export class Staging {
       await this.restore(backup, hidden, keepsFixes)
     }
     const isCommit = succeeded && this.call.hook?.name === 'pre-commit'
-    if (!isCommit || headCommit(this.call.root) !== this.head) return
-    if ((await fixes.haveEmptiedTheCommit()) && !mayBeEmpty(this.repository.gitFolder)) {
+    if (!isCommit || !(await fixes.haveEmptiedTheCommit())) return
+    if (headCommit(this.call.root) === this.head && !mayBeEmpty(this.repository.gitFolder)) {
       throw new Failure(
         'FAILED',
         'The fixes undid all that was staged, so there is nothing to commit. For an empty commit, use --allow-empty.',
