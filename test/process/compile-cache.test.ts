@@ -47,6 +47,21 @@ test('is made once, for zx too, and made again where it is damaged', async () =>
   expect(inodesIn(cache)[zxEntry]).not.toBe(made[zxEntry])
 })
 
+test('a run that is the first to start its command adds to what a refused one cached, once', async () => {
+  const { HOME, cache } = scratchHome()
+  const project = createProject({ '.ops/it.ts': action("command: 'true'") })
+  const run = (...flags: string[]) => project.ops(['run', 'it', ...flags], { env: { HOME } })
+  const bytes = () =>
+    fs.readdirSync(cache).reduce((sum, name) => sum + fs.statSync(join(cache, name)).size, 0)
+  expect((await run('--wrong')).code).toBe(2)
+  const refused = bytes()
+  expect((await run()).code).toBe(0)
+  expect(bytes()).toBeGreaterThan(refused + 20_000)
+  const made = inodesIn(cache)
+  await run()
+  expect(inodesIn(cache)).toEqual(made)
+})
+
 test('a run needs no home, and makes none', async () => {
   const HOME = join(scratchHome().HOME, 'absent')
   const project = createProject({ '.ops/it.ts': action('run: () => 1') })

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs'
 import { expect, test } from 'vitest'
-import { FILES, gitProject, preCommit } from '../../support/hooks.js'
-import { action, workflow } from '../../support/project.js'
+import { FILES, gitProject, onFiles, preCommit, shell } from '../../support/hooks.js'
+import { action, waitFor, workflow } from '../../support/project.js'
 
 const text = (first, last) => `${first}\n2\n3\n4\n5\n6\n${last}\n`
 const FIX = `fix: { uses: 'fix', staged: { files: '**/*.txt' }, fix: true }`
@@ -75,5 +75,43 @@ test("a filter gets its key in a person's commit, and not in an agent's call", a
   expect([project.git('show', ':a.txt'), project.read('a.txt')]).toEqual([
     'htyl gbb\n',
     'ugly too\nlater\n',
+  ])
+})
+
+test('a first fix is not blamed for what hiding has uncovered', async () => {
+  const project = await gitProject({
+    '.ops/make.ts': shell('echo made > made.txt'),
+    '.ops/pre-commit.ts': preCommit(`make: { uses: 'make', fix: true }`),
+    'crlf.txt': 'a\r\n',
+  })
+  // git now lists this file as changed, even straight from the index.
+  project.write({ '.git/info/attributes': 'crlf.txt text eol=lf\n', 'crlf.txt': 'a\r\nb\r\n' })
+  expect((await project.commit(['--allow-empty'])).code).toBe(0)
+  expect(project.git('show', '--name-only', '--format=')).toBe('made.txt\n')
+
+  project.write({ '.gitignore': 'node_modules\nprivate.txt\n', 'private.txt': '' })
+  expect((await project.commit(['--allow-empty'])).code).toBe(0)
+  expect(project.git('show', '--name-only', '--format=')).toBe('')
+})
+
+test('what is saved while a workflow waits for its lock is hidden too', async () => {
+  const project = await gitProject({
+    '.ops/see.ts': onFiles('cat "$@" > "$OUT/seen"; until [ -e "$OUT/go" ]; do sleep 0.05; done'),
+    '.ops/pre-commit.ts': workflow(`on: { gitHook: 'pre-commit' }, exclusive: true,
+      steps: { see: { uses: 'see', staged: { files: '*.txt' }, fix: true } }`),
+  })
+  project.stage({ 'a.txt': 'staged\n' })
+  const holding = project.ops(['run', 'pre-commit', '--all-files'], { env: project.env })
+  await waitFor(() => project.noted('seen') !== undefined)
+  const commit = project.startGit(['commit', '--message=change'])
+  let said = ''
+  commit.child.stderr.on('data', (chunk) => (said += chunk))
+  await waitFor(() => said.includes('waiting'))
+  project.write({ 'a.txt': 'later\n', '../go': '' })
+  await Promise.all([holding, commit.done])
+  expect([project.noted('seen'), project.committed('a.txt'), project.read('a.txt')]).toEqual([
+    'staged\n',
+    'staged\n',
+    'later\n',
   ])
 })
