@@ -21,8 +21,11 @@ test('values stay literal in the $ of the context, an imported $, $.sync and a p
 })
 
 test('a script goes on after it catches a failed $.sync', async () => {
-  const result = await runBody('try { $.sync`false` } catch {}\nawait $`true`\nreturn 1')
-  expect(result).toMatchObject({ ok: true, data: 1 })
+  const result = await runBody(`const codes = [$.sync({ nothrow: true })\`exit 2\`.exitCode]
+    try { $.sync\`exit 3\` } catch ({ exitCode }) { codes.push(exitCode) }
+    await $\`true\`
+    return codes`)
+  expect(result).toMatchObject({ ok: true, data: [2, 3] })
 })
 
 test('a list keeps its boundaries, thousands of them too', async () => {

@@ -9,6 +9,7 @@ test.each([
   [script("$`exit 3`.timeout('9s'); await $`sleep 5`"), '`exit 3` exited'],
   [script('await $`sleep 0.1; exit 3`.pipe`true`.pipe`cat`'), '`sleep 0.1; exit 3` exited'],
   [script("await $`sh -c ${'exit 3'} | cat`"), '`sh -c exit 3`, part 1 of a pipe'],
+  [script('$.sync`exit 3`'), '`exit 3` exited'],
   ["command: 'true | (exit 3) | cat'", '`(exit 3)`, part 2 of a pipe'],
 ])('%s fails the run', async (fields, message) => {
   const { error, exitCode } = await runFields(fields)

@@ -35,6 +35,7 @@ interface ProcessInternals {
   _reject: (output: Zx.ProcessOutput) => void
   sync: boolean
   child?: ChildProcess
+  output: Zx.ProcessOutput | null
   stage: Zx.ProcessPromise['stage']
   build(): void
   run(): unknown
@@ -156,9 +157,13 @@ export function guardCommands(hasBash: boolean): void {
   }
   prototype.run = function (): unknown {
     const gate = this._snapshot.commands?.gate
-    if (!gate?.isClosed || !['initial', 'halted'].includes(this.stage)) return run.call(this)
-    if (this.sync) gate.requireOpen()
-    gate.whenOpen(() => run.call(this))
+    const mustWait = gate?.isClosed && ['initial', 'halted'].includes(this.stage)
+    if (mustWait && this.sync) gate.requireOpen()
+    if (mustWait) gate.whenOpen(() => run.call(this))
+    else run.call(this)
+    // zx means to throw this, but catches it itself, and would return as if all were well.
+    // eslint-disable-next-line @typescript-eslint/only-throw-error -- it is an Error
+    if (this.sync && this.stage === 'rejected') throw this.output
     return this
   }
   prototype.finalize = function (output, legacy): void {
