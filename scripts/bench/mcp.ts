@@ -30,16 +30,17 @@ export const mcp: Suite = async function* () {
   const paused = (run: () => number | Promise<number>) => () => sleep(PAUSE_MS).then(run)
   const session = await openSession()
   try {
-    for (const [tool, what] of [
-      ['command', 'a command that does nothing'],
-      ['script', 'a script that does nothing'],
-      ['zx', 'a zx script that runs `true`'],
+    for (const [tool, what, target] of [
+      ['command', 'a command that does nothing', 0.8],
+      ['script', 'a script that does nothing', 0.8],
+      // It does more than mise's task: a script runs, and starts the command.
+      ['zx', 'a zx script that runs `true`', 1],
     ] as const) {
       yield await compare({
         work: `MCP call, ${what}`,
         ours: paused(() => session.call(tool)),
         against: [name, paused(mise)],
-        target: 0.8,
+        target,
       })
     }
   } finally {

@@ -9,7 +9,8 @@ export function remove(
   entry: Stats | Dirent | undefined = lstatSync(path, { throwIfNoEntry: false }),
 ): void {
   if (!entry?.isDirectory()) return entry && unlinkSync(path)
-  for (const each of readdirSync(path, { withFileTypes: true }))
+  for (const each of readdirSync(path, { withFileTypes: true })) {
     remove(`${path}/${each.name}`, each)
+  }
   rmdirSync(path)
 }

@@ -115,3 +115,42 @@ test('what is saved while a workflow waits for its lock is hidden too', async ()
     'later\n',
   ])
 })
+
+test('an unstaged .gitattributes changes neither what is committed nor the work tree', async () => {
+  const project = await gitProject({ ...SCRIPTS, '.gitattributes': '#\n' })
+  for (const way of ['clean', 'smudge'])
+    project.git('config', `filter.turn.${way}`, 'tr a-z n-za-m')
+  project.stage({ 'a.txt': text('ugly', 7) })
+  project.write({ 'a.txt': text('ugly', 8), '.gitattributes': '*.txt filter=turn\n' })
+  expect((await project.commit()).code).toBe(0)
+  expect([
+    project.committed('a.txt'),
+    project.read('a.txt'),
+    project.read('.gitattributes'),
+  ]).toEqual([text('neat', 7), text('neat', 8), '*.txt filter=turn\n'])
+})
+
+test.each([
+  ['* text=auto', '\r\n'],
+  ['*.txt text eol=crlf', '\n'],
+])('with %j, a fix is merged into a file whose lines end in %j', async (attributes, end) => {
+  const project = await gitProject({ ...SCRIPTS, '.git/info/attributes': attributes })
+  const saved = (first, last) => text(first, last).replaceAll('\n', end)
+  project.stage({ 'a.txt': saved('ugly', 7) })
+  project.write({ 'a.txt': saved('ugly', 8) })
+  expect((await project.commit()).code).toBe(0)
+  expect([project.committed('a.txt'), project.read('a.txt')]).toEqual([
+    text('neat', 7),
+    saved('neat', 8),
+  ])
+})
+
+test('a new file stays out of the commit if an unstaged .gitignore ignores it', async () => {
+  const project = await gitProject({
+    '.ops/make.ts': shell('mkdir cache; touch cache/token made.txt'),
+    '.ops/pre-commit.ts': preCommit(`make: { uses: 'make', fix: true }`),
+  })
+  project.write({ '.gitignore': 'node_modules\ncache/\n' })
+  expect((await project.commit(['--allow-empty'])).code).toBe(0)
+  expect(project.git('show', '--name-only', '--format=')).toBe('made.txt\n')
+})

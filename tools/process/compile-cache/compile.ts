@@ -26,8 +26,9 @@ export function compile(filename: string, source: Buffer, cache?: Cache): Script
   const { folder, habit } = cache
   const name = entryName(filename, source, habit)
   const cachedData = readEntry(folder, name)
-  if (!cachedData && !canWrite(folder))
+  if (!cachedData && !canWrite(folder)) {
     return habit ? compile(filename, source, { folder }) : create()
+  }
 
   const script = cachedData || habit ? create(cachedData) : compileEagerly(create)
   // After a refusal V8 would answer with its lazy compilation, so the next start makes the entry.

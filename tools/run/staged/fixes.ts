@@ -38,7 +38,9 @@ export class Fixes {
       (path) =>
         (before.stamps.get(path) ?? this.hidden.stamps.get(path)) !== after.stamps.get(path),
     )
-    const created = [...after.untracked].filter((path) => !before.untracked.has(path))
+    const appeared = [...after.untracked].filter((path) => !before.untracked.has(path))
+    const ignored = await this.hidden.ignoredAmong(appeared)
+    const created = appeared.filter((path) => !ignored.has(path))
     const paths = withNewFiles ? [...edited, ...created] : edited
     for (const path of paths) this.changed.add(path)
     if (end.status !== 'succeeded') return end

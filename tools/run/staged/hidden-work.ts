@@ -1,7 +1,9 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { basename } from 'node:path'
 import { reachMilestone } from '../../process/compile-cache/main.js'
 import type { Backup } from './backup.js'
 import { copyAccess, firstNonFolder, isExecutable, move, stampOf, statsOf } from './files.js'
+import { lineEndsAdapter } from './line-ends.js'
 import type { HiddenFile } from './manifest.js'
 import { isHidden, putBack } from './put-back.js'
 
@@ -20,12 +22,34 @@ export class HiddenWork {
     return this.files.length === 0
   }
 
+  /** `.gitattributes` goes first, since it says how git writes the others, and reads a fix to them. */
   async hide(paths: string[]): Promise<void> {
+    const isAttributes = (path: string): boolean => basename(path) === '.gitattributes'
+    if (paths.some(isAttributes)) await this.swap(paths.filter(isAttributes))
+    await this.swap(paths.filter((path) => !isAttributes(path)))
+  }
+
+  /** Those of the paths that a hidden `.gitignore` of the person's ignores. */
+  async ignoredAmong(paths: string[]): Promise<Set<string>> {
+    const { before, paths: backup } = this.backup
+    const isInBackup = ({ path, wasThere }: HiddenFile): boolean =>
+      wasThere && basename(path) === '.gitignore'
+    if (paths.length === 0 || !this.files.some(isInBackup)) return new Set()
+    const query = ['check-ignore', '--no-index', '-z', '--stdin']
+    const place = [`--git-dir=${before.gitFolder}`, `--work-tree=${backup.unstaged}`]
+    // It fails if it finds none.
+    const text = await before
+      .git(['-C', backup.unstaged, ...place, ...query], paths)
+      .catch(() => '')
+    return new Set(text.split('\0'))
+  }
+
+  private async swap(paths: string[]): Promise<void> {
     const { top, backup } = this
     const writing = paths.length > 0 ? backup.stagedVersions(paths) : undefined
     let staged: string | undefined
     try {
-      backup.record([])
+      backup.record(this.files)
     } finally {
       staged = await writing
     }
@@ -36,13 +60,14 @@ export class HiddenWork {
       const wasThere = statsOf(`${top}/${place}`) !== undefined
       return { path, place, wasThere, stamp: stampOf(`${staged}/${path}`) }
     })
-    backup.record(files)
-    this.files = files
+    backup.record([...this.files, ...files])
+    this.files = [...this.files, ...files]
     for (const file of files) {
       const { path, place, stamp } = file
       this.stamps.set(path, stamp)
-      if (!isHidden(backup.paths, file))
+      if (!isHidden(backup.paths, file)) {
         move(`${top}/${place}`, `${backup.paths.unstaged}/${place}`)
+      }
       move(`${staged}/${path}`, `${top}/${path}`)
     }
   }
@@ -74,9 +99,15 @@ export class HiddenWork {
     try {
       await before.checkOut([path], `${scratch}/base`)
       if (!statsOf(base)?.isFile()) return false
-      writeFileSync(merged, readFileSync(own))
-      if (!readFileSync(base).equals(readFileSync(changed))) {
-        await before.git(['merge-file', '--quiet', merged, base, changed])
+      const [baseBytes, ownBytes] = [readFileSync(base), readFileSync(own)]
+      const changedBytes = readFileSync(changed)
+      writeFileSync(merged, ownBytes)
+      if (!baseBytes.equals(changedBytes)) {
+        const adapted = lineEndsAdapter(baseBytes, ownBytes)
+        const other = `${scratch}/changed`
+        writeFileSync(base, adapted(baseBytes))
+        writeFileSync(other, adapted(changedBytes))
+        await before.git(['merge-file', '--quiet', merged, base, other])
       }
     } catch {
       // A conflict, a file that is not text, or a filter that fails.

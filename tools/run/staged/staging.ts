@@ -74,9 +74,10 @@ export class Staging {
     const keepsFixes = succeeded || headCommit(this.call.root) !== this.head
     try {
       if (keepsFixes) await fixes.keep()
-      else if ((await fixes.undo()).length > 0) {
+      const undone = keepsFixes ? [] : await fixes.undo()
+      if (undone.length > 0) {
         this.note(
-          `the run did not succeed, so its fixes were undone. The fixed files are in ${backup.paths.replaced}`,
+          `the run did not succeed, so its fixes were undone: ${someOf(undone)}. The fixed files are in ${backup.paths.replaced}`,
         )
       }
     } finally {
@@ -112,8 +113,8 @@ export class Staging {
       this.lastLook = { stamps: new Map(), untracked: new Set(untracked) }
     }
     // Hiding may swap the scripts too, so their admitted code is read first.
-    for (const { id, exec } of graph.actions)
-      if (!exec && unstaged.length > 0) await code.snapshotOf(id)
+    const scripts = unstaged.length > 0 ? graph.actions.filter(({ exec }) => !exec) : []
+    for (const { id } of scripts) await code.snapshotOf(id)
     await hidden.hide(unstaged)
   }
 
