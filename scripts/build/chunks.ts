@@ -24,21 +24,17 @@ const LATE: Record<string, string[]> = {
   ],
   output: [
     'policy/redaction/{decode-line,hidden-values,pairs,personal,redacting-stream,source-code}',
-    'base/{deadline,pattern}',
+    'base/{deadline,pattern,terminal-text/row,terminal-text/screen}',
   ],
-  drawing: ['base/terminal-text/{row,screen}'],
   steps: [
-    'catalog/matrix',
-    'run/workflow/!(run-matrix)',
-    'state/journal',
-    'surfaces/cli/{step-tree,workflow-view}',
-  ],
-  commit: [
     'base/{posix-word,turns}',
+    'catalog/matrix',
     'process/{git,git-shell,relatives}',
     'run/staged/!(first-release-backup|left-work|recover)',
+    'run/workflow/!(run-matrix)',
     'run/wrappers/staging',
-    'state/lock',
+    'state/{journal,lock}',
+    'surfaces/cli/{step-tree,workflow-view}',
     'surfaces/hooks/!(install)',
   ],
   agents: [
@@ -54,9 +50,8 @@ const LATE: Record<string, string[]> = {
     'generate/{example-command,shell}',
     'state/run-error',
   ],
-  sandbox: ['policy/sandbox'],
   other: [
-    'policy/confirmation',
+    'policy/{confirmation,sandbox}',
     'process/stop-tree',
     'state/{cut-log,services}',
     'surfaces/cli/read-json',

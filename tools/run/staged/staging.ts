@@ -35,6 +35,8 @@ export class Staging {
     private readonly runId: string,
     private readonly repository: Repository,
     private readonly note: Note,
+    /** Work that the first step would wait for, to be done while git writes files. */
+    private readonly meanwhile: () => void,
   ) {
     this.turns = new StepTurns(call.graph)
     this.changes = new StagedChanges(repository)
@@ -115,7 +117,9 @@ export class Staging {
     // Hiding may swap the scripts too, so their admitted code is read first.
     const scripts = unstaged.length > 0 ? graph.actions.filter(({ exec }) => !exec) : []
     for (const { id } of scripts) await code.snapshotOf(id)
-    await hidden.hide(unstaged)
+    const hiding = hidden.hide(unstaged)
+    this.meanwhile()
+    await hiding
   }
 
   private async fix<End extends { status: string }>(

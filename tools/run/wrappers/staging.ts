@@ -31,7 +31,8 @@ export const withStaging: Wrapper = async (scope, next) => {
   const repository = await openRepository(scope)
   const release = await takeTurn(scope, repository)
   try {
-    const staging = new Staging(call, runId, repository, note)
+    const loadMasks = (): void => void shared.secrets.redactor.json({ files: runId })
+    const staging = new Staging(call, runId, repository, note, loadMasks)
     const locks = [...(run.inherited.locks ?? []), markOfStaging(runId)]
     const inner = withRun(scope, { inherited: { ...run.inherited, locks } })
     const outcome = await next({ ...inner, shared: { ...shared, staging } }).catch(failedOutcome)
@@ -81,7 +82,7 @@ function openRepository({ call, host, run }: Scope): Promise<Repository> {
 /** Gives the way to end the turn. */
 async function takeTurn(scope: Scope, repository: Repository): Promise<() => void> {
   const { signal, inherited } = scope.run
-  const level = openBackups(repository.gitFolder).filter(
+  const level = (inherited.locks ? openBackups(repository.gitFolder) : []).filter(
     (paths) =>
       inherited.locks?.includes(markOfStaging(basename(paths.folder))) &&
       lifeOfStaging(repository, readManifest(paths)) !== 'dead',
