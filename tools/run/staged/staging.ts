@@ -22,7 +22,7 @@ const STEERS_GIT = /(^|\/)\.git(ignore|attributes)$/
 /** The index and the work tree during one call. Neither is touched until something is to run. */
 export class Staging {
   private readonly changes: StagedChanges
-  private readonly statusOf: (copy: Repository) => Promise<Status>
+  private statusOf: ((copy: Repository) => Promise<Status>) | undefined
   private head: string | null = null
   private hiding: Promise<void> | undefined
   private begun: { backup: Backup; hidden: HiddenWork; fixes: Fixes } | undefined
@@ -40,9 +40,13 @@ export class Staging {
   ) {
     this.turns = new StepTurns(call.graph)
     this.changes = new StagedChanges(repository)
-    const { actions } = call.graph
-    if (actions.some(hasStagedStep)) this.changes.askEarly()
-    this.statusOf = askStatusEarly(repository, { withUntracked: actions.some(hasFix) })
+    if (call.graph.actions.some(hasStagedStep)) this.changes.askEarly()
+  }
+
+  /** Call it first, once no other run has work hidden. */
+  begin(): void {
+    const withUntracked = this.call.graph.actions.some(hasFix)
+    this.statusOf = askStatusEarly(this.repository, { withUntracked })
   }
 
   async inputsFor(
@@ -110,7 +114,7 @@ export class Staging {
     const backup = new Backup(this.repository, this.runId)
     const hidden = new HiddenWork(backup)
     this.begun = { backup, hidden, fixes: new Fixes(this.repository, backup, hidden, this.note) }
-    const { unstaged, untracked } = await this.statusOf(backup.before)
+    const { unstaged, untracked } = await this.statusOf!(backup.before)
     if (!unstaged.some((path) => STEERS_GIT.test(path))) {
       this.lastLook = { stamps: new Map(), untracked: new Set(untracked) }
     }

@@ -29,10 +29,12 @@ export const withStaging: Wrapper = async (scope, next) => {
   const { runId } = run.identity
   const note = noteTo(scope)
   const repository = await openRepository(scope)
-  const release = await takeTurn(scope, repository)
+  const loadMasks = (): void => void shared.secrets.redactor.json({ files: runId })
+  const staging = new Staging(call, runId, repository, note, loadMasks)
+  let release: (() => void) | undefined
   try {
-    const loadMasks = (): void => void shared.secrets.redactor.json({ files: runId })
-    const staging = new Staging(call, runId, repository, note, loadMasks)
+    release = await takeTurn(scope, repository)
+    staging.begin()
     const locks = [...(run.inherited.locks ?? []), markOfStaging(runId)]
     const inner = withRun(scope, { inherited: { ...run.inherited, locks } })
     const outcome = await next({ ...inner, shared: { ...shared, staging } }).catch(failedOutcome)
@@ -44,7 +46,7 @@ export const withStaging: Wrapper = async (scope, next) => {
       return { ...outcome, error: outcome.error ?? failed(messageOf(error)) }
     }
   } finally {
-    release()
+    release?.()
     repository.close()
   }
 }
