@@ -1,5 +1,13 @@
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { command } from './measure.js'
@@ -16,6 +24,8 @@ export const OPS = [process.execPath, OPS_BIN]
 
 function installTarball(): string {
   const folder = scratch({ 'package.json': '{}' })
+  // The stress tests also run it as another user.
+  chmodSync(folder, 0o755)
   const npm = (...args: string[]): unknown =>
     execFileSync('npm', [...args, '--ignore-scripts', '--loglevel=error'])
   npm('pack', '--pack-destination', folder)
