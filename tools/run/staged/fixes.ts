@@ -34,9 +34,9 @@ export class Fixes {
     const end = await work()
     const after = await this.look()
     // git lists a file that its filters cannot write back as it was, even straight from the index.
+    const hidden = this.hidden.stamps()
     const edited = [...new Set([...before.stamps.keys(), ...after.stamps.keys()])].filter(
-      (path) =>
-        (before.stamps.get(path) ?? this.hidden.stamps.get(path)) !== after.stamps.get(path),
+      (path) => (before.stamps.get(path) ?? hidden.get(path)) !== after.stamps.get(path),
     )
     const appeared = [...after.untracked].filter((path) => !before.untracked.has(path))
     const ignored = await this.hidden.ignoredAmong(appeared)

@@ -9,8 +9,6 @@ import { isHidden, putBack } from './put-back.js'
 
 /** Swaps the files that have unstaged changes for their staged versions, and back. */
 export class HiddenWork {
-  /** Of the staged versions that stand in for the hidden files. */
-  readonly stamps = new Map<string, string>()
   private files: HiddenFile[] = []
   private readonly top: string
 
@@ -20,6 +18,11 @@ export class HiddenWork {
 
   get isEmpty(): boolean {
     return this.files.length === 0
+  }
+
+  /** Of the staged versions that stand in for the hidden files. */
+  stamps(): Map<string, string> {
+    return new Map(this.files.map(({ path, stamp }) => [path, stamp]))
   }
 
   /** `.gitattributes` goes first, since it says how git writes the others, and reads a fix to them. */
@@ -63,8 +66,7 @@ export class HiddenWork {
     backup.record([...this.files, ...files])
     this.files = [...this.files, ...files]
     for (const file of files) {
-      const { path, place, stamp } = file
-      this.stamps.set(path, stamp)
+      const { path, place } = file
       if (!isHidden(backup.paths, file)) {
         move(`${top}/${place}`, `${backup.paths.unstaged}/${place}`)
       }
